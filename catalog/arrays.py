@@ -1,0 +1,150 @@
+"""Named NumPy arrays in one memory-mapped file that never changes.
+
+The file is the arrays' bytes, each aligned, then a JSON directory, then the directory's length.
+One file means one descriptor, and a reader that has opened it survives its deletion.
+"""
+
+import json
+import mmap
+import os
+import shutil
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Mask = NDArray[np.bool_]
+NamedArrays = Iterator[tuple[str, Array]]
+
+_ALIGNMENT = 64
+
+
+def save_arrays(path: Path, arrays: Iterable[tuple[str, Array]]) -> None:
+    """Each array is written as it comes, so a generator need not hold them all."""
+    directory = {}
+    with path.open("xb") as file:
+        for name, array in arrays:
+            file.write(bytes(-file.tell() % _ALIGNMENT))
+            directory[name] = array.dtype.str, len(array), file.tell()
+            file.write(np.ascontiguousarray(array).data)
+        listing = json.dumps(directory).encode()
+        file.write(listing + len(listing).to_bytes(8))
+
+
+def load_arrays(path: Path) -> dict[str, Array]:
+    """Raises `OSError` or `ValueError` if the file is missing or cut short."""
+    with path.open("rb") as file:
+        data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+    directory = json.loads(data[-8 - int.from_bytes(data[-8:]) : -8])
+    return {name: np.frombuffer(data, *entry) for name, entry in directory.items()}
+
+
+def share_file(source: Path, folder: Path) -> None:
+    """Put an unchanging file in a second folder, without copying where the disk allows."""
+    try:
+        os.link(source, folder / source.name)
+    except OSError:
+        shutil.copyfile(source, folder / source.name)
+
+
+class Strings:
+    """A list of strings, stored as UTF-8 bytes and their offsets."""
+
+    def __init__(self, arrays: Mapping[str, Array], name: str) -> None:
+        self._data = arrays[f"{name}.bytes"].data
+        self._offsets = arrays[f"{name}.offsets"].data
+
+    @staticmethod
+    def pack(name: str, strings: Iterable[str]) -> NamedArrays:
+        encoded = [string.encode() for string in strings]
+        yield f"{name}.bytes", np.frombuffer(b"".join(encoded), np.uint8)
+        yield f"{name}.offsets", offsets(np.fromiter(map(len, encoded), np.int64, len(encoded)))
+
+    def __len__(self) -> int:
+        return len(self._offsets) - 1
+
+    def __getitem__(self, number: int) -> str:
+        return str(self._data[self._offsets[number] : self._offsets[number + 1]], "utf-8")
+
+    def __iter__(self) -> Iterator[str]:
+        return map(self.__getitem__, range(len(self)))
+
+
+class SortedStrings(Strings):
+    """Strings in order, with their first eight bytes as numbers so that a search runs in C."""
+
+    def __init__(self, arrays: Mapping[str, Array], name: str) -> None:
+        super().__init__(arrays, name)
+        self._heads = arrays[f"{name}.heads"].data
+
+    @staticmethod
+    def pack(name: str, strings: Iterable[str]) -> NamedArrays:
+        strings = list(strings)
+        yield from Strings.pack(name, strings)
+        yield f"{name}.heads", np.fromiter(map(_head, strings), np.uint64, len(strings))
+
+    def position(self, string: str) -> int:
+        """Where the string is, or would go."""
+        head = _head(string)
+        low = bisect_left(self._heads, head)
+        return bisect_left(self, string, low, bisect_left(self._heads, head + 1, low))
+
+    def find(self, string: str) -> int | None:
+        position = self.position(string)
+        return position if position < len(self) and self[position] == string else None
+
+    def starting_with(self, prefix: str) -> range:
+        return range(self.position(prefix), self.position(prefix + "\U0010ffff"))
+
+
+def _head(string: str) -> int:
+    return int.from_bytes(string.encode()[:8].ljust(8, b"\0"))
+
+
+def offsets(lengths: Ints | Mask) -> Ints:
+    """Where runs of these lengths start when laid end to end, and where the last one stops."""
+    result = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=result[1:])
+    return result.astype(np.int32) if result[-1] < 2**31 else result
+
+
+def spans(starts: Ints, lengths: Ints) -> Ints:
+    """The ranges `start .. start + length`, one after another."""
+    bounds = offsets(lengths)
+    return np.repeat(starts - bounds[:-1], lengths) + np.arange(bounds[-1], dtype=bounds.dtype)
+
+
+def grouped(keys: Ints, key_count: int) -> tuple[Ints, Ints]:
+    """The positions of each key in turn, and where each key's run starts: a counting sort."""
+    from scipy import sparse
+
+    arrays = np.arange(len(keys), dtype=np.int32), keys, np.array([0, len(keys)], np.int32)
+    by_key = sparse.csr_array(arrays, shape=(1, key_count)).tocsc()
+    return by_key.data, by_key.indptr
+
+
+def locate(haystack: Ints, needles: Ints) -> tuple[Mask, Ints]:
+    """Which needles are in the sorted haystack, and where those are."""
+    if not len(haystack):
+        return np.zeros(len(needles), bool), needles[:0]
+    places = haystack.searchsorted(needles)
+    found = haystack.take(places, mode="clip") == needles
+    return found, places[found]
+
+
+def best_first(scores: Array, count: int) -> Ints:
+    """The positions of the `count` highest scores. Of equal scores the earlier comes first."""
+    if count <= 0:
+        return np.zeros(0, np.intp)
+    if len(scores) <= max(count, 200):
+        return (-scores).argsort(kind="stable")[:count]
+    threshold = np.partition(scores, -count)[-count]
+    above = np.flatnonzero(scores > threshold)
+    tied = np.flatnonzero(scores == threshold)[: count - len(above)]
+    return np.concatenate([above[(-scores[above]).argsort(kind="stable")], tied])

@@ -1,0 +1,21 @@
+"""Errors that a user can act on. Each message is one line that names the cause."""
+
+
+class CatalogError(Exception):
+    """The request cannot be carried out, and the catalog is as it was."""
+
+
+class NotFoundError(CatalogError):
+    """No record or topic has that id."""
+
+
+class QueryError(CatalogError):
+    """A search is past a stated limit, or one of its options makes no sense."""
+
+
+class UnreadableError(CatalogError):
+    """A file cannot be imported."""
+
+
+class PluginError(CatalogError):
+    """An algorithm is missing or broken, or was given a setting that it does not take."""

@@ -1,0 +1,32 @@
+"""Permanent names: record 12 is `r12` and topic 3 is `t3`.
+
+The letter keeps them apart from the ids in users' files, which are often plain numbers too.
+"""
+
+import re
+from dataclasses import dataclass
+
+from catalog.errors import NotFoundError
+
+
+@dataclass(frozen=True)
+class Ids:
+    """Translates between the store's numbers and the ids that users see."""
+
+    letter: str
+    noun: str
+
+    def of(self, number: int) -> str:
+        return f"{self.letter}{number}"
+
+    def number(self, id: str) -> int:
+        if not re.fullmatch(rf"{self.letter}[1-9][0-9]{{0,14}}", str(id)):
+            raise NotFoundError(f"{id!r} is not a {self.noun} id: those look like {self.of(12)}.")
+        return int(id[1:])
+
+    def missing(self, id: str) -> NotFoundError:
+        return NotFoundError(f"This catalog has no {self.noun} {id}.")
+
+
+RECORD_IDS = Ids("r", "record")
+TOPIC_IDS = Ids("t", "topic")

@@ -1,0 +1,41 @@
+"""Where a catalog keeps its files."""
+
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Instance:
+    folder: Path
+
+    @staticmethod
+    def at(folder: str | os.PathLike[str] | None) -> "Instance":
+        """The given folder, else `CATALOG_INSTANCE`, else `./instance`."""
+        chosen = folder or os.environ.get("CATALOG_INSTANCE") or "instance"
+        return Instance(Path(chosen).expanduser().absolute())
+
+    @cached_property
+    def settings(self) -> Path:
+        return self.folder / "settings.toml"
+
+    @property
+    def store(self) -> Path:
+        return self.folder / "catalog.sqlite"
+
+    @property
+    def snapshots(self) -> Path:
+        return self.folder / "snapshots"
+
+    @property
+    def cache(self) -> Path:
+        return self.folder / "cache"
+
+    @property
+    def templates(self) -> Path:
+        return self.folder / "templates"
+
+    @property
+    def lock(self) -> Path:
+        return self.folder / "writer.lock"

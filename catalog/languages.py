@@ -1,0 +1,26 @@
+"""Language codes and names."""
+
+import re
+from functools import lru_cache
+
+from iso639 import Lang, is_language
+
+_NO_LANGUAGE = {"und", "zxx", "mis"}
+
+
+@lru_cache(maxsize=1024)
+def language_code(given: str) -> str:
+    """`English`, `eng` and `en-GB` are all `en`. What ISO 639 does not know stays as it is."""
+    bare = re.sub(r"[-_]\w+$", "", given)
+    for spelling in (given.lower(), given.title(), bare.lower()):
+        if is_language(spelling):
+            language = Lang(spelling)
+            code = language.pt1 or language.pt3 or language.pt2b or given
+            return "" if code in _NO_LANGUAGE else code
+    return given
+
+
+@lru_cache(maxsize=1024)
+def language_name(code: str) -> str:
+    """The English name, without ISO's qualifiers in brackets."""
+    return Lang(code).name.split(" (")[0] if is_language(code) else code

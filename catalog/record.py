@@ -1,0 +1,87 @@
+"""A record, and the part of it that the public may see."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from textwrap import shorten
+from typing import Any
+
+STANDARD_FIELDS = (
+    "title",
+    "authors",
+    "year",
+    "subjects",
+    "abstract",
+    "text",
+    "languages",
+    "type",
+    "publisher",
+    "identifiers",
+    "call_number",
+    "location",
+    "url",
+)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Record:
+    """One work. A record that has been read but not yet stored has no `id`."""
+
+    id: str = ""
+    source_id: str = ""
+    title: str = ""
+    authors: tuple[str, ...] = ()
+    year: int | None = None
+    subjects: tuple[str, ...] = ()
+    abstract: str = ""
+    text: str = ""
+    languages: tuple[str, ...] = ()
+    """ISO 639 codes, of two letters where the language has one."""
+    type: str = ""
+    publisher: str = ""
+    """The publisher, or the journal or conference."""
+    identifiers: tuple[str, ...] = ()
+    """Each is `scheme:value`, such as `doi:10.1000/182`."""
+    call_number: str = ""
+    location: str = ""
+    url: str = ""
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """Whatever else the source gave, under the source's own column names."""
+    original: str = ""
+    """The record as it arrived, before mapping and cleaning."""
+
+    @property
+    def display_title(self) -> str:
+        """The title or, for a record without one, its opening words."""
+        return self.title or opening(self.abstract or self.text, 140) or "Untitled"
+
+
+def opening(text: str, width: int) -> str:
+    """The first `width` characters, cut between words where the script has spaces."""
+    words = shorten(text[: 4 * width], width, placeholder="…")
+    return words if len(words) > 1 else text.strip()[:width]
+
+
+@dataclass(frozen=True)
+class PublicFields:
+    """The one list of what may reach the index, labels, pages, API and downloads."""
+
+    hidden: tuple[str, ...] = ()
+    """Standard fields that the owner has taken off the list."""
+    columns: tuple[str, ...] = ()
+    """Other columns that the owner has put on it, in lower case."""
+
+    @property
+    def signature(self) -> str:
+        """Stored beside what is made from the public fields, to tell when they have changed."""
+        return json.dumps([self.hidden, self.columns])
+
+    def view(self, record: Record) -> Record:
+        """The record with everything private left out."""
+        if not (self.hidden or record.columns or record.original):
+            return record
+        blanks: dict[str, Any] = {name: getattr(Record(), name) for name in self.hidden}
+        shown = {
+            name: cell for name, cell in record.columns.items() if name.lower() in self.columns
+        }
+        return replace(record, **blanks, columns=shown, original="")

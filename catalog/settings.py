@@ -1,0 +1,74 @@
+"""The owner's choices, read from `settings.toml` in the instance folder."""
+
+import tomllib
+from dataclasses import dataclass, fields
+from functools import cached_property
+from pathlib import Path
+
+from catalog.errors import CatalogError
+from catalog.record import STANDARD_FIELDS, PublicFields
+
+_KINDS = {str: "text in quotes", bool: "true or false", tuple: 'a list such as ["a", "b"]'}
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Each field is a key of the file. docs/settings.md describes them."""
+
+    name: str = "Cluster Catalog"
+    about: str = ""
+    public_columns: tuple[str, ...] = ()
+    private_fields: tuple[str, ...] = ()
+    show_full_text: bool = False
+    stop_words: tuple[str, ...] = ()
+
+    @cached_property
+    def public(self) -> PublicFields:
+        return PublicFields(
+            hidden=tuple(sorted(set(self.private_fields))),
+            columns=tuple(sorted({name.strip().lower() for name in self.public_columns})),
+        )
+
+
+class SettingsFile:
+    """Follows the file, so that a running server never shows what has just been made private."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._read: tuple[tuple[int, int] | None, Settings] = None, Settings()
+
+    def current(self) -> Settings:
+        try:
+            stat = self.path.stat()
+        except (FileNotFoundError, NotADirectoryError):
+            return Settings()
+        except OSError as error:
+            raise CatalogError(f"Cannot read {self.path}: {error.strerror}.") from error
+        if self._read[0] != (stamp := (stat.st_mtime_ns, stat.st_size)):
+            self._read = stamp, _read_settings(self.path)
+        return self._read[1]
+
+
+def _read_settings(path: Path) -> Settings:
+    """A misspelt key is an error, since ignoring it could leave a field public."""
+    try:
+        given = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except (OSError, ValueError) as error:
+        raise CatalogError(f"Cannot read {path}: {error}.") from error
+
+    kinds = {field.name: type(field.default) for field in fields(Settings)}
+    for key, value in given.items():
+        if key not in kinds:
+            raise CatalogError(f"{path}: {key!r} is not one of the settings ({', '.join(kinds)}).")
+        if isinstance(value, list) and all(isinstance(item, str) for item in value):
+            given[key] = tuple(value)
+        if type(given[key]) is not kinds[key]:
+            raise CatalogError(f"{path}: {key} must be {_KINDS[kinds[key]]}.")
+
+    settings = Settings(**given)
+    for name in settings.private_fields:
+        if name not in STANDARD_FIELDS:
+            raise CatalogError(
+                f"{path}: {name!r} is not a standard field ({', '.join(STANDARD_FIELDS)})."
+            )
+    return settings

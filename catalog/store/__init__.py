@@ -1,0 +1,1 @@
+"""What cannot be made again, and where is it kept?"""

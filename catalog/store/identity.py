@@ -1,0 +1,74 @@
+"""Is this the same work as that one?"""
+
+import re
+import unicodedata
+from difflib import SequenceMatcher
+from hashlib import blake2b
+
+from catalog.record import Record
+
+SAME = 0.85
+"""Likeness from which two records with one id are evidence that they share a source."""
+PLAUSIBLE = 0.6
+"""Likeness below which a record with a known id is plainly another work."""
+
+_TELLING_TEXT = 60
+
+
+def key_of(record: Record) -> str:
+    """The id that the source gave or, without one, a hash of what tells works apart."""
+    if record.source_id:
+        return record.source_id
+    parts = [record.title, *record.authors, str(record.year), record.call_number]
+    if not (record.title and record.authors):
+        parts += [record.abstract, record.text, record.url]
+    marks = " ".join(_words(" ".join([*parts, *sorted(record.identifiers)])))
+    return "#" + blake2b(marks.encode(), digest_size=12).hexdigest()
+
+
+def likeness(old: Record, new: Record) -> float:
+    """From 0 to 1, for two records that have the same key."""
+    titles = _title_likeness(old.display_title, new.display_title)
+    old_names, new_names = _names(old), _names(new)
+    if old_names and new_names and not old_names & new_names:
+        # "Poems" by someone else: either another book, or the author was corrected.
+        return 0.7 if titles == 1 else 0.7 * _share_a_mark(old, new)
+    if _share_a_mark(old, new):
+        return max(titles, SAME if titles > 0.4 else PLAUSIBLE)
+    return min(1.0, titles + 0.1 * bool(old_names & new_names))
+
+
+def _title_likeness(old: str, new: str) -> float:
+    shorter, longer = sorted((_words(old)[:40], _words(new)[:40]), key=len)
+    if shorter == longer:
+        return 1.0
+    if shorter and longer[: len(shorter)] == shorter:
+        return SAME
+    # A word counts if the other title has it, give or take a typing error. Whole words are
+    # compared so that "Report 1990" and "Report 2005" are half alike, not nearly the same.
+    shared = sum(any(_nearly(word, other) for other in longer) for word in shorter)
+    share = 2 * shared / (len(shorter) + len(longer))
+    return 0.95 if share == 1 else min(0.7, share * 0.85)
+
+
+def _nearly(word: str, other: str) -> bool:
+    if word == other or not word.isalpha():
+        return word == other
+    return sorted(word) == sorted(other) or SequenceMatcher(None, word, other).ratio() >= 0.75
+
+
+def _share_a_mark(old: Record, new: Record) -> bool:
+    """Whether something besides the title and authors says that they are one work."""
+    if any(not mark.startswith("issn:") for mark in set(old.identifiers) & set(new.identifiers)):
+        return True
+    pairs = ((old.abstract, new.abstract), (old.text, new.text))
+    return any(before == after and len(after) >= _TELLING_TEXT for before, after in pairs)
+
+
+def _names(record: Record) -> set[str]:
+    return {word for word in _words(" ".join(record.authors)) if word.isalpha() and len(word) > 1}
+
+
+def _words(text: str) -> list[str]:
+    bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
+    return re.findall(r"\w+[+#]*", bare)

@@ -1,0 +1,70 @@
+"""Reading and withdrawing stored records."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from sqlite3 import Connection
+
+import orjson
+
+from catalog.ids import RECORD_IDS
+from catalog.record import STANDARD_FIELDS, Record
+
+_STORED_FIELDS = ("source_id", *STANDARD_FIELDS, "columns")
+_BATCH = 500
+
+
+def encode(record: Record) -> bytes:
+    """The record's fields as JSON. Equal records give equal bytes, in any column order."""
+    fields = {name: value for name in _STORED_FIELDS if (value := getattr(record, name))}
+    return orjson.dumps(fields, option=orjson.OPT_SORT_KEYS)
+
+
+def decode(number: int, fields: str, original: str = "") -> Record:
+    values = orjson.loads(fields)
+    for name in ("authors", "subjects", "languages", "identifiers"):
+        if name in values:
+            values[name] = tuple(values[name])
+    return Record(**values, id=RECORD_IDS.of(number), original=original)
+
+
+def fetch(db: Connection, numbers: Iterable[int], originals: bool = False) -> Iterator[Record]:
+    """Stream the records with these numbers, in the order asked for."""
+    columns = "number, fields, original" if originals else "number, fields"
+    numbers = iter(numbers)
+    while batch := list(islice(numbers, _BATCH)):
+        query = f"SELECT {columns} FROM records WHERE number IN ({','.join('?' * len(batch))})"
+        rows = {row[0]: row for row in db.execute(query, batch)}
+        yield from (decode(*rows[number]) for number in batch)
+
+
+def live_numbers(db: Connection) -> list[int]:
+    """Every record that is not withdrawn, in order."""
+    query = "SELECT number FROM records EXCEPT SELECT record FROM withdrawals ORDER BY 1"
+    return [number for (number,) in db.execute(query)]
+
+
+def earlier_versions(db: Connection, number: int) -> list[Record]:
+    """Oldest first."""
+    query = "SELECT record, fields, original FROM earlier_versions WHERE record = ? ORDER BY rowid"
+    return [decode(*row) for row in db.execute(query, (number,))]
+
+
+def set_withdrawn(db: Connection, ids: Iterable[str], withdrawn: bool) -> list[int]:
+    """Withdraw records or bring them back. Returns the numbers of those that changed."""
+    change = (
+        "INSERT OR IGNORE INTO withdrawals (record) VALUES (?)"
+        if withdrawn
+        else "DELETE FROM withdrawals WHERE record = ?"
+    )
+    changed = []
+    for id in ids:
+        number = RECORD_IDS.number(id)
+        if not db.execute("SELECT 1 FROM records WHERE number = ?", (number,)).fetchone():
+            raise RECORD_IDS.missing(id)
+        if db.execute(change, (number,)).rowcount:
+            changed.append(number)
+    return changed
+
+
+def withdrawn_numbers(db: Connection) -> set[int]:
+    return {number for (number,) in db.execute("SELECT record FROM withdrawals")}

@@ -1,0 +1,77 @@
+"""The tables. Version n of the schema is the result of the first n migrations."""
+
+MIGRATIONS = [
+    """
+    CREATE TABLE sources (
+        number INTEGER PRIMARY KEY,
+        name TEXT NOT NULL UNIQUE
+    );
+
+    -- `key` is the source's id for the record, or a stand-in if it gave none. It need not be
+    -- unique: two works that share an id are both kept. `fields` is JSON, `digest` its hash.
+    CREATE TABLE records (
+        number INTEGER PRIMARY KEY AUTOINCREMENT,
+        source INTEGER NOT NULL REFERENCES sources,
+        key TEXT NOT NULL,
+        digest INTEGER NOT NULL,
+        stored TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,
+        fields TEXT NOT NULL,
+        original TEXT NOT NULL
+    );
+    CREATE INDEX records_by_key ON records (key, source, digest);
+
+    CREATE TABLE earlier_versions (
+        record INTEGER NOT NULL REFERENCES records,
+        stored TEXT NOT NULL,
+        fields TEXT NOT NULL,
+        original TEXT NOT NULL
+    );
+    CREATE INDEX earlier_versions_by_record ON earlier_versions (record);
+
+    CREATE TABLE withdrawals (
+        record INTEGER PRIMARY KEY REFERENCES records,
+        withdrawn TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP
+    );
+
+    -- `recipe` is JSON: the algorithm and settings that built the tree. `named_from` says which
+    -- fields were public when its topics were named.
+    CREATE TABLE trees (
+        number INTEGER PRIMARY KEY AUTOINCREMENT,
+        built TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,
+        recipe TEXT NOT NULL,
+        named_from TEXT NOT NULL,
+        records INTEGER NOT NULL
+    );
+
+    -- `position` counts a tree's topics in pre-order from its root, 0, and `parent` is a
+    -- position too. `number` is the topic's public id. `keywords` and `see_also` (positions)
+    -- are JSON lists.
+    CREATE TABLE topics (
+        tree INTEGER NOT NULL REFERENCES trees ON DELETE CASCADE,
+        position INTEGER NOT NULL,
+        parent INTEGER NOT NULL,
+        number INTEGER NOT NULL,
+        kind TEXT NOT NULL,
+        label TEXT NOT NULL,
+        keywords TEXT NOT NULL,
+        see_also TEXT NOT NULL,
+        PRIMARY KEY (tree, position)
+    ) WITHOUT ROWID;
+
+    -- `leaf` is a position. A record has one home in a tree, and may be a guest elsewhere.
+    CREATE TABLE memberships (
+        tree INTEGER NOT NULL REFERENCES trees ON DELETE CASCADE,
+        record INTEGER NOT NULL,
+        leaf INTEGER NOT NULL,
+        is_home INTEGER NOT NULL,
+        PRIMARY KEY (tree, record, leaf)
+    ) WITHOUT ROWID;
+
+    -- One row: the live tree, and the folder of derived files that agrees with this store.
+    CREATE TABLE published (
+        tree INTEGER REFERENCES trees,
+        snapshot TEXT
+    );
+    INSERT INTO published VALUES (NULL, NULL);
+    """,
+]
