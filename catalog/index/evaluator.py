@@ -1,0 +1,87 @@
+"""Runs Whoosh query trees over the arrays. A rare kind of query goes to Whoosh's own matcher."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from whoosh import query
+
+from catalog.arrays import Ints
+from catalog.index import bm25
+from catalog.index.codec import stock_searcher
+from catalog.index.index import Index
+from catalog.index.matches import NOTHING, Matches, union
+from catalog.index.postings import has_postings, postings
+
+
+class Evaluator:
+    """Serves one search, and remembers each leaf's postings for that long."""
+
+    def __init__(self, index: Index) -> None:
+        self.index = index
+        self._postings: dict[int, tuple[query.Query, Matches]] = {}
+
+    def postings(self, leaf: query.Query) -> Matches:
+        if id(leaf) not in self._postings:
+            self._postings[id(leaf)] = leaf, postings(self.index, leaf)
+        return self._postings[id(leaf)][1]
+
+    def idf(self, leaf: query.Query) -> float:
+        return bm25.idf(len(self.postings(leaf).docs), len(self.index))
+
+    def run(self, tree: query.Query, within: Ints | None = None) -> Matches:
+        """The live documents that match, with BM25F scores.
+
+        `within` holds sorted live docs. If it is given, no other document is scored.
+        """
+        if has_postings(tree):
+            docs, frequencies = self.postings(tree).within(within)
+            return Matches(docs, bm25.saturation(frequencies) * (self.idf(tree) * tree.boost))
+        match tree:
+            case query.AndNot():
+                return self._all([tree.a, query.Not(tree.b)], within)
+            case query.AndMaybe():
+                required = self.run(tree.a, within)
+                return required.plus(self.run(tree.b, required.docs))
+            case query.And():
+                return _boosted(self._all(tree.subqueries, within), tree.boost)
+            case query.Or() if not tree.minmatch:
+                return _boosted(union([self.run(child, within) for child in tree]), tree.boost)
+            case query.Not():
+                return self._everything(within).without(self.run(tree.query, within).docs)
+            case query.Every() if tree.fieldname is None:
+                return self._everything(within)
+        if tree == query.NullQuery or not len(self.index):
+            return NOTHING
+        return self._by_whoosh(tree).within(within)
+
+    def _all(self, children: Sequence[query.Query], within: Ints | None) -> Matches:
+        """Rarest first, so that each child scores only what the others have left."""
+        if not children:
+            return NOTHING
+        first, *rest = sorted(children, key=self._estimate)
+        found = self.run(first, within)
+        for child in rest:
+            if not len(found.docs):
+                break
+            both = self.run(child, found.docs)
+            earlier = found.scores[found.docs.searchsorted(both.docs)]
+            found = Matches(both.docs, both.scores + earlier)
+        return found
+
+    def _estimate(self, tree: query.Query) -> int:
+        if has_postings(tree):
+            return len(self.postings(tree).docs)
+        return len(self.index) + isinstance(tree, query.Not)
+
+    def _everything(self, within: Ints | None) -> Matches:
+        return Matches.unscored(self.index.live if within is None else within)
+
+    def _by_whoosh(self, tree: query.Query) -> Matches:
+        hits = sorted(stock_searcher(self.index).search(tree, limit=None).items())
+        docs = np.array([doc for doc, _ in hits], np.int32)
+        found = Matches(docs, np.array([score for _, score in hits], np.float32))
+        return found.where(self.index.is_live[docs])
+
+
+def _boosted(matches: Matches, boost: float) -> Matches:
+    return matches if boost == 1 else Matches(matches.docs, matches.scores * boost)

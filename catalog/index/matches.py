@@ -1,0 +1,63 @@
+"""Scored sets of documents, and the set operations on them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from catalog.arrays import Floats, Ints, Mask, locate
+
+
+class Matches(NamedTuple):
+    """`docs` are distinct and in order, and `scores` has an entry for each."""
+
+    docs: Ints
+    scores: Floats
+
+    @staticmethod
+    def unscored(docs: Ints) -> "Matches":
+        return Matches(docs, np.zeros(len(docs), np.float32))
+
+    def where(self, keep: Mask | Ints) -> "Matches":
+        return Matches(self.docs[keep], self.scores[keep])
+
+    def within(self, docs: Ints | None) -> "Matches":
+        """Those that are among the sorted `docs`. None stands for all."""
+        if docs is None:
+            return self
+        if len(docs) < len(self.docs):
+            return self.where(locate(self.docs, docs)[1])
+        return self.where(locate(docs, self.docs)[0])
+
+    def without(self, docs: Ints) -> "Matches":
+        return self.where(~locate(docs, self.docs)[0])
+
+    def plus(self, some: "Matches") -> "Matches":
+        """These documents, with the scores of `some` of them added."""
+        scores = self.scores.copy()
+        scores[self.docs.searchsorted(some.docs)] += some.scores
+        return Matches(self.docs, scores)
+
+
+NOTHING = Matches.unscored(np.zeros(0, np.int32))
+
+
+def union(parts: Sequence[Matches]) -> Matches:
+    """Every document of any part, with its scores summed."""
+    parts = [part for part in parts if len(part.docs)]
+    if len(parts) <= 1:
+        return parts[0] if parts else NOTHING
+    docs = np.concatenate([part.docs for part in parts])
+    scores = np.concatenate([part.scores for part in parts])
+    span = max(int(part.docs[-1]) for part in parts) + 1
+    if len(docs) * 8 > span:
+        held = np.zeros(span, bool)
+        held[docs] = True
+        present = held.nonzero()[0]
+        return Matches(
+            present.astype(np.int32), np.bincount(docs, scores)[present].astype(np.float32)
+        )
+    order = docs.argsort(kind="stable")
+    docs = docs[order]
+    firsts = np.concatenate([[0], (docs[1:] != docs[:-1]).nonzero()[0] + 1])
+    return Matches(docs[firsts], np.add.reduceat(scores[order], firsts))

@@ -1,0 +1,81 @@
+"""Where a word, phrase or pattern occurs, and its BM25F frequency there.
+
+All that a leaf of a query stands for counts as one word: inflections, the completions of a
+prefix and the near spellings of a fuzzy term.
+"""
+
+from collections.abc import Callable, Iterable
+
+import numpy as np
+from whoosh import query
+from whoosh.codec.base import Automata
+
+from catalog.arrays import Ints
+from catalog.index.codec import Cursor
+from catalog.index.fields import DEFAULT_FIELDS
+from catalog.index.index import Index
+from catalog.index.matches import NOTHING, Matches, union
+from catalog.index.queries import Word
+from catalog.index.segment import FieldText, Segment
+
+_WORD_SETS = (Word, query.Term, query.Prefix, query.TermRange, query.FuzzyTerm)
+
+
+def has_postings(leaf: query.Query) -> bool:
+    return type(leaf) in _WORD_SETS or (type(leaf) is query.Phrase and leaf.slop == 1)
+
+
+def postings(index: Index, leaf: query.Query) -> Matches:
+    """The live documents that hold the leaf. The scores are frequencies."""
+    parts = [(base, _in_segment(segment, leaf)) for base, segment in index.parts()]
+    parts = [(base, part) for base, part in parts if len(part.docs)]
+    if not parts:
+        return NOTHING
+    if len(parts) == 1 and parts[0][0] == 0:
+        found = parts[0][1]
+    else:
+        docs = np.concatenate([part.docs + base for base, part in parts])
+        found = Matches(docs, np.concatenate([part.scores for _, part in parts]))
+    return found.where(index.is_live[found.docs]) if len(index.deleted) else found
+
+
+def expansions(segment: Segment, leaf: query.Query) -> Ints:
+    """The segment's words that a leaf stands for, in whatever field."""
+    words = segment.words
+    match leaf:
+        case Word():
+            return segment.members(segment.families(leaf.text))
+        case query.Prefix():
+            found = words.starting_with(leaf.text)
+            return np.arange(max(found.start, 1), found.stop)
+        case query.TermRange():
+            # Nothing sorts between a word and that word with a NUL after it.
+            low = words.position((leaf.start or "") + "\0" * leaf.startexcl)
+            high = words.position(leaf.end + "\0" * (not leaf.endexcl)) if leaf.end else len(words)
+            return np.arange(max(low, 1), high)
+        case query.FuzzyTerm():
+            cursor = Cursor(words, np.arange(1, len(words)))
+            near = Automata().terms_within(cursor, leaf.text, leaf.maxdist, leaf.prefixlength)
+            return _known(segment, near)
+        case query.Phrase():
+            return _known(segment, leaf.words)
+    return _known(segment, [leaf.text])
+
+
+def _known(segment: Segment, words: Iterable[str]) -> Ints:
+    return np.array([number for word in words if (number := segment.words.find(word))], np.int32)
+
+
+def _in_segment(segment: Segment, leaf: query.Query) -> Matches:
+    if isinstance(leaf, Word) and leaf.fieldname is None:
+        return union([Matches(*segment.postings(family)) for family in segment.families(leaf.text)])
+    words = expansions(segment, leaf)
+    if not len(words) or (isinstance(leaf, query.Phrase) and len(words) < len(leaf.words)):
+        return NOTHING
+    places: Callable[[FieldText, Ints], Ints] = (
+        FieldText.places_of_phrase if isinstance(leaf, query.Phrase) else FieldText.places_of_any
+    )
+    names = DEFAULT_FIELDS if leaf.fieldname is None else [leaf.fieldname]
+    texts = [segment.fields[name] for name in names if len(segment.fields[name].forms)]
+    found = [(text, places(text, words)) for text in texts]
+    return union([Matches(*text.frequencies(at)) for text, at in found if len(at)])

@@ -1,0 +1,165 @@
+"""An unchanging part of the index, read from one file of arrays.
+
+Text is held at three levels. A *form* is a word as it was written, a *word* is its folded
+spelling, and a *family* is the words that share a stem in the catalog's main language.
+Each field keeps its forms in reading order, and the places of each word in that order, which
+serve phrases, field searches and labels. Each family has postings over all default fields.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from catalog.arrays import Array, Floats, Ints, SortedStrings, Strings, load_arrays, spans
+from catalog.index import bm25
+from catalog.index.facets import FACETS, FacetColumn
+from catalog.index.fields import FIELDS
+from catalog.index.stems import STEMMED_LANGUAGES, stemmer
+
+NO_YEAR = 0
+NO_DOCS = np.zeros(0, np.int32)
+
+_TYPICAL_LENGTHS = {"abstract": 150.0, "text": 1000.0}
+
+
+@dataclass(frozen=True)
+class Basis:
+    """What all segments share, as measured when the index was last built whole."""
+
+    language: str
+    mean_lengths: Mapping[str, float]
+
+    def mean_length(self, field: str) -> float:
+        return self.mean_lengths.get(field) or _TYPICAL_LENGTHS.get(field, 5.0)
+
+
+class FieldText:
+    """One field of a segment. A *place* is a position in `forms`."""
+
+    def __init__(self, arrays: Mapping[str, Array], name: str, basis: Basis) -> None:
+        self.field = FIELDS[name]
+        self.forms = arrays[f"{name}.forms"]
+        self.starts = arrays[f"{name}.starts"]
+        self.lengths = arrays[f"{name}.lengths"]
+        self.pauses = arrays[f"{name}.pauses"]
+        self._places = arrays.get(f"{name}.places", NO_DOCS)
+        self._place_starts = arrays.get(f"{name}.places.starts")
+        self._word_of_form = arrays["word_of_form"]
+        self._mean_length = basis.mean_length(name)
+
+    @cached_property
+    def vocabulary(self) -> Ints:
+        """The words that occur in this field, in order."""
+        if self._place_starts is None:
+            return NO_DOCS
+        return np.flatnonzero(np.diff(self._place_starts[1:])) + 1
+
+    def places(self, word: int) -> Ints:
+        if self._place_starts is None:
+            return NO_DOCS
+        return self._places[self._place_starts[word] : self._place_starts[word + 1]]
+
+    def occurrences(self, words: Ints) -> Ints:
+        """How often each word occurs."""
+        if self._place_starts is None:
+            return np.zeros(len(words), np.int32)
+        return self._place_starts[words + 1] - self._place_starts[words]
+
+    def places_of_any(self, words: Ints) -> Ints:
+        if self._place_starts is None:
+            return NO_DOCS
+        return np.sort(self._places[spans(self._place_starts[words], self.occurrences(words))])
+
+    def places_of_phrase(self, words: Ints) -> Ints:
+        """Start from the rarest word, and read the text on either side of it."""
+        rarest = int(self.occurrences(words).argmin())
+        starts = self.places(words[rarest]) - rarest
+        for step, word in enumerate(words):
+            if step != rarest and len(starts):
+                # A phrase that would wrap round meets the last form, which is a break.
+                forms = self.forms.take(starts + step, mode="wrap")
+                starts = starts[self._word_of_form[forms] == word]
+        return starts
+
+    def docs_at(self, places: Ints) -> Ints:
+        return (self.starts.searchsorted(places, "right") - 1).astype(np.int32)
+
+    def frequencies(self, places: Ints) -> tuple[Ints, Floats]:
+        """The documents of these sorted places, and the BM25F frequency that they give each."""
+        docs, counts = np.unique(self.docs_at(places), return_counts=True)
+        weights = bm25.occurrence_weights(self.field, self.lengths[docs], self._mean_length)
+        return docs, weights * counts.astype(np.float32)
+
+
+class Segment:
+    """Documents are numbered from 0 in the order of their records' numbers."""
+
+    def __init__(self, path: Path, basis: Basis) -> None:
+        arrays = load_arrays(path)
+        self.path = path
+        self.basis = basis
+        self.numbers = arrays["numbers"]
+        self.years = arrays["years"]
+        self.titles = Strings(arrays, "titles")
+        self.source_ids = Strings(arrays, "source_ids")
+        self.fields = {name: FieldText(arrays, name, basis) for name in FIELDS}
+        self.facets = {name: FacetColumn(arrays, name) for name in FACETS}
+
+        self.forms = Strings(arrays, "forms")
+        self.words = SortedStrings(arrays, "words")
+        self.stems = SortedStrings(arrays, "stems")
+        self.word_of_form = arrays["word_of_form"]
+        self.family_of_word = arrays["family_of_word"]
+        self.is_function_word = arrays["is_function_word"]
+        self.languages = list(Strings(arrays, "languages"))
+        self.language_of_word = arrays["language_of_word"]
+        self._family_words = arrays["family_words"]
+        self._family_word_starts = arrays["family_words.starts"]
+        self._foreign_stems = SortedStrings(arrays, "foreign_stems")
+        self._foreign_words = arrays["foreign_words"]
+
+        self.posting_starts = arrays["postings.starts"]
+        self.posting_docs = arrays["postings.docs"]
+        self.posting_frequencies = arrays["postings.frequencies"]
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def postings(self, family: int) -> tuple[Ints, Floats]:
+        run = slice(self.posting_starts[family], self.posting_starts[family + 1])
+        return self.posting_docs[run], self.posting_frequencies[run]
+
+    def families(self, word: str) -> list[int]:
+        """The families that a typed word stands for.
+
+        Its own, and those of its inflections in the language that this segment has it in.
+        A word that the segment lacks is tried in each of the segment's languages.
+        """
+        number = self.words.find(word)
+        if number is None:
+            own = self.stems.find(stemmer(self.basis.language).stemWord(word))
+            languages = self._foreign_languages
+        else:
+            own = int(self.family_of_word[number])
+            language = self.languages[self.language_of_word[number]]
+            languages = [language] if language in self._foreign_languages else []
+        found = {own} if own else set()
+        for language in languages:
+            run = self._foreign_stems.starting_with(
+                f"{language} {stemmer(language).stemWord(word)} "
+            )
+            found.update(self.family_of_word[self._foreign_words[run.start : run.stop]].tolist())
+        return sorted(found)
+
+    def members(self, families: Iterable[int]) -> Ints:
+        """The words of these families."""
+        starts = self._family_word_starts
+        runs = [self._family_words[starts[family] : starts[family + 1]] for family in families]
+        return np.concatenate([NO_DOCS, *runs])
+
+    @cached_property
+    def _foreign_languages(self) -> list[str]:
+        return [code for code in STEMMED_LANGUAGES if self._foreign_stems.starting_with(f"{code} ")]

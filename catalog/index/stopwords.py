@@ -1,0 +1,47 @@
+"""Function words. They are indexed like any other word, but never make or name a topic."""
+
+from functools import cache
+
+import stopwordsiso
+from whoosh.lang.stopwords import stoplists
+
+from catalog.index.words import words
+
+# The long English list of stopwords-iso holds "computer", "fire" and "information", which are
+# subjects in a library. So English gets Snowball's short list and these.
+_MORE_ENGLISH = """
+    able according across actually ago almost alone along already also although always among
+    amongst amid amidst another anybody anyone anything anyway anywhere apart around away became
+    become becomes becoming behind beside besides beyond cannot could despite done either else
+    elsewhere enough especially etc even ever every everybody everyone everything everywhere
+    except furthermore get gets getting got hath hence hereby herein however indeed instead
+    largely later least less let like likely mainly many may maybe meanwhile merely might
+    moreover mostly much must namely nearly neither never nevertheless nobody none nonetheless
+    nothing notwithstanding nowhere often one ones onto others otherwise ought particularly per
+    perhaps please probably quite rather really regarding respectively seem seemed seems several
+    shall since somebody somehow someone something sometimes somewhat somewhere soon still thee
+    thence thereafter thereby therefore therein thereof thine thou though throughout thus thy till
+    together toward towards unless unlike unto upon us use used uses using usually various
+    versus via viz vs well whatever whence whenever whereas whereby wherein wherever whether
+    whichever whilst whoever whose within without would ye yes yet two three four five
+    aren't can't couldn't didn't doesn't don't hadn't hasn't haven't he's here's i'm i've isn't
+    let's she's shouldn't that's there's they're they've wasn't we've weren't what's who's won't
+    wouldn't you'd you'll you're you've
+"""
+
+
+@cache
+def commonest_words(language: str) -> frozenset[str]:
+    """Snowball's short lists. Being of like size, they can be set against each other."""
+    return frozenset(words(" ".join(stoplists.get(language, ()))))
+
+
+@cache
+def function_words(language: str) -> frozenset[str]:
+    listed = _MORE_ENGLISH.split() if language == "en" else stopwordsiso.stopwords(language)
+    single = (found[0] for found in map(words, listed) if len(found) == 1)
+    return commonest_words(language).union(single)
+
+
+def languages_with_lists() -> set[str]:
+    return set(stopwordsiso.langs())

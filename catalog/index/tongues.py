@@ -1,0 +1,98 @@
+"""Which language is each word in?
+
+A record's declared language is only a hint, since a French book may have an English summary
+and English headings. So each piece of prose is judged by its commonest words, and votes for
+the language of every word in it.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from catalog.arrays import Floats, Ints, Mask
+from catalog.index.stems import STEMMED_LANGUAGES
+from catalog.index.stopwords import commonest_words, function_words, languages_with_lists
+
+_HEAD_START = 1.5
+"""A declared language counts as this many common words, and no weaker evidence gets a vote."""
+_FOREIGN_SHARE = 0.15
+"""The share of a word's votes that makes it foreign, or a function word."""
+
+
+@dataclass(frozen=True)
+class Tongues:
+    """`of_word` holds positions in `languages`."""
+
+    languages: list[str]
+    main: str
+    of_word: Ints
+    is_function_word: Mask
+
+
+def judge_languages(
+    vocabulary: Sequence[str],
+    prose: Iterable[sparse.csr_array],
+    declared: Sequence[str],
+    main: str | None,
+) -> Tongues:
+    """Each matrix of `prose` is one field, records × words. `main` is found if it is not given."""
+    languages = [*STEMMED_LANGUAGES, *sorted(languages_with_lists() - set(STEMMED_LANGUAGES))]
+    position = {language: number for number, language in enumerate(languages)}
+    word_numbers = {word: number for number, word in enumerate(vocabulary)}
+
+    def listed(
+        words_of: Callable[[str], frozenset[str]], wanted: Iterable[str]
+    ) -> sparse.csr_array:
+        """Words × languages: 1 where the language's list holds the word."""
+        pairs = [
+            (word_numbers[word], position[language])
+            for language in wanted
+            for word in word_numbers.keys() & words_of(language)
+        ]
+        rows, columns = np.array(pairs, np.int32).reshape(-1, 2).T
+        shape = len(vocabulary), len(languages)
+        return sparse.csr_array((np.ones(len(pairs), np.float32), (rows, columns)), shape=shape)
+
+    commonest = listed(commonest_words, languages)
+    hints = _one_hot(np.array([position.get(code, -1) for code in declared]), len(languages))
+    votes = 0 * commonest
+    for field in prose:
+        has_text = np.diff(field.indptr) > 0
+        guesses, strength = _best(field @ commonest + _HEAD_START * hints)
+        voters = _one_hot(
+            np.where(has_text & (strength >= _HEAD_START), guesses, -1), len(languages)
+        )
+        votes = votes + (voters.T.tocsr() @ field).T
+
+    totals: Floats = votes.sum(axis=0)
+    main = main or languages[totals[: len(STEMMED_LANGUAGES)].argmax()]
+    needed = np.maximum(_FOREIGN_SHARE * votes.sum(axis=1), 0.5)
+    favourite, support = _best(votes.multiply(np.array(languages) != main).tocsr())
+    heard = [language for language, total in zip(languages, totals, strict=True) if total]
+    as_function_word = votes.multiply(listed(function_words, heard)).sum(axis=1)
+    at_home = listed(function_words, {main}).sum(axis=1) > 0
+    return Tongues(
+        languages=languages,
+        main=main,
+        of_word=np.where(support >= needed, favourite, position[main]).astype(np.uint8),
+        is_function_word=at_home | (as_function_word >= needed),
+    )
+
+
+def _one_hot(columns: Ints, width: int) -> sparse.csr_array:
+    """A row for each entry, which is empty where the entry is negative."""
+    rows = np.flatnonzero(columns >= 0)
+    ones = np.ones(len(rows), np.float32)
+    return sparse.csr_array((ones, (rows, columns[rows])), shape=(len(columns), width))
+
+
+def _best(table: sparse.csr_array) -> tuple[Ints, Floats]:
+    """Each row's greatest entry and its column, the first on a tie."""
+    columns, values = np.zeros(table.shape[0], np.intp), np.zeros(table.shape[0])
+    entries = table.tocoo()
+    order = np.lexsort((-entries.col, entries.data))
+    columns[entries.row[order]] = entries.col[order]
+    values[entries.row[order]] = entries.data[order]
+    return columns, values

@@ -1,0 +1,66 @@
+"""What counts as a word, and which spellings are the same word.
+
+Nothing is dropped: "It", "C++" and "To Be or Not to Be" must all be findable.
+"""
+
+import unicodedata
+from collections.abc import Iterator
+
+import regex
+
+MAX_WORD_LENGTH = 100
+
+# Scripts that do not put a space after each word are indexed by character, and searched by phrase.
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+_LETTER = rf"[[\p{{L}}\p{{N}}]--{_UNSPACED}]"
+_WORD = regex.compile(
+    rf"""
+      (?i: [cdjlmnst] | qu | dell | nell | dall | sull | all | un )   # l'horloge, dell'arte
+        (?= ['’ʼ] (?! [sS]\b ) {_LETTER} )
+    | {_LETTER} (?: [{_LETTER}\p{{M}}\u00ad\u200c\u200d]++ | ['’] (?= {_LETTER} ) )*+
+        (?: (?<= \p{{L}} ) (?: \+\+ | \# ) (?! {_LETTER} ) )?         # C++, C#
+    | [{_UNSPACED}&&[\p{{L}}\p{{N}}]] \p{{M}}*
+    """,
+    regex.VERBOSE | regex.VERSION1,
+)
+_UNSPACED_CHARACTER = regex.compile(_UNSPACED, regex.VERSION1)
+
+# Accents, and the optional vowel points of Hebrew and Arabic. Other scripts need their marks.
+_OPTIONAL_MARKS = regex.compile(
+    r"(?<!и)\u0306|[\u0300-\u0305\u0307-\u036f\ufe20-\ufe2f\u0591-\u05c7\u064b-\u065f\u0670\u0640]"
+)
+_PLAIN_LETTERS = str.maketrans(
+    dict(zip("łøđðħıŧ", "loddhit", strict=True))
+    | {"æ": "ae", "œ": "oe", "þ": "th", "’": "'", "ʼ": "'"}
+    | dict.fromkeys("ʻʹʺʾʿ\u00ad\u200c\u200d ", "")
+)
+
+
+def fold(spelling: str) -> str:
+    """The word without its case, accents and apostrophes."""
+    if spelling.isascii():
+        word = spelling.lower()
+    else:
+        decomposed = unicodedata.normalize("NFKD", spelling).casefold()
+        bare = _OPTIONAL_MARKS.sub("", decomposed).translate(_PLAIN_LETTERS)
+        word = unicodedata.normalize("NFC", bare)
+    if "'" in word:
+        word = word.replace("s's", "s").replace("'", "")
+    return word[:MAX_WORD_LENGTH]
+
+
+def tokens(text: str) -> Iterator[tuple[str, int, int]]:
+    """Each folded word, with where it starts and ends in the text."""
+    for match in _WORD.finditer(text):
+        if word := fold(match[0]):
+            yield word, *match.span()
+
+
+def words(text: str) -> list[str]:
+    if text.isascii() and text.isalnum():
+        return [text.lower()[:MAX_WORD_LENGTH]]
+    return [word for spelling in _WORD.findall(text) if (word := fold(spelling))]
+
+
+def is_unspaced(word: str) -> bool:
+    return not word.isascii() and bool(_UNSPACED_CHARACTER.match(word))
