@@ -1,0 +1,123 @@
+"""The records to be grouped, as a term-document matrix."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+
+from catalog.arrays import Floats, Ints
+from catalog.plugin.preparation import Preparation
+from catalog.plugin.vectors import Matrix, truncated_svd, unit_rows, with_data
+from catalog.progress import Progress, silent
+
+_RECORDS_PER_REQUIRED_HOLDER = 300
+_TINY = 10
+
+A = TypeVar("A", Matrix, Floats)
+
+
+@dataclass(frozen=True, eq=False)
+class Collection:
+    """All that is being clustered. Each corpus is some of its rows."""
+
+    counts: Matrix
+    terms: Sequence[str]
+    texts: Callable[[Ints], Iterable[str]]
+    cache: Path
+    preparation: Preparation = field(default_factory=Preparation)
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    """Read-only, and each part is made when it is first asked for."""
+
+    collection: Collection
+    rows: Ints
+    """This corpus's rows, as rows of the whole collection."""
+    report: Progress = silent
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @property
+    def counts(self) -> Matrix:
+        """Rows × terms: how often each term occurs, stop words aside."""
+        return self._pruned[0]
+
+    @property
+    def columns(self) -> Ints:
+        """This corpus's columns, as columns of the whole collection."""
+        return self._pruned[1]
+
+    @cached_property
+    def terms(self) -> tuple[str, ...]:
+        """Each column as a word, in its commonest spelling."""
+        return tuple(self.collection.terms[column] for column in self.columns.tolist())
+
+    @cached_property
+    def tfidf(self) -> Matrix:
+        """Local weight × log(N / df), in rows of unit length. A row without terms is empty."""
+        counts = self.counts
+        holders = np.bincount(counts.indices, minlength=counts.shape[1])
+        # The half keeps a term that every row holds from weighing nothing.
+        idf = np.log((len(self) + 0.5) / holders).astype(np.float32)
+        local = _LOCAL_WEIGHTS[self.collection.preparation.local_weight](counts.data)
+        return _read_only(unit_rows(with_data(counts, local * idf[counts.indices])))
+
+    def reduced(self, dimensions: int = 100) -> Floats:
+        """Rows × at most `dimensions`, dense and of unit length: `tfidf` by truncated SVD."""
+        _, directions = truncated_svd(self.tfidf, dimensions, np.random.default_rng(0))
+        projected: Floats = self.tfidf @ directions
+        return _read_only(unit_rows(projected))
+
+    def texts(self) -> list[str]:
+        """Each row's public title, headings, abstract and full text."""
+        return list(self.collection.texts(self.rows))
+
+    @property
+    def cache(self) -> Path:
+        """A folder that is this algorithm's own, and lasts from one run to the next."""
+        self.collection.cache.mkdir(parents=True, exist_ok=True)
+        return self.collection.cache
+
+    def progress(self, stage: str, done: float | None = None) -> None:
+        """Tell the user what a slow step is doing, and what share of it is done."""
+        self.report(stage, done)
+
+    def subset(self, rows: Ints) -> "Corpus":
+        """Some of these rows, with their stop words and weights worked out afresh."""
+        return replace(self, rows=self.rows[rows])
+
+    @cached_property
+    def _pruned(self) -> tuple[Matrix, Ints]:
+        """Without the terms that are too rare or too common to tell rows apart."""
+        counts = self.collection.counts[self.rows]
+        holders = np.bincount(counts.indices, minlength=counts.shape[1])
+        preparation = self.collection.preparation
+        fewest = min(preparation.min_records, 2 + len(self) // _RECORDS_PER_REQUIRED_HOLDER)
+        wanted = (holders >= fewest) & (holders <= preparation.max_share * len(self))
+        if len(self) < _TINY or not wanted.any():
+            wanted = holders > 0
+        columns = np.flatnonzero(wanted)
+        return _read_only(counts[:, columns]), columns
+
+
+_LOCAL_WEIGHTS: dict[str, Callable[[Floats], Floats]] = {
+    "tf": lambda tf: tf,
+    "log": np.log1p,
+    "inverse": lambda tf: 1 - 1 / (1 + tf),
+}
+
+
+def _read_only(vectors: A) -> A:
+    if isinstance(vectors, np.ndarray):
+        vectors.flags.writeable = False
+    else:
+        # SciPy would otherwise try to sort the entries in place, on first use.
+        vectors.sum_duplicates()
+        for array in (vectors.data, vectors.indices, vectors.indptr):
+            array.flags.writeable = False
+    return vectors

@@ -1,0 +1,90 @@
+"""Operations on row vectors, sparse or dense, that several algorithms share."""
+
+from typing import TypeAlias, TypeVar
+
+import numpy as np
+from scipy import sparse
+
+from catalog.arrays import Floats, Ints, offsets, spans
+
+Matrix: TypeAlias = sparse.csr_array
+Vectors: TypeAlias = Matrix | Floats
+V = TypeVar("V", Matrix, Floats)
+
+_SVD_SAMPLE = 50_000
+_OVERSAMPLING = 10
+
+
+def unit_rows(vectors: V) -> V:
+    """Each row scaled to length 1. A row of zeros stays as it is."""
+    if isinstance(vectors, np.ndarray):
+        lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]
+        return np.asarray(vectors / np.where(lengths > 0, lengths, 1))
+    lengths = np.sqrt(
+        with_data(vectors, vectors.data**2) @ np.ones(vectors.shape[1], vectors.dtype)
+    )
+    lengths[lengths == 0] = 1
+    return with_data(vectors, vectors.data / np.repeat(lengths, np.diff(vectors.indptr)))
+
+
+def with_data(matrix: Matrix, data: Floats) -> Matrix:
+    """A matrix with the same entries filled, but with other values."""
+    return sparse.csr_array((data, matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def heaviest_terms(matrix: Matrix, count: int) -> Matrix:
+    """Each row with only its `count` greatest entries, which must not be negative."""
+    sizes = np.diff(matrix.indptr)
+    rows = np.repeat(np.arange(len(sizes), dtype=np.int64), sizes)
+    # The bits of a float that is not negative sort as the float does.
+    order = np.argsort((rows << 32) - matrix.data.astype(np.float32).view(np.int32), kind="stable")
+    kept = np.sort(order[spans(matrix.indptr[:-1], np.minimum(sizes, count))])
+    arrays = matrix.data[kept], matrix.indices[kept], offsets(np.minimum(sizes, count))
+    return sparse.csr_array(arrays, shape=matrix.shape)
+
+
+def indicator(labels: Ints, count: int) -> Matrix:
+    """Groups × rows: 1 where the row has the group's label. A negative label has no group."""
+    rows = np.flatnonzero(labels >= 0).astype(np.int32)
+    entries = np.ones(len(rows), np.float32), (labels[rows].astype(np.int32), rows)
+    return sparse.csr_array(entries, shape=(count, len(labels)))
+
+
+def group_sums(vectors: Vectors, labels: Ints, count: int) -> Floats:
+    """Groups × columns, dense: the sum of each group's rows."""
+    sums = indicator(labels, count) @ vectors
+    return sums if isinstance(sums, np.ndarray) else sums.toarray()
+
+
+def truncated_svd(
+    matrix: Matrix, dimensions: int, rng: np.random.Generator, rounds: int = 4
+) -> tuple[Floats, Floats]:
+    """The leading singular values, and their right vectors as columns × dimensions.
+
+    Randomised (Halko, Martinsson and Tropp, 2011), and fitted on a sample of a large matrix.
+    Fewer dimensions come back if the matrix has no more.
+    """
+    if matrix.shape[0] > _SVD_SAMPLE:
+        matrix = matrix[np.sort(rng.choice(matrix.shape[0], _SVD_SAMPLE, replace=False))]
+    width = min(dimensions + _OVERSAMPLING, *matrix.shape)
+    if not matrix.nnz:
+        return np.zeros(0, np.float32), np.zeros((matrix.shape[1], 0), np.float32)
+    right = rng.standard_normal((matrix.shape[1], width), np.float32)
+    for _ in range(rounds + 1):
+        right = matrix.T @ _orthonormal(matrix @ right)
+    squares, rotation = _eigen(right)
+    values = np.sqrt(squares[:dimensions])
+    return values, right @ (rotation[:, :dimensions] / values)
+
+
+def _orthonormal(columns: Floats) -> Floats:
+    """A basis of the same span. Through the small Gram matrix it costs far less than QR."""
+    squares, rotation = _eigen(columns)
+    return columns @ (rotation / np.sqrt(squares))
+
+
+def _eigen(columns: Floats) -> tuple[Floats, Floats]:
+    """Eigenvalues and vectors of the Gram matrix, largest first, without rounding noise."""
+    squares, rotation = np.linalg.eigh((columns.T @ columns).astype(np.float64))
+    real = np.flatnonzero(squares > squares[-1] * 1e-7)[::-1]
+    return squares[real].astype(np.float32), rotation[:, real].astype(np.float32)

@@ -1,0 +1,1 @@
+"""Which topics are there, what are they called, and which records are in them?"""

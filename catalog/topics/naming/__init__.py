@@ -1,0 +1,1 @@
+"""What is each topic called?"""

@@ -1,0 +1,123 @@
+"""Names drawn from running text: whole phrases of one to four words.
+
+There is no tagger, since the text may be in any language. A noun phrase shows itself by where
+it stands: it often ends a clause or a title, which adjectives, verbs and fragments seldom do.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from catalog.arrays import Floats, Ints, Mask, grouped
+from catalog.index.segment import Segment
+from catalog.index.words import is_unspaced
+from catalog.topics.naming.candidates import Candidates, incidence
+from catalog.topics.naming.passage import Passage
+
+_BY_LENGTH = {1: 0.62, 2: 1.0, 3: 1.0, 4: 0.9}
+_LINKS = ("of", "and", "to", "de", "et", "und", "y", "e", "di", "du", "der")
+"""The function words that a name may have inside it."""
+_AFTER_A_NOUN = ("of", "and", "in", "for", "with", "from", "is", "are", "de", "et", "und", "via")
+
+
+def phrase_candidates(passage: Passage, is_content: Mask, row_count: int) -> Iterator[Candidates]:
+    """One set for each length. A phrase is looked for only where its shorter start recurs."""
+    segment = passage.segment
+    words = segment.word_of_form[passage.forms]
+    content = is_content[words]
+    singular = _singulars(segment)[words]
+    may_follow = np.append(content | _among(segment, _LINKS)[words], False)
+    ends_clause = ~passage.joined | np.roll(_among(segment, _AFTER_A_NOUN)[words], -1)
+    ends_clause &= ~passage.hyphenated
+    starts_clean = np.roll(~passage.joined | (~content & ~passage.hyphenated), 1)
+    fewest = 1 if row_count < 20 else 2 if row_count < 5000 else 3
+
+    places: Ints = np.flatnonzero(content).astype(np.int32)
+    keys = singular[places].astype(np.int64)
+    for length, prior in _BY_LENGTH.items():
+        places, phrases = _recurring(places, keys, fewest)
+        last = places + (length - 1)
+        whole = content[last]
+        found = _Occurrences(passage, places[whole], phrases[whole], length)
+        quality = prior * found.quality(starts_clean, ends_clause)
+        if length == 1:
+            quality *= _stands_alone(segment, words[found.first_places()])
+        yield found.candidates(quality, row_count)
+
+        goes_on = passage.joined[last] & may_follow[last + 1]
+        places = places[goes_on]
+        keys = phrases[goes_on].astype(np.int64) * len(segment.words) + singular[places + length]
+
+
+class _Occurrences:
+    """Where each phrase of one length starts."""
+
+    def __init__(self, passage: Passage, places: Ints, phrases: Ints, length: int) -> None:
+        present = np.bincount(phrases) > 0
+        self.phrases = (np.cumsum(present, dtype=np.int32) - 1)[phrases]
+        self.count = int(present.sum())
+        self.passage, self.places, self.length = passage, places, length
+        order, self.starts = grouped(self.phrases, self.count)
+        self.by_phrase = places[order]
+
+    def first_places(self) -> Ints:
+        return self.by_phrase[self.starts[:-1]]
+
+    def share(self, holds: Mask) -> Floats:
+        """For each phrase, the share of its occurrences of which something holds."""
+        return np.bincount(self.phrases[holds], minlength=self.count) / (np.diff(self.starts) + 0.5)
+
+    def quality(self, starts_clean: Mask, ends_clause: Mask) -> Floats:
+        last = self.places + (self.length - 1)
+        starts = self.share(starts_clean[self.places])
+        ends = self.share(ends_clause[last])
+        stops = self.share(~self.passage.joined[last])
+        # Authors and cataloguers put what a work is about in its title and headings.
+        titled = self.share(self.places < self.passage.prose_start)
+        wholeness: Floats = _ramp(starts, 0.35) * _ramp(ends, 0.4) * _ramp(stops, 0.1) ** 0.5
+        return wholeness * (0.45 + 0.55 * _ramp(titled, 0.15))
+
+    def candidates(self, quality: Floats, row_count: int) -> Candidates:
+        passage, places, starts, length = self.passage, self.by_phrase, self.starts, self.length
+        return Candidates(
+            incidence(self.phrases, passage.rows[self.places], (self.count, row_count)),
+            quality,
+            lambda phrase: passage.spell(places[starts[phrase] : starts[phrase + 1]], length),
+        )
+
+
+def _ramp(share: Floats, full: float) -> Floats:
+    return np.clip(share / full, 0.01, 1)
+
+
+def _recurring(places: Ints, keys: Ints, fewest: int) -> tuple[Ints, Ints]:
+    """The places whose key occurs often enough, and a small number for each one's key."""
+    if keys.max(initial=0) > 4 * len(keys):
+        keys = np.unique(keys, return_inverse=True)[1]
+    often = np.bincount(keys)[keys] >= fewest
+    return places[often], keys[often].astype(np.int32)
+
+
+def _among(segment: Segment, listed: tuple[str, ...]) -> Mask:
+    mask = np.zeros(len(segment.words), bool)
+    mask[[number for word in listed if (number := segment.words.find(word))]] = True
+    return mask
+
+
+def _singulars(segment: Segment) -> Ints:
+    """Each word, or its singular. A stem would be too coarse: "universe" is not "university"."""
+    numbers = {word: number for number, word in enumerate(segment.words)}
+    families = segment.family_of_word.tolist()
+    singulars = np.arange(len(numbers), dtype=np.int32)
+    for word, number in numbers.items():
+        if word.endswith("s"):
+            for guess in (word[:-1], word[:-2] if word.endswith("es") else "", word[:-3] + "y"):
+                if guess in numbers and families[numbers[guess]] == families[number]:
+                    singulars[number] = numbers[guess]
+                    break
+    return singulars
+
+
+def _stands_alone(segment: Segment, words: Ints) -> Floats:
+    """One character of a script without spaces is seldom a whole word."""
+    return np.array([0.3 if is_unspaced(segment.words[word]) else 1.0 for word in words.tolist()])

@@ -1,0 +1,59 @@
+"""A tree's shape. Topics are numbered in pre-order from the root, 0, so a subtree is a range."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from catalog.arrays import Array, Ints
+
+ROOT = 0
+MAX_DEPTH = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Outline:
+    parents: Ints
+    ends: Ints
+    """Topic t and all below it are the positions from t up to `ends[t]`."""
+
+    @staticmethod
+    def of(parents: list[int]) -> "Outline":
+        ends = list(range(1, len(parents) + 1))
+        for position in range(len(parents) - 1, ROOT, -1):
+            ends[parents[position]] = max(ends[parents[position]], ends[position])
+        return Outline(np.array(parents, np.int32), np.array(ends, np.int32))
+
+    def __len__(self) -> int:
+        return len(self.parents)
+
+    def children(self, position: int) -> Iterator[int]:
+        child = position + 1
+        while child < self.ends[position]:
+            yield child
+            child = int(self.ends[child])
+
+    def path(self, position: int) -> list[int]:
+        """From a top topic down to this one."""
+        path = []
+        while position > ROOT:
+            path.append(position)
+            position = int(self.parents[position])
+        return path[::-1]
+
+    def holds(self, position: int, others: Ints) -> Array:
+        """Which of the others are this topic or below it."""
+        return (others >= position) & (others < int(self.ends[position]))
+
+    def totals(self, values: Array) -> Array:
+        """Each topic's value plus those of all below it."""
+        running = values.cumsum()
+        totals: Array = running[self.ends - 1] - running + values
+        return totals
+
+    def common_ancestors(self, earlier: Ints, later: Ints) -> Ints:
+        """For each pair, the lowest topic that holds both."""
+        ancestors = earlier.copy()
+        while (short := self.ends[ancestors] <= later).any():
+            ancestors[short] = self.parents[ancestors[short]]
+        return ancestors

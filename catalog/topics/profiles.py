@@ -1,0 +1,52 @@
+"""Topic profiles, which rank topics for a query and file new records.
+
+A word's weight in a topic is the root mean square of its BM25F weight in the topic's records.
+Each segment has a file with its records' sums of squares, by family and leaf, so a change to
+the catalog adds a small file and leaves the large one alone.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from catalog.arrays import Array, Floats, load_arrays
+from catalog.index.index import Index
+from catalog.index.segment import Segment
+from catalog.topics.tree import Tree
+
+
+def profile_path(folder: Path, segment: Segment) -> Path:
+    return folder / f"{segment.path.stem}.profiles"
+
+
+@dataclass(frozen=True, eq=False)
+class Squares:
+    """Families × leaves, as compressed rows."""
+
+    starts: Array
+    leaves: Array
+    sums: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Profiles:
+    tree: Tree
+    parts: Sequence[Squares]
+    """One for each segment."""
+
+    @staticmethod
+    def open(folder: Path, index: Index, tree: Tree) -> "Profiles":
+        parts = [Squares(**load_arrays(profile_path(folder, s))) for s in index.segments]
+        return Profiles(tree, parts)
+
+    def weights(self, families: Iterable[Iterable[int]]) -> Floats:
+        """One word's weight in every topic. `families` has its families in each segment."""
+        squares = np.zeros(len(self.tree))
+        for part, own in zip(self.parts, families, strict=True):
+            for family in own:
+                run = slice(part.starts[family], part.starts[family + 1])
+                squares[part.leaves[run]] += part.sums[run]
+        totals = np.maximum(self.tree.outline.totals(squares), 0)
+        return np.sqrt(totals / np.maximum(self.tree.sizes, 1))

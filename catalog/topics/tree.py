@@ -1,0 +1,147 @@
+"""The live tree as readers use it: arrays by position and by doc, derived from the store."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import get_args
+
+import numpy as np
+
+from catalog.arrays import Array, Ints, NamedArrays, Strings, load_arrays, locate, offsets, spans
+from catalog.ids import TOPIC_IDS
+from catalog.index.index import Index
+from catalog.store.trees import Kind, TopicRow
+from catalog.topics.outline import ROOT, Outline
+
+TREE = "tree.arrays"
+NO_TOPICS = (TopicRow(parent=-1, number=0, kind="root", label=""),)
+
+_KINDS: tuple[Kind, ...] = get_args(Kind)
+
+
+class Tree:
+    """A catalog that has not been clustered has a bare root, which holds every record."""
+
+    def __init__(self, arrays: Mapping[str, Array]) -> None:
+        self.outline = Outline(arrays["parents"], arrays["ends"])
+        self.numbers = arrays["numbers"]
+        self.labels = Strings(arrays, "labels")
+        self._kinds = arrays["kinds"]
+        self._keywords = Strings(arrays, "keywords")
+        self._see_also = Strings(arrays, "see_also")
+
+        self.homes = arrays["homes"]
+        """Each doc's home leaf."""
+        self.sizes = arrays["sizes"]
+        self.guests = arrays["guests"]
+        """Docs, in order, once for each leaf besides its home that the doc is in."""
+        self.guest_leaves = arrays["guest_leaves"]
+        self._meetings = arrays["meetings"]
+        self._members = arrays["members"]
+        self._member_starts = arrays["member_starts"]
+
+    @staticmethod
+    def open(folder: Path) -> "Tree":
+        return Tree(load_arrays(folder / TREE))
+
+    @staticmethod
+    def bare() -> "Tree":
+        return Tree(dict(tree_arrays(NO_TOPICS, Index(), np.zeros((0, 3), np.int32))))
+
+    def __len__(self) -> int:
+        return len(self.outline)
+
+    def id(self, position: int) -> str:
+        return TOPIC_IDS.of(self.numbers[position])
+
+    def position(self, id: str) -> int:
+        found = np.flatnonzero(self.numbers == TOPIC_IDS.number(id))
+        if not len(found):
+            raise TOPIC_IDS.missing(id)
+        return int(found[0])
+
+    def kind(self, position: int) -> Kind:
+        return _KINDS[int(self._kinds[position])]
+
+    def keywords(self, position: int) -> list[str]:
+        return self._keywords[position].splitlines()
+
+    def see_also(self, position: int) -> list[int]:
+        return [other for other in map(int, self._see_also[position].split()) if self.sizes[other]]
+
+    def children(self, position: int) -> list[int]:
+        """Those that hold a record."""
+        return [child for child in self.outline.children(position) if self.sizes[child]]
+
+    def leaves_of(self, doc: int) -> list[int]:
+        """The doc's home, and then the other leaves that it is in."""
+        return [int(self.homes[doc]), *self.guest_leaves[self.guests == doc].tolist()]
+
+    def docs(self, position: int) -> Ints:
+        """The topic's live docs, in order."""
+        first, end = self._member_starts[[position, self.outline.ends[position]]]
+        return np.unique(self._members[first:end])
+
+    def docs_in(self, leaves: Ints) -> Ints:
+        starts = self._member_starts
+        return np.unique(self._members[spans(starts[leaves], starts[leaves + 1] - starts[leaves])])
+
+    def counts(self, docs: Ints) -> Ints:
+        """How many of these sorted docs each topic holds."""
+        is_counted = locate(docs, self.guests)[0] if len(self.guests) else slice(0)
+        return _counts(
+            self.outline,
+            self.homes[docs],
+            self.guest_leaves[is_counted],
+            self._meetings[is_counted],
+        )
+
+    def memberships(self, index: Index) -> Ints:
+        """Rows of (record number, leaf, is home) for the live docs."""
+        docs = np.concatenate([index.live, self.guests])
+        leaves = np.concatenate([self.homes[index.live], self.guest_leaves])
+        return np.column_stack([index.numbers[docs], leaves, np.arange(len(docs)) < len(index)])
+
+
+def tree_arrays(topics: Sequence[TopicRow], index: Index, memberships: Ints) -> NamedArrays:
+    """`memberships` has rows of (record number, leaf, is home)."""
+    outline = Outline.of([topic.parent for topic in topics])
+    yield "parents", outline.parents
+    yield "ends", outline.ends
+    yield "numbers", np.array([topic.number for topic in topics], np.int64)
+    yield "kinds", np.array([_KINDS.index(topic.kind) for topic in topics], np.uint8)
+    yield from Strings.pack("labels", (topic.label for topic in topics))
+    yield from Strings.pack("keywords", ("\n".join(topic.keywords) for topic in topics))
+    yield from Strings.pack("see_also", (" ".join(map(str, topic.see_also)) for topic in topics))
+    yield from _member_arrays(outline, index, memberships)
+
+
+def _member_arrays(outline: Outline, index: Index, memberships: Ints) -> NamedArrays:
+    """A live doc with no membership is left at the root."""
+    doc_of_record = np.full(max(index.numbers.max(initial=0), memberships.max(initial=0)) + 1, -1)
+    doc_of_record[index.numbers[index.live]] = index.live
+    records, leaves, is_home = memberships.T.astype(np.int32)
+    docs = doc_of_record[records].astype(np.int32)
+    order = np.argsort(docs.astype(np.int64) * len(outline) + leaves, kind="stable")
+    order = order[docs[order] >= 0]
+    docs, leaves, is_home = docs[order], leaves[order], is_home[order].astype(bool)
+
+    homes = np.full(index.doc_count, ROOT, np.int32)
+    homes[docs[is_home]] = leaves[is_home]
+    again = np.flatnonzero(docs[1:] == docs[:-1])
+    meetings = outline.common_ancestors(leaves[again], leaves[again + 1])
+    yield "homes", homes
+    yield "guests", docs[~is_home]
+    yield "guest_leaves", leaves[~is_home]
+    yield "meetings", meetings
+    yield "sizes", _counts(outline, homes[index.live], leaves[~is_home], meetings)
+    yield "members", docs[leaves.argsort(kind="stable")]
+    yield "member_starts", offsets(np.bincount(leaves, minlength=len(outline)))
+
+
+def _counts(outline: Outline, homes: Ints, guest_leaves: Ints, meetings: Ints) -> Ints:
+    """A doc in two leaves counts in both, and is taken off once where their paths meet."""
+    direct = np.bincount(homes, minlength=len(outline))
+    if len(guest_leaves):
+        direct += np.bincount(guest_leaves, minlength=len(outline))
+        direct -= np.bincount(meetings, minlength=len(outline))
+    return outline.totals(direct)

@@ -1,0 +1,38 @@
+"""Topics as callers see them."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from catalog.topics.outline import MAX_DEPTH
+from catalog.topics.tree import Tree
+
+
+@dataclass(frozen=True)
+class Topic:
+    id: str
+    label: str
+    size: int
+    """Its records and those of its subtopics, each counted once."""
+    keywords: list[str]
+    children: list["Topic"]
+
+    def as_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+def view(tree: Tree, position: int, depth: int = MAX_DEPTH) -> Topic:
+    """The topic with `depth` levels of subtopics."""
+    return Topic(
+        id=tree.id(position),
+        label=tree.labels[position],
+        size=int(tree.sizes[position]),
+        keywords=tree.keywords(position),
+        children=[view(tree, child, depth - 1) for child in tree.children(position)]
+        if depth
+        else [],
+    )
+
+
+def trail(tree: Tree, position: int) -> list[Topic]:
+    """From a top topic down to this one."""
+    return [view(tree, step, depth=0) for step in tree.outline.path(position)]
