@@ -1,0 +1,31 @@
+"""The `catalog` command. It only translates; the logic is behind `Catalog`."""
+
+import click
+
+from catalog.cli import records, searching, serving, topics
+from catalog.cli.common import CatalogGroup, instance_option
+
+
+@click.group(cls=CatalogGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="cluster-catalog")
+@instance_option
+def main() -> None:
+    """A library catalog that sorts its own records into a topic tree.
+
+    To start: `catalog add FILE`, then `catalog serve`. Or try `catalog demo`.
+    """
+
+
+for command in (
+    serving.demo,
+    records.add,
+    records.remove,
+    topics.cluster,
+    topics.topics,
+    searching.search,
+    records.export,
+    topics.algorithms,
+    records.status,
+    serving.serve,
+):
+    main.add_command(command)

@@ -1,0 +1,70 @@
+"""Commands that run the web server."""
+
+import logging
+import signal
+import socket
+import sys
+from tempfile import TemporaryDirectory
+
+import click
+
+from catalog.cli.common import counted, instance_option, open_catalog, tell
+from catalog.errors import CatalogError
+
+host_option = click.option(
+    "--host", default="127.0.0.1", show_default=True, help="0.0.0.0 lets other machines in."
+)
+port_option = click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
+
+
+@click.command()
+@host_option
+@port_option
+@instance_option
+def serve(host: str, port: int) -> None:
+    """Serve the catalog to browsers."""
+    with _listen(host, port) as listener:
+        _serve(None, listener)
+
+
+@click.command()
+@host_option
+@port_option
+@instance_option
+def demo(host: str, port: int) -> None:
+    """Serve the sample books from a temporary catalog. Yours is not touched."""
+    from catalog.sample import load_sample
+
+    with _listen(host, port) as listener, TemporaryDirectory(prefix="catalog-demo-") as folder:
+        with open_catalog(folder) as library:
+            load_sample(library)
+        _serve(folder, listener)
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    """The port is taken first, so that a busy one is reported before any work is done."""
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, port), family=family)
+    except (OSError, TypeError) as error:
+        cause = str(getattr(error, "strerror", error)).split(" (")[0]
+        raise CatalogError(
+            f"Cannot serve on {host} port {port}: {cause}. Choose another with --port or --host."
+        ) from error
+
+
+def _serve(folder: str | None, listener: socket.socket) -> None:
+    import waitress
+
+    from catalog.web import create_app
+
+    with open_catalog(folder) as library:
+        count = len(library)
+    app = create_app(library.instance.folder)
+    host, port = listener.getsockname()[:2]
+    address = f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
+    tell(f"Serving {counted(count, 'record')} at {address} (Ctrl+C stops it)")
+    logging.basicConfig(level=logging.WARNING)
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    waitress.serve(app, sockets=[listener], ident="Cluster Catalog", max_request_body_size=65536)

@@ -1,0 +1,181 @@
+"""`Catalog`, the one object that the web app, the command line and Python callers use."""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
+from sqlite3 import Connection
+from typing import TYPE_CHECKING, Any, Self
+
+from catalog.errors import CatalogError
+from catalog.instance import Instance
+from catalog.progress import Progress, silent
+from catalog.reader import Reader, Status
+from catalog.record import PublicFields, Record
+from catalog.reports import ImportReport
+from catalog.search.request import Request
+from catalog.search.results import Results
+from catalog.settings import SettingsFile
+from catalog.snapshot import Snapshot
+from catalog.store import records, trees
+from catalog.store.database import Database
+from catalog.topics.outline import ROOT
+from catalog.topics.views import Topic, view
+
+# Writing needs SciPy and the file readers, which a search should not wait to import.
+if TYPE_CHECKING:
+    from catalog.writing.adding import Input
+    from catalog.writing.editor import Editor
+
+_ATTEMPTS_TO_READ = 5
+
+
+class Catalog:
+    """The catalog in an instance folder. Threads and processes may share it.
+
+    Nothing is created until the first change. Every call sees the latest published state.
+    """
+
+    def __init__(
+        self, instance: str | os.PathLike[str] | None = None, progress: Progress = silent
+    ) -> None:
+        self.instance = Instance.at(instance)
+        self.progress = progress
+        self._database = Database(self.instance.store)
+        self._settings = SettingsFile(self.instance.settings)
+        self._opened: tuple[str | None, Snapshot | None] = None, None
+
+    def add(
+        self,
+        *inputs: "Input",
+        source: str | None = None,
+        encoding: str | None = None,
+        cluster: bool = True,
+    ) -> ImportReport:
+        """Import files or iterables of dicts. Build the first tree, or file into the live one."""
+        from catalog.writing import adding
+
+        adding.require_files(inputs)
+        with self._editing() as editor:
+            report = adding.add(editor, inputs, source, encoding)
+            needs_tree = editor.needs_tree()
+        if cluster and needs_tree:
+            self.cluster()
+        return report
+
+    def remove(self, *ids: str) -> int:
+        """Withdraw records, which stay in the store. Returns how many were not yet withdrawn."""
+        with self._editing() as editor:
+            changed = records.set_withdrawn(editor.db, ids, True)
+            editor.reindex(put=(), drop=changed)
+        return len(changed)
+
+    def reinstate(self, *ids: str) -> int:
+        """Undo `remove`."""
+        with self._editing() as editor:
+            changed = records.set_withdrawn(editor.db, ids, False)
+            editor.reindex(put=changed)
+        return len(changed)
+
+    def cluster(
+        self,
+        algorithm: str | None = None,
+        topics: int | None = None,
+        *,
+        depth: int | None = None,
+        settings: Mapping[str, object] | None = None,
+        seed: int = 0,
+        preview: bool = False,
+    ) -> list[Topic]:
+        """Build a tree with `topics` top topics, and publish it unless this is a preview."""
+        from catalog.plugin.registry import DEFAULT_ALGORITHM
+        from catalog.topics.building import Recipe
+
+        recipe = Recipe(algorithm or DEFAULT_ALGORITHM, topics, depth, dict(settings or {}), seed)
+        if not len(self):
+            raise CatalogError("There are no records to cluster. Add some with: catalog add FILE")
+        with self._editing() as editor:
+            built = editor.build(recipe)
+            if not preview:
+                editor.publish(built, recipe)
+            return view(built.over(editor.snapshot.index), ROOT).children
+
+    def search(
+        self,
+        query: str,
+        limit: int = 10,
+        *,
+        offset: int = 0,
+        topic: str | None = None,
+        any: bool = False,
+        scan: float | None = None,
+        filters: Mapping[str, str] | None = None,
+    ) -> Results:
+        """Two levels: the best topics with their counts, and the best records."""
+        request = Request(query, limit, offset, topic, any, scan, tuple((filters or {}).items()))
+        with self.reading() as reader:
+            return reader.search(request)
+
+    def topics(self) -> list[Topic]:
+        """The top topics, each with all its subtopics."""
+        with self.reading() as reader:
+            return reader.topics()
+
+    def record(self, id: str) -> Record:
+        """With its private columns and its original."""
+        with self.reading() as reader:
+            return reader.whole_record(id)
+
+    def export(self) -> Iterator[dict[str, Any]]:
+        """Every record as a dict, private columns included."""
+        with self.reading() as reader:
+            yield from reader.export()
+
+    def status(self) -> Status:
+        with self.reading() as reader:
+            return reader.status()
+
+    def __len__(self) -> int:
+        with self.reading() as reader:
+            return len(reader)
+
+    def close(self) -> None:
+        """Let go of the open files. The next call opens them again."""
+        self._database.close()
+        self._opened = None, None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    @contextmanager
+    def reading(self) -> Iterator[Reader]:
+        """A view that no writer disturbs. A damaged or outdated snapshot is rebuilt first."""
+        for _ in range(_ATTEMPTS_TO_READ):
+            settings = self._settings.current()
+            with self._database.reading() as db:
+                if snapshot := self._snapshot(db, settings.public):
+                    yield Reader(db, snapshot, settings)
+                    return
+            with self._database.reading() as db:
+                was_just_replaced = self._snapshot(db, settings.public) is not None
+            if not was_just_replaced:
+                with self._editing():
+                    pass
+        raise CatalogError(f"Cannot open the index in {self.instance.snapshots}.")
+
+    def _snapshot(self, db: Connection, public: PublicFields) -> Snapshot | None:
+        _, name = trees.published(db)
+        if name is None:
+            return Snapshot.empty(public)
+        opened, snapshot = self._opened
+        if opened != name or snapshot is None or snapshot.public != public:
+            snapshot = Snapshot.open(self.instance.snapshots / name, public)
+            self._opened = name, snapshot
+        return snapshot
+
+    def _editing(self) -> AbstractContextManager["Editor"]:
+        from catalog.writing.transaction import editing
+
+        return editing(self.instance, self._database, self._settings.current(), self.progress)

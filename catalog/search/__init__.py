@@ -1,0 +1,1 @@
+"""Which topics, and then which records, answer this query?"""

@@ -1,0 +1,72 @@
+"""Level one: ranks topics against a query by their profiles."""
+
+import numpy as np
+from whoosh import query
+
+from catalog.arrays import Floats, Ints, best_first
+from catalog.index.evaluator import Evaluator
+from catalog.index.fields import DEFAULT_FIELDS
+from catalog.index.postings import expansions, has_postings
+from catalog.index.queries import Word, wanted_leaves
+from catalog.snapshot import Snapshot
+from catalog.topics.tree import Tree
+
+TOPICS_OFFERED = 6
+_CANDIDATES = 60
+_FAMILIES_OF_A_PATTERN = 50
+
+
+class TopicScores:
+    """`scores` has, for each topic, the sum over the query's words of idf × profile weight."""
+
+    def __init__(self, snapshot: Snapshot, evaluator: Evaluator, tree: query.Query) -> None:
+        self.tree = snapshot.tree
+        self.scores: Floats = np.zeros(len(self.tree))
+        self.words_held: Ints = np.zeros(len(self.tree), np.int32)
+        segments = snapshot.index.segments
+        for leaf in wanted_leaves(tree):
+            if not has_postings(leaf) or leaf.fieldname not in (None, *DEFAULT_FIELDS):
+                continue
+            is_phrase = isinstance(leaf, query.Phrase)
+            parts = [Word(None, word) for word in leaf.words] if is_phrase else [leaf]
+            for part in parts:
+                weights = snapshot.profiles.weights(
+                    np.unique(s.family_of_word[expansions(s, part)])[
+                        :_FAMILIES_OF_A_PATTERN
+                    ].tolist()
+                    for s in segments
+                )
+                self.scores += weights * (evaluator.idf(leaf) / len(parts))
+                self.words_held += weights > 0
+
+    def best_leaves(self, scope: int, budget: float, all_words: bool) -> Ints:
+        """The best leaves under `scope` that together hold at most `budget` records, or one."""
+        ends = self.tree.outline.ends
+        positions = np.arange(scope, ends[scope])
+        leaves = positions[(ends[positions] == positions + 1) & (self.tree.sizes[positions] > 0)]
+        order = np.lexsort((-self.scores[leaves], -self.words_held[leaves] * all_words))
+        fitting = self.tree.sizes[leaves[order]].cumsum().searchsorted(budget, "right")
+        return leaves.take(order[: max(1, fitting)])
+
+    def offered(self, scope: int, counts: Ints) -> list[int]:
+        """The topics below `scope` that best gather the matches, none inside another.
+
+        A profile score is about the square root of the share of a topic that matches. Times the
+        square root of the count, it peaks at the depth where a topic is both full and complete.
+        """
+        tree = self.tree
+        below = counts[scope + 1 : tree.outline.ends[scope]].nonzero()[0] + (scope + 1)
+        density = (
+            self.scores[below] if self.scores.any() else np.sqrt(counts[below] / tree.sizes[below])
+        )
+        chosen: list[int] = []
+        for topic in below[best_first(density * np.sqrt(counts[below]), _CANDIDATES)].tolist():
+            if not any(_are_kin(tree, topic, other) for other in chosen):
+                chosen.append(topic)
+                if len(chosen) == TOPICS_OFFERED:
+                    break
+        return chosen
+
+
+def _are_kin(tree: Tree, one: int, other: int) -> bool:
+    return bool(max(one, other) < tree.outline.ends[min(one, other)])

@@ -1,0 +1,37 @@
+"""Everything that a search asks for."""
+
+from dataclasses import dataclass
+
+from catalog.errors import QueryError
+from catalog.index.facets import FACETS
+
+MAX_QUERY_LENGTH = 10_000
+MAX_FILTERS = 20
+
+
+@dataclass(frozen=True)
+class Request:
+    query: str = ""
+    """A blank query matches every record, which is how a topic is browsed."""
+    limit: int = 10
+    offset: int = 0
+    topic: str | None = None
+    any: bool = False
+    """Match records that hold any of the words, instead of all."""
+    scan: float | None = None
+    """Score only the records of the best topics, up to this share of the collection."""
+    filters: tuple[tuple[str, str], ...] = ()
+    """(facet, value) pairs, all of which must hold."""
+
+    def __post_init__(self) -> None:
+        if len(self.query) > MAX_QUERY_LENGTH:
+            raise QueryError(f"A query can have at most {MAX_QUERY_LENGTH:,} characters.")
+        if self.limit < 0 or self.offset < 0:
+            raise QueryError("limit and offset cannot be negative.")
+        if self.scan is not None and not 0 < self.scan <= 1:
+            raise QueryError("scan is a share of the collection: above 0, and at most 1.")
+        if len(self.filters) > MAX_FILTERS:
+            raise QueryError(f"A search can have at most {MAX_FILTERS} filters.")
+        for facet, _ in self.filters:
+            if facet not in FACETS:
+                raise QueryError(f"{facet!r} is not a facet. They are {', '.join(FACETS)}.")

@@ -1,0 +1,33 @@
+"""Errors as pages, or as JSON under /api."""
+
+from contextlib import suppress
+
+from flask import Flask, current_app, jsonify, render_template, request
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import HTTPException
+from werkzeug.http import HTTP_STATUS_CODES
+
+from catalog.errors import CatalogError, NotFoundError, QueryError
+from catalog.web.reading import reader
+
+
+def install(app: Flask) -> None:
+    app.register_error_handler(NotFoundError, lambda error: _answer(404, str(error)))
+    app.register_error_handler(QueryError, lambda error: _answer(400, str(error)))
+    app.register_error_handler(CatalogError, _unavailable)
+    app.register_error_handler(HTTPException, lambda error: _answer(error.code, error.description))
+
+
+def _unavailable(error: CatalogError) -> ResponseReturnValue:
+    """The cause may name a path on the server, so it goes to the log alone."""
+    current_app.logger.error("%s", error)
+    return _answer(503, "The catalog cannot be opened just now. The server's log says why.")
+
+
+def _answer(status: int, message: str) -> ResponseReturnValue:
+    if request.path.startswith("/api/"):
+        return jsonify(error=message), status
+    if status < 500:
+        with suppress(CatalogError):
+            reader()
+    return render_template("error.html", title=HTTP_STATUS_CODES[status], message=message), status

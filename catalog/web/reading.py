@@ -1,0 +1,33 @@
+"""Gives each request one view of the catalog, from its first use to its last."""
+
+from contextlib import ExitStack
+from typing import Any, cast
+
+from flask import Flask, current_app, g
+
+from catalog.library import Catalog
+from catalog.reader import Reader
+from catalog.settings import Settings
+
+
+def install(app: Flask, library: Catalog) -> None:
+    app.extensions["catalog"] = library
+    app.teardown_request(_release)
+    app.context_processor(_site)
+
+
+def reader() -> Reader:
+    if "reader" not in g:
+        g.held = ExitStack()
+        g.reader = g.held.enter_context(current_app.extensions["catalog"].reading())
+    return cast(Reader, g.reader)
+
+
+def _release(error: BaseException | None) -> None:
+    g.pop("reader", None)
+    g.pop("held", ExitStack()).close()
+
+
+def _site() -> dict[str, Any]:
+    """An error page must render even if the catalog cannot be opened."""
+    return {"site": g.reader.settings if "reader" in g else Settings()}

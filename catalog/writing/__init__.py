@@ -1,0 +1,1 @@
+"""How does the catalog change, all at once or not at all?"""
