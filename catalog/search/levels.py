@@ -43,10 +43,10 @@ class TopicScores:
         """The best leaves under `scope` that together hold at most `budget` records, or one."""
         ends = self.tree.outline.ends
         positions = np.arange(scope, ends[scope])
-        leaves = positions[(ends[positions] == positions + 1) & (self.tree.sizes[positions] > 0)]
+        leaves: Ints = positions[(ends[positions] == positions + 1) & (self.tree.sizes[positions] > 0)]
         order = np.lexsort((-self.scores[leaves], -self.words_held[leaves] * all_words))
         fitting = self.tree.sizes[leaves[order]].cumsum().searchsorted(budget, "right")
-        return leaves.take(order[: max(1, fitting)])
+        return leaves.take(order[: max(1, int(fitting))])
 
     def offered(self, scope: int, counts: Ints) -> list[int]:
         """The topics below `scope` that best gather the matches, none inside another.

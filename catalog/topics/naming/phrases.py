@@ -75,7 +75,8 @@ class _Occurrences:
         # Authors and cataloguers put what a work is about in its title and headings.
         titled = self.share(self.places < self.passage.prose_start)
         wholeness: Floats = _ramp(starts, 0.35) * _ramp(ends, 0.4) * _ramp(stops, 0.1) ** 0.5
-        return wholeness * (0.45 + 0.55 * _ramp(titled, 0.15))
+        wholeness *= 0.45 + 0.55 * _ramp(titled, 0.15)
+        return wholeness
 
     def candidates(self, quality: Floats, row_count: int) -> Candidates:
         passage, places, starts, length = self.passage, self.by_phrase, self.starts, self.length
