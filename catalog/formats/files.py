@@ -40,7 +40,8 @@ def open_text(path: Path, encoding: str | None) -> Iterator[TextFile]:
         with path.open("rb") as raw, xopen(raw, "rb", threads=0) as unpacked:
             stream = io.BufferedReader(unpacked, _SAMPLE_BYTES)  # type: ignore[type-var]
             encoding = encoding or _encoding(stream.peek())
-            lines = _lines(stream, encoding)
+            text = _decoded(stream, encoding)
+            lines = _lines(text)
             first_lines = list(islice(lines, _FIRST_LINES))
             if not any(line.strip() for line in first_lines):
                 raise UnreadableError("it is empty")
@@ -61,11 +62,14 @@ def _encoding(sample: bytes) -> str:
     return found["encoding"]
 
 
-def _lines(stream: BinaryIO, encoding: str) -> Iterator[str]:
+def _decoded(stream: BinaryIO, encoding: str) -> io.TextIOBase:
     try:
-        text = io.TextIOWrapper(stream, encoding, newline="")
+        return io.TextIOWrapper(stream, encoding, newline="")
     except LookupError as error:
         raise UnreadableError(f"{encoding!r} is not a known encoding") from error
+
+
+def _lines(text: io.TextIOBase) -> Iterator[str]:
     while line := text.readline(MAX_RECORD_CHARACTERS):
         if len(line) == MAX_RECORD_CHARACTERS:
             raise UnreadableError(f"a line is past the limit of {len(line):,} characters")

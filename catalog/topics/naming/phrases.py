@@ -74,9 +74,8 @@ class _Occurrences:
         stops = self.share(~self.passage.joined[last])
         # Authors and cataloguers put what a work is about in its title and headings.
         titled = self.share(self.places < self.passage.prose_start)
-        wholeness: Floats = _ramp(starts, 0.35) * _ramp(ends, 0.4) * _ramp(stops, 0.1) ** 0.5
-        wholeness *= 0.45 + 0.55 * _ramp(titled, 0.15)
-        return wholeness
+        wholeness = _ramp(starts, 0.35) * _ramp(ends, 0.4) * _ramp(stops, 0.1) ** 0.5
+        return np.asarray(wholeness * (0.45 + 0.55 * _ramp(titled, 0.15)))
 
     def candidates(self, quality: Floats, row_count: int) -> Candidates:
         passage, places, starts, length = self.passage, self.by_phrase, self.starts, self.length
