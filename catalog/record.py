@@ -8,7 +8,9 @@ from typing import Any
 
 STANDARD_FIELDS = (
     "title",
+    "original_title",
     "authors",
+    "original_authors",
     "year",
     "subjects",
     "abstract",
@@ -30,7 +32,10 @@ class Record:
     id: str = ""
     source_id: str = ""
     title: str = ""
+    original_title: str = ""
+    """The title in its own script, where `title` is romanised."""
     authors: tuple[str, ...] = ()
+    original_authors: tuple[str, ...] = ()
     year: int | None = None
     subjects: tuple[str, ...] = ()
     abstract: str = ""

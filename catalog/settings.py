@@ -25,7 +25,11 @@ class Settings:
     @cached_property
     def public(self) -> PublicFields:
         return PublicFields(
-            hidden=tuple(sorted(set(self.private_fields))),
+            hidden=tuple(
+                n
+                for n in STANDARD_FIELDS
+                if n.removeprefix("original_") in self.private_fields or n in self.private_fields
+            ),
             columns=tuple(sorted({name.strip().lower() for name in self.public_columns})),
         )
 

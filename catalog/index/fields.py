@@ -35,8 +35,10 @@ def _identifiers(record: Record) -> Sequence[str]:
 FIELDS = {
     field.name: field
     for field in (
-        Field("title", lambda record: _one(record.title), weight=3),
-        Field("author", lambda record: record.authors, weight=3, b=0.3),
+        Field(
+            "title", lambda record: (*_one(record.title), *_one(record.original_title)), weight=3
+        ),
+        Field("author", lambda record: record.authors + record.original_authors, weight=3, b=0.3),
         Field("subject", lambda record: record.subjects, weight=2, b=0.5),
         Field("abstract", lambda record: _one(record.abstract), weight=1),
         Field("text", lambda record: _one(record.text), weight=1),

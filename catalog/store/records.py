@@ -21,7 +21,7 @@ def encode(record: Record) -> bytes:
 
 def decode(number: int, fields: str, original: str = "") -> Record:
     values = orjson.loads(fields)
-    for name in ("authors", "subjects", "languages", "identifiers"):
+    for name in ("authors", "original_authors", "subjects", "languages", "identifiers"):
         if name in values:
             values[name] = tuple(values[name])
     return Record(**values, id=RECORD_IDS.of(number), original=original)
