@@ -3,16 +3,20 @@
 from catalog.arrays import Floats, Ints, Mask
 from catalog.plugin.cluster import Algorithm, Cluster, clusters_of
 from catalog.plugin.corpus import Corpus
-from catalog.plugin.kmeans import spherical_kmeans
+from catalog.plugin.kmeans import best_kmeans, cohesion, seed_centroids, spherical_kmeans
 from catalog.plugin.parameters import parameter
 from catalog.plugin.preparation import Preparation
 from catalog.plugin.vectors import (
     Matrix,
     Vectors,
+    dense,
     group_sums,
     heaviest_terms,
+    indicator,
+    sample_rows,
     truncated_svd,
     unit_rows,
+    with_data,
 )
 
 __all__ = [
@@ -25,11 +29,18 @@ __all__ = [
     "Matrix",
     "Preparation",
     "Vectors",
+    "best_kmeans",
     "clusters_of",
+    "cohesion",
+    "dense",
     "group_sums",
     "heaviest_terms",
+    "indicator",
     "parameter",
+    "sample_rows",
+    "seed_centroids",
     "spherical_kmeans",
     "truncated_svd",
     "unit_rows",
+    "with_data",
 ]

@@ -10,11 +10,21 @@ import numpy as np
 
 from catalog.arrays import Floats, Ints
 from catalog.plugin.preparation import Preparation
-from catalog.plugin.vectors import Matrix, truncated_svd, unit_rows, with_data
+from catalog.plugin.vectors import (
+    Matrix,
+    Vectors,
+    heaviest_terms,
+    random_directions,
+    truncated_svd,
+    unit_rows,
+    with_data,
+)
 from catalog.progress import Progress, silent
 
 _RECORDS_PER_REQUIRED_HOLDER = 300
 _TINY = 10
+_TOP_TERMS = 50
+_RANDOM_DIMENSIONS = 600
 
 A = TypeVar("A", Matrix, Floats)
 
@@ -67,11 +77,29 @@ class Corpus:
         local = _LOCAL_WEIGHTS[self.collection.preparation.local_weight](counts.data)
         return _read_only(unit_rows(with_data(counts, local * idf[counts.indices])))
 
+    @cached_property
+    def weights(self) -> Matrix:
+        """`tfidf`, cut down to each row's heaviest terms if the user chose that reduction."""
+        preparation = self.collection.preparation
+        if preparation.reduction != "top":
+            return self.tfidf
+        heaviest = heaviest_terms(self.tfidf, preparation.dimensions or _TOP_TERMS)
+        return _read_only(unit_rows(heaviest))
+
     def reduced(self, dimensions: int = 100) -> Floats:
-        """Rows × at most `dimensions`, dense and of unit length: `tfidf` by truncated SVD."""
-        _, directions = truncated_svd(self.tfidf, dimensions, np.random.default_rng(0))
-        projected: Floats = self.tfidf @ directions
-        return _read_only(unit_rows(projected))
+        """Rows × at most `dimensions`, dense and of unit length: `tfidf` by truncated SVD.
+
+        The user's settings come first: they may ask for random projection, or another width.
+        """
+        if dimensions not in self._reductions:
+            projected: Floats = self.tfidf @ self._directions(dimensions)
+            self._reductions[dimensions] = _read_only(unit_rows(projected))
+        return self._reductions[dimensions]
+
+    def vectors(self, dimensions: int = 100) -> Vectors:
+        """`reduced` or `weights`, as the user chose: for an algorithm that can take either."""
+        is_dense = self.collection.preparation.reduction in ("svd", "random")
+        return self.reduced(dimensions) if is_dense else self.weights
 
     def texts(self) -> list[str]:
         """Each row's public title, headings, abstract and full text."""
@@ -90,6 +118,20 @@ class Corpus:
     def subset(self, rows: Ints) -> "Corpus":
         """Some of these rows, with their stop words and weights worked out afresh."""
         return replace(self, rows=self.rows[rows])
+
+    @cached_property
+    def _reductions(self) -> dict[int, Floats]:
+        return {}
+
+    def _directions(self, dimensions: int) -> Floats:
+        """Terms × dimensions. They have their own chance, so that they can be kept."""
+        preparation, rng = self.collection.preparation, np.random.default_rng(0)
+        if preparation.reduction == "random":
+            width = preparation.dimensions or _RANDOM_DIMENSIONS
+            return random_directions(len(self.columns), width, rng)
+        if preparation.reduction == "svd":
+            dimensions = preparation.dimensions or dimensions
+        return truncated_svd(self.tfidf, dimensions, rng)[1]
 
     @cached_property
     def _pruned(self) -> tuple[Matrix, Ints]:

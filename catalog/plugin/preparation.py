@@ -5,8 +5,6 @@ from typing import Literal
 
 from catalog.plugin.parameters import parameter
 
-Reduction = Literal["none", "top", "svd", "random"]
-
 
 @dataclass(frozen=True)
 class Preparation:
@@ -22,4 +20,16 @@ class Preparation:
     stemming: bool = parameter(True, "Count the inflections of a word as one term.")
     local_weight: Literal["tf", "log", "inverse"] = parameter(
         "log", "The weight of a term's count: tf, log(1 + tf), or 1 - 1/(1 + tf)."
+    )
+    reduction: Literal["svd", "random", "top", "none"] = parameter(
+        "svd",
+        "Truncated SVD, random projection, each record's heaviest terms, or every term. "
+        "An algorithm that works on the terms themselves takes the first two as none.",
+    )
+    dimensions: int = parameter(
+        0,
+        "The size of the reduction. 0 is the algorithm's own choice for svd, "
+        "600 for random and 50 for top.",
+        low=0,
+        high=2000,
     )

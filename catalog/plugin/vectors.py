@@ -1,6 +1,6 @@
 """Operations on row vectors, sparse or dense, that several algorithms share."""
 
-from typing import TypeAlias, TypeVar
+from typing import TypeAlias, TypeVar, cast
 
 import numpy as np
 from scipy import sparse
@@ -10,6 +10,7 @@ from catalog.arrays import Floats, Ints, offsets, spans
 Matrix: TypeAlias = sparse.csr_array
 Vectors: TypeAlias = Matrix | Floats
 V = TypeVar("V", Matrix, Floats)
+AnyVectors = TypeVar("AnyVectors", bound=Vectors)
 
 _SVD_SAMPLE = 50_000
 _OVERSAMPLING = 10
@@ -25,6 +26,10 @@ def unit_rows(vectors: V) -> V:
     )
     lengths[lengths == 0] = 1
     return with_data(vectors, vectors.data / np.repeat(lengths, np.diff(vectors.indptr)))
+
+
+def dense(vectors: Vectors) -> Floats:
+    return vectors if isinstance(vectors, np.ndarray) else vectors.toarray()
 
 
 def with_data(matrix: Matrix, data: Floats) -> Matrix:
@@ -43,6 +48,13 @@ def heaviest_terms(matrix: Matrix, count: int) -> Matrix:
     return sparse.csr_array(arrays, shape=matrix.shape)
 
 
+def sample_rows(vectors: AnyVectors, count: int, rng: np.random.Generator) -> AnyVectors:
+    """`count` rows at random, in order, or the very same vectors if there are no more."""
+    if vectors.shape[0] <= count:
+        return vectors
+    return cast(AnyVectors, vectors[np.sort(rng.choice(vectors.shape[0], count, replace=False))])
+
+
 def indicator(labels: Ints, count: int) -> Matrix:
     """Groups × rows: 1 where the row has the group's label. A negative label has no group."""
     rows = np.flatnonzero(labels >= 0).astype(np.int32)
@@ -52,8 +64,7 @@ def indicator(labels: Ints, count: int) -> Matrix:
 
 def group_sums(vectors: Vectors, labels: Ints, count: int) -> Floats:
     """Groups × columns, dense: the sum of each group's rows."""
-    sums = indicator(labels, count) @ vectors
-    return sums if isinstance(sums, np.ndarray) else sums.toarray()
+    return dense(indicator(labels, count) @ vectors)
 
 
 def truncated_svd(
@@ -64,8 +75,7 @@ def truncated_svd(
     Randomised (Halko, Martinsson and Tropp, 2011), and fitted on a sample of a large matrix.
     Fewer dimensions come back if the matrix has no more.
     """
-    if matrix.shape[0] > _SVD_SAMPLE:
-        matrix = matrix[np.sort(rng.choice(matrix.shape[0], _SVD_SAMPLE, replace=False))]
+    matrix = sample_rows(matrix, _SVD_SAMPLE, rng)
     width = min(dimensions + _OVERSAMPLING, *matrix.shape)
     if not matrix.nnz:
         return np.zeros(0, np.float32), np.zeros((matrix.shape[1], 0), np.float32)
@@ -75,6 +85,12 @@ def truncated_svd(
     squares, rotation = _eigen(right)
     values = np.sqrt(squares[:dimensions])
     return values, right @ (rotation[:, :dimensions] / values)
+
+
+def random_directions(columns: int, dimensions: int, rng: np.random.Generator) -> Floats:
+    """Columns × dimensions of √3 × (+1, 0, -1), at odds 1/6, 2/3, 1/6 (Achlioptas, 2001)."""
+    faces = np.sqrt(np.float32(3)) * np.array([1, 0, 0, 0, 0, -1], np.float32)
+    return faces[rng.integers(6, size=(columns, dimensions), dtype=np.uint8)]
 
 
 def _orthonormal(columns: Floats) -> Floats:
