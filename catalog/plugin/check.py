@@ -1,0 +1,174 @@
+"""The contract of `split`, as checks that an author can run with any test runner or none."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+from scipy import sparse
+
+from catalog.plugin.answers import check_answer
+from catalog.plugin.cluster import Algorithm, Cluster
+from catalog.plugin.corpus import Collection, Corpus
+
+# Real words, so that an algorithm that reads `texts()` finds the same topics.
+_TOPICS = (
+    "bee hive honey pollen swarm queen nectar wax apiary drone comb larva",
+    "glacier ice moraine crevasse meltwater snow fjord alpine erosion iceberg polar frost",
+    "violin bow string cello orchestra concerto sonata melody quartet tune fiddle viola",
+    "tax budget income debt bank loan credit wage price market revenue profit",
+)
+_COMMON = "study history notes guide survey report essay account review handbook"
+_ROWS_PER_TOPIC = 40
+_GOOD_F1 = 0.8
+
+
+class ContractError(AssertionError):
+    """An algorithm failed a check. Each line of the message names one."""
+
+
+def check_algorithm(algorithm: Algorithm) -> None:
+    """Run every check on an instance, such as `MyAlgorithm(rounds=5)`."""
+    failures: dict[str, Exception] = {}
+    with TemporaryDirectory(prefix="catalog-check-") as cache:
+        for name, check in CHECKS.items():
+            try:
+                check(algorithm, Path(cache) / name)
+            except Exception as error:
+                failures[name] = error
+    if failures:
+        lines = (f"{name}: {type(error).__name__}: {error}" for name, error in failures.items())
+        raise ContractError("\n".join(lines)) from next(iter(failures.values()))
+
+
+def planted_topics(algorithm: Algorithm, cache: Path) -> None:
+    """Four topics that share only a few common words are found."""
+    texts, topics = _planted()
+    _require_topics(_split(algorithm, _corpus(texts, cache), 4), topics)
+
+
+def subtree(algorithm: Algorithm, cache: Path) -> None:
+    """Given part of a collection, members are still numbered from 0."""
+    texts, topics = _planted()
+    rows = np.flatnonzero(np.array(topics) >= 2)
+    answer = _split(algorithm, _corpus(texts, cache).subset(rows), 2)
+    _require_topics(answer, [topics[row] for row in rows])
+
+
+def same_seed(algorithm: Algorithm, cache: Path) -> None:
+    """Rows with no topics to find, where chance decides, get the same answer twice."""
+    rng = np.random.default_rng(0)
+    words = " ".join(_TOPICS).split()
+    texts = [" ".join(rng.choice(words, 8)) for _ in range(120)]
+    first, second = (_spelt_out(_split(algorithm, _corpus(texts, cache), 6)) for _ in range(2))
+    if first != second:
+        raise ContractError("two runs differ; take all chance from rng, and keep no state")
+
+
+def read_only(algorithm: Algorithm, cache: Path) -> None:
+    """The core goes on using the corpus, so it must come back as it was."""
+    corpus = _corpus(_planted()[0], cache)
+
+    def contents() -> list[object]:
+        matrices = corpus.counts, corpus.tfidf, corpus.collection.counts
+        return [corpus.rows.tolist(), *(matrix.toarray().tolist() for matrix in matrices)]
+
+    before = contents()
+    _split(algorithm, corpus, 4)
+    if contents() != before:
+        raise ContractError("the corpus was changed; work on a copy")
+
+
+def empty_rows(algorithm: Algorithm, cache: Path) -> None:
+    """Some rows have no terms, and then all."""
+    texts, _ = _planted()
+    _split(algorithm, _corpus(["", *texts[:60], "", ""], cache), 4)
+    _split(algorithm, _corpus([""] * 12, cache), 3)
+
+
+def identical_rows(algorithm: Algorithm, cache: Path) -> None:
+    """There are fewer distinct rows than k."""
+    _split(algorithm, _corpus(["bee hive honey"] * 30, cache), 3)
+    _split(algorithm, _corpus(["bee hive honey", "violin bow"] * 15, cache), 5)
+
+
+def few_rows(algorithm: Algorithm, cache: Path) -> None:
+    """k is the number of rows, or above it."""
+    texts, _ = _planted()
+    for count, k in (1, 1), (1, 3), (2, 2), (5, 9):
+        _split(algorithm, _corpus(texts[:count], cache), k)
+
+
+def at_most_k(algorithm: Algorithm, cache: Path) -> None:
+    """k is below the number of topics that there are."""
+    for k in 1, 2:
+        _split(algorithm, _corpus(_planted()[0], cache), k)
+
+
+CHECKS: dict[str, Callable[[Algorithm, Path], None]] = {
+    check.__name__: check
+    for check in (
+        planted_topics,
+        subtree,
+        same_seed,
+        read_only,
+        empty_rows,
+        identical_rows,
+        few_rows,
+        at_most_k,
+    )
+}
+
+
+def _split(algorithm: Algorithm, corpus: Corpus, k: int) -> list[Cluster]:
+    answer = algorithm.split(corpus, k, np.random.default_rng(0))
+    check_answer(answer, corpus, k)
+    return answer
+
+
+def _planted() -> tuple[list[str], list[int]]:
+    """Shuffled texts of ten words from a topic and two common ones, and the topic of each."""
+    rng = np.random.default_rng(0)
+    topics = rng.permutation(np.repeat(np.arange(len(_TOPICS)), _ROWS_PER_TOPIC)).tolist()
+    texts = [
+        " ".join([*rng.choice(_TOPICS[topic].split(), 10), *rng.choice(_COMMON.split(), 2)])
+        for topic in topics
+    ]
+    return texts, topics
+
+
+def _corpus(texts: Sequence[str], cache: Path) -> Corpus:
+    terms = sorted(set(" ".join(texts).split()))
+    tallies = [Counter(text.split()) for text in texts]
+    counts = np.array([[tally[term] for term in terms] for tally in tallies], np.float32)
+    collection = Collection(
+        sparse.csr_array(counts), terms, lambda rows: (texts[row] for row in rows), cache
+    )
+    return Corpus(collection, np.arange(len(texts)))
+
+
+def _require_topics(answer: Sequence[Cluster], topics: Sequence[int]) -> None:
+    """Each topic is matched with the cluster, at any depth, whose F1 against it is best."""
+    clusters = [set(cluster.members) for cluster in _walk(answer)]
+    best = []
+    for topic in set(topics):
+        rows = {row for row, its_topic in enumerate(topics) if its_topic == topic}
+        scores = (2 * len(rows & held) / (len(rows) + len(held)) for held in clusters)
+        best.append(max(scores, default=0))
+    if (f1 := np.mean(best)) < _GOOD_F1:
+        raise ContractError(f"the clusters match the topics with F1 {f1:.2f}, below {_GOOD_F1}")
+
+
+def _spelt_out(answer: Sequence[Cluster]) -> list[object]:
+    """A value that is equal for equal answers."""
+    return [
+        (len(c.children), [*c.members], [*c.terms], None if c.scores is None else [*c.scores])
+        for c in _walk(answer)
+    ]
+
+
+def _walk(clusters: Sequence[Cluster]) -> Iterator[Cluster]:
+    for cluster in clusters:
+        yield cluster
+        yield from _walk(cluster.children)
