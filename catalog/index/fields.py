@@ -27,6 +27,10 @@ def year_word(year: int) -> str:
     return f"{max(year, 0):04}"
 
 
+def _year(record: Record) -> Sequence[str]:
+    return (year_word(record.year),) if record.year else ()
+
+
 def _identifiers(record: Record) -> Sequence[str]:
     bare = (identifier.split(":", 1)[-1] for identifier in record.identifiers)
     return (*bare, *_one(record.call_number))
@@ -43,7 +47,7 @@ FIELDS = {
         Field("abstract", lambda record: _one(record.abstract), weight=1),
         Field("text", lambda record: _one(record.text), weight=1),
         Field("publisher", lambda record: _one(record.publisher), weight=0.3),
-        Field("year", lambda record: _one((record.year and year_word(record.year)) or ""), 1, b=0),
+        Field("year", _year, weight=1, b=0),
         Field("identifier", _identifiers, weight=1, b=0),
         Field("other", lambda record: tuple(record.columns.values()), weight=1),
         Field("language", lambda record: record.languages, weight=1, b=0, by_default=False),

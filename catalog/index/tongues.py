@@ -17,6 +17,8 @@ from catalog.index.stopwords import commonest_words, function_words, languages_w
 
 _HEAD_START = 1.5
 """A declared language counts as this many common words, and no weaker evidence gets a vote."""
+_UNCLEAR_WEIGHT = 0.3
+"""Text with no such evidence, as short titles often are, leans this much towards English."""
 _FOREIGN_SHARE = 0.15
 """The share of a word's votes that makes it foreign, or a function word."""
 
@@ -57,18 +59,18 @@ def judge_languages(
 
     commonest = listed(commonest_words, languages)
     hints = _one_hot(np.array([position.get(code, -1) for code in declared]), len(languages))
-    votes = 0 * commonest
+    votes, unclear = 0 * commonest, np.zeros(len(vocabulary))
     for field in prose:
-        has_text = np.diff(field.indptr) > 0
         guesses, strength = _best(field @ commonest + _HEAD_START * hints)
-        voters = _one_hot(
-            np.where(has_text & (strength >= _HEAD_START), guesses, -1), len(languages)
-        )
+        is_clear = strength >= _HEAD_START
+        voters = _one_hot(np.where(is_clear, guesses, -1), len(languages))
         votes = votes + (voters.T.tocsr() @ field).T
+        unclear += _UNCLEAR_WEIGHT * (field.T @ (~is_clear).astype(np.float32))
 
     totals: Floats = votes.sum(axis=0)
+    totals[position["en"]] += unclear.sum()
     main = main or languages[totals[: len(STEMMED_LANGUAGES)].argmax()]
-    needed = np.maximum(_FOREIGN_SHARE * votes.sum(axis=1), 0.5)
+    needed = np.maximum(_FOREIGN_SHARE * (votes.sum(axis=1) + unclear), 0.5)
     favourite, support = _best(votes.multiply(np.array(languages) != main).tocsr())
     heard = [language for language, total in zip(languages, totals, strict=True) if total]
     as_function_word = votes.multiply(listed(function_words, heard)).sum(axis=1)

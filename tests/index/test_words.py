@@ -1,0 +1,36 @@
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from catalog.index.streams import Tokenizer
+from catalog.index.words import words
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("To Be, or Not to Be", "to be or not to be"),
+        ("C, C++ and C#; a+b", "c c++ and c# a b"),
+        ("Młyny Søndervik Écluses Straße Œuvres", "mlyny sondervik ecluses strasse oeuvres"),
+        (unicodedata.normalize("NFD", "Écluses"), "ecluses"),
+        ("The Ferryman’s L'horloge O'Brien James's", "the ferrymans l horloge obrien james"),
+        ("山村茶叶 and Ｗｉｄｅ ﬁsh", "山 村 茶 叶 and wide fish"),
+        ("हिन्दी साहित्य", "हिन्दी साहित्य"),
+        ("Ёлка красный ΟΔΌΣ οδός", "елка красный οδοσ οδοσ"),
+        ("שָׁלוֹם", "שלום"),
+        ("co\u00adoperate Tolʹstoĭ", "cooperate tolstoi"),
+    ],
+)
+def test_words(text, expected):
+    assert words(text) == expected.split()
+
+
+@given(st.lists(st.text() | st.text("ab' ’-+#茶é.\n"), max_size=4))
+def test_the_bulk_tokenizer_finds_the_same_words(texts):
+    tokenizer = Tokenizer()
+    for text in texts:
+        stream = tokenizer.stream([[text]])
+        assert [tokenizer.word_of_form[form] for form in stream.forms] == [*words(text), ""]
+        assert stream.lengths.tolist() == [len(words(text))]

@@ -1,0 +1,32 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from catalog.arrays import SortedStrings, best_first, load_arrays, save_arrays
+
+
+@given(st.sets(st.text("ab茶é", max_size=12)), st.text("ab茶é", max_size=12))
+def test_sorted_strings_search_like_a_list(strings, wanted):
+    ordered = sorted(strings)
+    table = SortedStrings(dict(SortedStrings.pack("s", ordered)), "s")
+    assert list(table) == ordered
+    assert table.find(wanted) == (ordered.index(wanted) if wanted in strings else None)
+    starting = [string for string in ordered if string.startswith(wanted[:2])]
+    assert [table[i] for i in table.starting_with(wanted[:2])] == starting
+
+
+@given(st.integers(0, 99), st.integers(0, 500), st.integers(0, 30))
+def test_best_first_is_the_start_of_a_stable_sort(seed, size, count):
+    scores = np.random.default_rng(seed).integers(0, 40, size)
+    expected = sorted(range(size), key=lambda i: -scores[i])[:count]
+    assert best_first(scores, count).tolist() == expected
+
+
+def test_a_file_gives_its_arrays_back_and_a_cut_one_is_refused(tmp_path):
+    arrays = {"a": np.arange(5, dtype=np.int16), "empty": np.zeros(0), "b": np.ones(99, bool)}
+    save_arrays(tmp_path / "whole", arrays.items())
+    np.testing.assert_equal(load_arrays(tmp_path / "whole"), arrays)
+    (tmp_path / "cut").write_bytes((tmp_path / "whole").read_bytes()[:-3])
+    with pytest.raises(ValueError):
+        load_arrays(tmp_path / "cut")

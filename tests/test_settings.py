@@ -1,0 +1,73 @@
+"""Only listed fields are public."""
+
+import pytest
+
+from catalog import CatalogError
+from catalog.web import create_app
+from support import configure, found, three_subjects, walk
+
+
+@pytest.fixture
+def noted(library):
+    """Every bee record has a word in an unknown column, and a heading."""
+    extra = {"Private Notes": "zanzibar", "subjects": ["Apiculture"]}
+    library.add([r | extra if "bees" in r["id"] else r for r in three_subjects()], cluster=False)
+    library.cluster(topics=3)
+    return library
+
+
+def public_text(library, client):
+    pages = ["/", "/search", "/search?q=bees", "/api/search?q=bees", "/records/r1"]
+    pages += [f"/topics/{topic.id}" for topic in walk(library.topics())]
+    return " ".join(client.get(page).text for page in pages).lower()
+
+
+def test_an_unknown_column_is_kept_but_private_until_it_is_listed(noted):
+    client = create_app(noted.instance.folder).test_client()
+    assert noted.record("r1").columns == {"Private Notes": "zanzibar"}
+    assert found(noted, "zanzibar") == found(noted, "other:zanzibar") == []
+    assert "zanzibar" not in public_text(noted, client)
+
+    configure(noted, 'public_columns = ["private notes"]')
+    assert len(found(noted, "zanzibar")) == 12
+    assert "zanzibar" in client.get("/records/r1").text
+
+    configure(noted, "")
+    assert "zanzibar" not in public_text(noted, client)
+    assert found(noted, "zanzibar") == []
+
+
+def test_a_field_made_private_leaves_the_topic_names_too(noted):
+    client = create_app(noted.instance.folder).test_client()
+    ids = [topic.id for topic in noted.topics()]
+    assert "Apiculture" in [topic.label for topic in noted.topics()]
+    configure(noted, 'private_fields = ["subjects"]')
+    assert "apiculture" not in public_text(noted, client)
+    assert [topic.id for topic in noted.topics()] == ids
+
+
+def test_full_text_is_searched_but_served_whole_only_on_request(library):
+    library.add([{"title": "Log", "text": "calm seas " * 500 + "kraken"}])
+    client = create_app(library.instance.folder).test_client()
+    assert found(library, "kraken") == ["Log"]
+    assert client.get("/records/r1").text.count("calm seas") < 100
+    configure(library, "show_full_text = true")
+    assert client.get("/records/r1").text.count("calm seas") >= 500
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        ('privat_fields = ["url"]', "not one of the settings"),
+        ('private_fields = ["URLs"]', "not a standard field"),
+        ('public_columns = "Notes"', "must be a list"),
+        ("name = ", "Cannot read"),
+    ],
+)
+def test_a_mistake_in_the_settings_is_named(small, text, complaint):
+    configure(small, text)
+    with pytest.raises(CatalogError, match=complaint):
+        small.search("bees")
+    page = create_app(small.instance.folder).test_client().get("/")
+    assert page.status_code == 503
+    assert str(small.instance.folder) not in page.text

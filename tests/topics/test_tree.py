@@ -1,0 +1,32 @@
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from catalog.store.trees import TopicRow
+from catalog.topics.tree import Tree, tree_arrays
+
+PARENTS = [-1, 0, 1, 1, 3, 3, 0, 6, 6, 0]
+LEAVES = [2, 4, 5, 7, 8, 9]
+seats = st.lists(st.sampled_from(LEAVES), min_size=1, max_size=4, unique=True)
+
+
+def test_a_record_in_several_leaves_counts_once_in_each_topic_above_them(small):
+    with small.reading() as reader:
+        index = reader.snapshot.index
+    topics = [TopicRow(parent, number, "topic", "") for number, parent in enumerate(PARENTS)]
+
+    @given(st.lists(seats, min_size=36, max_size=36), st.sets(st.integers(0, 35)))
+    def check(leaves_of, some):
+        rows = [(d + 1, leaf, leaf == own[0]) for d, own in enumerate(leaves_of) for leaf in own]
+        tree = Tree(dict(tree_arrays(topics, index, np.array(rows))))
+        counts = tree.counts(np.array(sorted(some), np.int32))
+        for topic in range(1, len(PARENTS)):
+            held = [
+                doc
+                for doc, own in enumerate(leaves_of)
+                if any(topic in tree.outline.path(leaf) for leaf in own)
+            ]
+            assert tree.docs(topic).tolist() == held
+            assert (tree.sizes[topic], counts[topic]) == (len(held), len(some.intersection(held)))
+
+    check()
