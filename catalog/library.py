@@ -1,12 +1,13 @@
 """`Catalog`, the one object that the web app, the command line and Python callers use."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from sqlite3 import Connection
 from typing import TYPE_CHECKING, Any, Self
 
 from catalog.errors import CatalogError
+from catalog.evaluation.results import Evaluation, Trial
 from catalog.instance import Instance
 from catalog.progress import Progress, silent
 from catalog.reader import Reader, Status
@@ -23,10 +24,12 @@ from catalog.topics.views import Topic, view
 
 # Writing needs SciPy and the file readers, which a search should not wait to import.
 if TYPE_CHECKING:
+    from catalog.evaluation.bench import Bench
     from catalog.writing.adding import Input
     from catalog.writing.editor import Editor
 
 _ATTEMPTS_TO_READ = 5
+_NO_RECORDS = "There are no records to cluster. Add some with: catalog add FILE"
 
 
 class Catalog:
@@ -92,12 +95,42 @@ class Catalog:
 
         recipe = Recipe(algorithm or DEFAULT_ALGORITHM, topics, depth, dict(settings or {}), seed)
         if not len(self):
-            raise CatalogError("There are no records to cluster. Add some with: catalog add FILE")
+            raise CatalogError(_NO_RECORDS)
         with self._editing() as editor:
             built = editor.build(recipe)
             if not preview:
                 editor.publish(built, recipe)
             return view(built.over(editor.snapshot.index), ROOT).children
+
+    def evaluate(self, against: str | None = None) -> Evaluation:
+        """Score the live tree. `against` is any column of the records, public or not."""
+        with self.reading() as reader:
+            if not reader.topics(depth=1):
+                raise CatalogError("There are no topics to score. Find them with: catalog cluster")
+            with self._bench(reader, against) as bench:
+                self.progress("Scoring", None)
+                return bench.yardstick.score(reader.snapshot.tree, reader.snapshot.index)
+
+    def compare(
+        self,
+        algorithms: str | Sequence[str] = (),
+        topics: int | None = None,
+        *,
+        against: str | None = None,
+        depth: int | None = None,
+        settings: Mapping[str, object] | None = None,
+        seed: int = 0,
+    ) -> list[Trial]:
+        """Score the tree that `cluster` would build with each algorithm, or with all installed.
+
+        Nothing is stored, and an algorithm that fails does not stop the others.
+        """
+        names = [algorithms] if isinstance(algorithms, str) else algorithms
+        with self.reading() as reader:
+            if not len(reader):
+                raise CatalogError(_NO_RECORDS)
+            with self._bench(reader, against) as bench:
+                return bench.compare(names, topics, depth, settings or {}, seed)
 
     def search(
         self,
@@ -174,6 +207,12 @@ class Catalog:
             snapshot = Snapshot.open(self.instance.snapshots / name, public)
             self._opened = name, snapshot
         return snapshot
+
+    def _bench(self, reader: Reader, against: str | None) -> AbstractContextManager["Bench"]:
+        from catalog.evaluation.bench import open_bench
+
+        index, cache = reader.snapshot.index, self.instance.cache
+        return open_bench(reader.db, index, reader.settings, cache, against, self.progress)
 
     def _editing(self) -> AbstractContextManager["Editor"]:
         from catalog.writing.transaction import editing

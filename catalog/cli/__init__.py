@@ -2,7 +2,7 @@
 
 import click
 
-from catalog.cli import records, searching, serving, topics
+from catalog.cli import algorithms, evaluating, records, searching, serving, topics
 from catalog.cli.common import CatalogGroup, instance_option
 
 
@@ -24,7 +24,11 @@ for command in (
     topics.topics,
     searching.search,
     records.export,
-    topics.algorithms,
+    evaluating.evaluate,
+    evaluating.compare,
+    algorithms.algorithms,
+    algorithms.install,
+    algorithms.uninstall,
     records.status,
     serving.serve,
 ):

@@ -1,10 +1,11 @@
 """Commands that build and show the tree."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 import click
 
+from catalog.cli.algorithms import plugins_print_to_stderr
 from catalog.cli.common import (
     counted,
     instance_option,
@@ -20,6 +21,25 @@ if TYPE_CHECKING:
     from catalog.topics.views import Topic
 
 
+def recipe_options(command: Callable[..., None]) -> Callable[..., None]:
+    """The options that shape a tree, whichever algorithm builds it."""
+    options = (
+        click.option(
+            "--topics", "count", type=int, metavar="N", help="Top topics. Default: from the data."
+        ),
+        click.option(
+            "--depth", type=int, metavar="D", help="Most levels. Default: as many as needed."
+        ),
+        click.option("--set", "pairs", multiple=True, metavar="KEY=VALUE", help="A parameter."),
+        click.option(
+            "--seed", type=int, default=0, metavar="S", help="Another seed, another tree."
+        ),
+    )
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
 def read_settings(pairs: Sequence[str]) -> dict[str, str]:
     """The values of `--set`."""
     for pair in pairs:
@@ -30,12 +50,7 @@ def read_settings(pairs: Sequence[str]) -> dict[str, str]:
 
 @click.command()
 @click.option("--algorithm", metavar="NAME", help="One of `catalog algorithms`.")
-@click.option(
-    "--topics", "count", type=int, metavar="N", help="Top topics. Default: from the data."
-)
-@click.option("--depth", type=int, metavar="D", help="Most levels. Default: as many as needed.")
-@click.option("--set", "pairs", multiple=True, metavar="KEY=VALUE", help="A parameter.")
-@click.option("--seed", type=int, default=0, metavar="S", help="Another seed, another tree.")
+@recipe_options
 @click.option("--preview", is_flag=True, help="Show the tree without publishing it.")
 @json_option
 @instance_option
@@ -50,7 +65,7 @@ def cluster(
 ) -> None:
     """Build a topic tree and publish it."""
     settings = read_settings(pairs)
-    with open_catalog() as library:
+    with plugins_print_to_stderr(), open_catalog() as library:
         tree = library.cluster(
             algorithm, count, depth=depth, settings=settings, seed=seed, preview=preview
         )
@@ -82,20 +97,3 @@ def _show_tree(tree: Sequence["Topic"], depth: int, as_json: bool) -> None:
         show_json([topic.as_json() for topic in tree])
     else:
         show_level(tree, 0)
-
-
-@click.command()
-@json_option
-@instance_option
-def algorithms(as_json: bool) -> None:
-    """List the installed clustering algorithms."""
-    from catalog.plugin.registry import DEFAULT_ALGORITHM, plugins
-
-    if as_json:
-        show_json([plugin.as_json() for plugin in plugins()])
-        return
-    for plugin in plugins():
-        default = ", the default" if plugin.name == DEFAULT_ALGORITHM else ""
-        show(f"{plugin.name} ({plugin.package}{default})\n    {plugin.error or plugin.summary}")
-        for parameter in plugin.parameters:
-            show(f"    {parameter.name}={parameter.default} ({parameter.range}) {parameter.help}")

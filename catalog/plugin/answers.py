@@ -28,10 +28,11 @@ def check_answer(answer: object, corpus: Corpus, k: int) -> None:
         if of_parent is not None and not np.isin(members, of_parent).all():
             raise BadAnswerError("a child cluster holds a row that its parent does not")
         if cluster.scores is not None:
-            scores = np.asarray(cluster.scores, float)
-            if scores.shape != members.shape or not np.isfinite(scores).all():
+            scores = np.asarray(cluster.scores)
+            are_finite = scores.dtype.kind in "iuf" and np.isfinite(scores).all()
+            if scores.shape != members.shape or not are_finite:
                 raise BadAnswerError("a cluster does not have one finite score for each member")
-        if len(cluster.terms):
+        if np.shape(cluster.terms) != (0,):
             _numbers(cluster.terms, len(corpus.columns), "term", "column")
         if children := _clusters(cluster.children):
             if id(cluster) in parents:

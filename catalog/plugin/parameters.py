@@ -37,11 +37,13 @@ class Parameter:
         if self.choices:
             return "one of " + ", ".join(map(str, self.choices))
         bounds = {"from": self.low, "up to" if self.low is None else "to": self.high}
-        limits = (f"{word} {bound:g}" for word, bound in bounds.items() if bound is not None)
+        limits = (f"{word} {bound}" for word, bound in bounds.items() if bound is not None)
         return " ".join([_KINDS[self.type], *limits])
 
     def as_json(self) -> dict[str, Any]:
-        return vars(self) | {"type": self.type.__name__, "range": self.range}
+        """JSON has no infinity, so that is given as text, like any value that it lacks."""
+        values = {name: _plain(getattr(self, name)) for name in ("default", "low", "high")}
+        return vars(self) | values | {"type": self.type.__name__, "range": self.range}
 
     def read(self, given: object) -> Any:
         """The value that `given` spells, if it is in range."""
@@ -60,6 +62,11 @@ class Parameter:
         if self.type is float and not math.isfinite(value):
             return False
         return (self.low is None or value >= self.low) and (self.high is None or value <= self.high)
+
+
+def _plain(value: object) -> object:
+    is_plain = value is None or isinstance(value, int | str)
+    return value if is_plain or (isinstance(value, float) and math.isfinite(value)) else str(value)
 
 
 def parameters_of(declared: type) -> dict[str, Parameter]:

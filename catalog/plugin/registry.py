@@ -5,15 +5,19 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.metadata import EntryPoint, entry_points
+from textwrap import shorten
 from typing import Any
 
-from catalog.errors import PluginError
+from catalog.errors import CatalogError, PluginError
+from catalog.plugin.answers import BadAnswerError
 from catalog.plugin.cluster import Algorithm
 from catalog.plugin.parameters import Parameter, configure, parameters_of
 from catalog.plugin.preparation import Preparation
 
 GROUP = "catalog.algorithms"
 DEFAULT_ALGORITHM = "bisecting"
+
+_LONGEST_CAUSE = 400
 
 
 @dataclass(frozen=True)
@@ -22,29 +26,43 @@ class Plugin:
 
     name: str
     package: str
+    version: str
     summary: str = ""
     parameters: tuple[Parameter, ...] = ()
     error: str | None = None
 
+    @property
+    def default(self) -> bool:
+        return self.name == DEFAULT_ALGORITHM
+
     def as_json(self) -> dict[str, Any]:
-        return vars(self) | {"parameters": [p.as_json() for p in self.parameters]}
+        parameters = [parameter.as_json() for parameter in self.parameters]
+        return vars(self) | {"default": self.default, "parameters": parameters}
 
 
 def plugins() -> list[Plugin]:
     return [_describe(point) for point in sorted(entry_points(group=GROUP), key=lambda p: p.name)]
 
 
+def algorithm_names() -> list[str]:
+    return sorted(entry_points(group=GROUP).names)
+
+
+def setting_names(name: str) -> list[str]:
+    """The algorithm's own parameters, and then those of the preparation."""
+    _, own = _load(name)
+    return list(own | parameters_of(Preparation))
+
+
 def make_algorithm(name: str, settings: Mapping[str, object]) -> tuple[Algorithm, Preparation]:
     """Each setting goes to the algorithm if it has that parameter, else to the preparation."""
-    declared = _load(name)
-    with blamed(name):
-        own = parameters_of(declared)
-    known = [*own, *parameters_of(Preparation)]
+    declared, own = _load(name)
+    known = own | parameters_of(Preparation)
     for key in settings:
         if key not in known:
             raise PluginError(f"{name} has no setting {key!r}. It takes {', '.join(known)}.")
     preparation = configure(Preparation, {k: v for k, v in settings.items() if k not in own})
-    with blamed(name):
+    with blamed(name, "cannot be set up"):
         return configure(declared, settings), preparation
 
 
@@ -53,37 +71,36 @@ def blamed(name: str, doing: str = "failed") -> Iterator[None]:
     """Whatever a plugin's code raises becomes one line that names the plugin."""
     try:
         yield
-    except PluginError:
-        raise
     except (Exception, SystemExit) as error:
-        cause = " ".join(f"{type(error).__name__}: {error}".split())
+        is_for_users = isinstance(error, CatalogError | BadAnswerError)
+        said = str(error) if is_for_users else f"{type(error).__name__}: {error}"
+        cause = shorten(said, _LONGEST_CAUSE, placeholder="…")
         raise PluginError(f"The algorithm {name} {doing}: {cause}") from error
 
 
-def _load(name: str) -> type[Algorithm]:
+def _load(name: str) -> tuple[type[Algorithm], dict[str, Parameter]]:
     points = list(entry_points(group=GROUP, name=name))
     if not points:
-        names = ", ".join(sorted(entry_points(group=GROUP).names))
+        names = ", ".join(algorithm_names())
         raise PluginError(f"No algorithm is called {name!r}. Installed: {names}.")
     if len(points) > 1:
         packages = " and ".join(sorted(map(_package, points)))
         raise PluginError(f"{packages} both have an algorithm called {name}; uninstall one.")
     with blamed(name, "cannot be loaded"):
         declared = points[0].load()
-    if not (isinstance(declared, type) and callable(getattr(declared, "split", None))):
-        raise PluginError(f"The algorithm {name} is not a class with a split method.")
-    return declared
+        if not (isinstance(declared, type) and callable(getattr(declared, "split", None))):
+            raise PluginError(f"{points[0].value} is not a class with a split method.")
+        return declared, parameters_of(declared)
 
 
 def _describe(point: EntryPoint) -> Plugin:
+    version = point.dist.version if point.dist else ""
     try:
-        declared = _load(point.name)
-        with blamed(point.name, "cannot be loaded"):
-            parameters = tuple(parameters_of(declared).values())
+        declared, parameters = _load(point.name)
     except PluginError as error:
-        return Plugin(point.name, _package(point), error=str(error))
+        return Plugin(point.name, _package(point), version, error=str(error))
     summary = " ".join((inspect.getdoc(declared) or "").split("\n\n")[0].split())
-    return Plugin(point.name, _package(point), summary, parameters)
+    return Plugin(point.name, _package(point), version, summary, tuple(parameters.values()))
 
 
 def _package(point: EntryPoint) -> str:

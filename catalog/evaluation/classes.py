@@ -1,0 +1,55 @@
+"""Reads a column of the owner's records as the classes that a tree is scored against."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from catalog.arrays import Ints
+from catalog.errors import CatalogError
+from catalog.formats import cleaning
+from catalog.formats.columns import layout_of
+from catalog.record import STANDARD_FIELDS, Record
+
+_FIELDS = ("source_id", *STANDARD_FIELDS)
+
+
+@dataclass(frozen=True, eq=False)
+class Classes:
+    column: str
+    codes: Ints
+    """Each record's class, numbered from 0, or -1 if its cell is empty."""
+
+
+def read_classes(records: Iterable[Record], column: str) -> Classes:
+    """A cell with several values counts as its first. Letter case never matters.
+
+    A column that was kept under this name comes before the field that an import makes of it.
+    """
+    wanted, field = column.strip().casefold(), _field_called(column)
+    in_column, in_field = [], []
+    names: dict[str, str] = {}
+    for record in records:
+        names |= {name: name for name in _FIELDS if name not in names and getattr(record, name)}
+        names |= {name.casefold(): name for name in record.columns}
+        cell = next((c for name, c in record.columns.items() if name.casefold() == wanted), "")
+        in_column.append(_first(cleaning.values(cell)) if cell else "")
+        in_field.append(_first(getattr(record, field)) if field else "")
+
+    name, values = (wanted, in_column) if any(in_column) else (field, in_field)
+    if not (name and any(values)):
+        known = ", ".join(sorted(names.values(), key=str.casefold))
+        raise CatalogError(f"No record has a value in {column!r}. The columns are {known}.")
+    codes = {value: code for code, value in enumerate(sorted(set(values) - {""}))}
+    return Classes(names[name], np.array([codes.get(value, -1) for value in values]))
+
+
+def _field_called(column: str) -> str | None:
+    """The standard field that a column of this name fills: "Keywords" is `subjects`."""
+    return next((field for field, _ in layout_of((column,)).fields.values()), None)
+
+
+def _first(value: object) -> str:
+    if isinstance(value, tuple):
+        value = value[0] if value else None
+    return cleaning.line(value).casefold()

@@ -1,0 +1,35 @@
+"""How much of a topic its name is true of."""
+
+import re
+
+from catalog.arrays import Ints
+from catalog.index.evaluator import Evaluator
+from catalog.index.index import Index
+from catalog.index.matches import NOTHING, Matches, union
+from catalog.index.queries import Word
+from catalog.index.stopwords import function_words
+from catalog.index.words import words
+
+_DOT = " · "
+_LISTING = re.compile(r", | and ")
+
+
+def covered(index: Index, name: str, docs: Ints) -> int:
+    """How many of these sorted docs hold the name, or one of the phrases joined in it.
+
+    A doc holds a phrase if a search would find it there: each word in any inflection and order.
+    """
+    return len(union([_holders(index, phrase, docs) for phrase in _phrases(name)]).docs)
+
+
+def _phrases(name: str) -> list[str]:
+    """Phrases that have a comma or an "and" of their own are joined by a dot."""
+    return name.split(_DOT) if _DOT in name else _LISTING.split(name)
+
+
+def _holders(index: Index, phrase: str, docs: Ints) -> Matches:
+    """Function words are not asked for: "France -- History" holds "History of France"."""
+    found = set(words(phrase))
+    for word in (found - function_words(index.segments[0].basis.language)) or found:
+        docs = Evaluator(index).run(Word(None, word), docs).docs
+    return Matches.unscored(docs) if found else NOTHING

@@ -1,0 +1,6 @@
+from catalog.plugin import check_algorithm
+from catalog_example import Agglomerative
+
+
+def test_the_contract():
+    check_algorithm(Agglomerative())
