@@ -1,9 +1,11 @@
 """All that a clustering algorithm needs. docs/plugins.md is the guide."""
 
 from catalog.arrays import Floats, Ints, Mask
+from catalog.plugin.check import check_algorithm
 from catalog.plugin.cluster import Algorithm, Cluster, clusters_of
 from catalog.plugin.corpus import Corpus
 from catalog.plugin.kmeans import best_kmeans, cohesion, seed_centroids, spherical_kmeans
+from catalog.plugin.overlap import overlapping_clusters
 from catalog.plugin.parameters import parameter
 from catalog.plugin.preparation import Preparation
 from catalog.plugin.vectors import (
@@ -13,7 +15,9 @@ from catalog.plugin.vectors import (
     group_sums,
     heaviest_terms,
     indicator,
+    presence,
     sample_rows,
+    scaled_rows,
     truncated_svd,
     unit_rows,
     with_data,
@@ -30,14 +34,18 @@ __all__ = [
     "Preparation",
     "Vectors",
     "best_kmeans",
+    "check_algorithm",
     "clusters_of",
     "cohesion",
     "dense",
     "group_sums",
     "heaviest_terms",
     "indicator",
+    "overlapping_clusters",
     "parameter",
+    "presence",
     "sample_rows",
+    "scaled_rows",
     "seed_centroids",
     "spherical_kmeans",
     "truncated_svd",

@@ -86,20 +86,32 @@ class Corpus:
         heaviest = heaviest_terms(self.tfidf, preparation.dimensions or _TOP_TERMS)
         return _read_only(unit_rows(heaviest))
 
-    def reduced(self, dimensions: int = 100) -> Floats:
+    @cached_property
+    def filled(self) -> Ints:
+        """The rows that have terms. There is nothing to group the others by."""
+        return np.flatnonzero(np.diff(self.counts.indptr))
+
+    def labels_of_all(self, labels: Ints) -> Ints:
+        """A label for every row, given those of the `filled` rows. The others get -1."""
+        of_all = np.full(len(self), -1)
+        of_all[self.filled] = labels
+        return of_all
+
+    def reduced(self, dimensions: int = 100, *, rough: bool = False) -> Floats:
         """Rows × at most `dimensions`, dense and of unit length: `tfidf` by truncated SVD.
 
-        The user's settings come first: they may ask for random projection, or another width.
+        A `rough` one takes under half the time. The user's settings come first: they may ask
+        for random projection, or another width.
         """
-        if dimensions not in self._reductions:
-            projected: Floats = self.tfidf @ self._directions(dimensions)
-            self._reductions[dimensions] = _read_only(unit_rows(projected))
-        return self._reductions[dimensions]
+        if (dimensions, rough) not in self._reductions:
+            projected: Floats = self.tfidf @ self._directions(dimensions, rough)
+            self._reductions[dimensions, rough] = _read_only(unit_rows(projected))
+        return self._reductions[dimensions, rough]
 
-    def vectors(self, dimensions: int = 100) -> Vectors:
+    def vectors(self, dimensions: int = 100, *, rough: bool = False) -> Vectors:
         """`reduced` or `weights`, as the user chose: for an algorithm that can take either."""
         is_dense = self.collection.preparation.reduction in ("svd", "random")
-        return self.reduced(dimensions) if is_dense else self.weights
+        return self.reduced(dimensions, rough=rough) if is_dense else self.weights
 
     def texts(self) -> list[str]:
         """Each row's public title, headings, abstract and full text."""
@@ -120,10 +132,10 @@ class Corpus:
         return replace(self, rows=self.rows[rows])
 
     @cached_property
-    def _reductions(self) -> dict[int, Floats]:
+    def _reductions(self) -> dict[tuple[int, bool], Floats]:
         return {}
 
-    def _directions(self, dimensions: int) -> Floats:
+    def _directions(self, dimensions: int, rough: bool) -> Floats:
         """Terms × dimensions. They have their own chance, so that they can be kept."""
         preparation, rng = self.collection.preparation, np.random.default_rng(0)
         if preparation.reduction == "random":
@@ -131,7 +143,7 @@ class Corpus:
             return random_directions(len(self.columns), width, rng)
         if preparation.reduction == "svd":
             dimensions = preparation.dimensions or dimensions
-        return truncated_svd(self.tfidf, dimensions, rng)[1]
+        return truncated_svd(self.tfidf, dimensions, rng, rounds=1 if rough else 4)[1]
 
     @cached_property
     def _pruned(self) -> tuple[Matrix, Ints]:

@@ -10,7 +10,7 @@ from catalog.arrays import Floats, Ints, offsets, spans
 Matrix: TypeAlias = sparse.csr_array
 Vectors: TypeAlias = Matrix | Floats
 V = TypeVar("V", Matrix, Floats)
-AnyVectors = TypeVar("AnyVectors", bound=Vectors)
+AnyVectors = TypeVar("AnyVectors", bound=Vectors | Ints)
 
 _SVD_SAMPLE = 50_000
 _OVERSAMPLING = 10
@@ -25,7 +25,11 @@ def unit_rows(vectors: V) -> V:
         with_data(vectors, vectors.data**2) @ np.ones(vectors.shape[1], vectors.dtype)
     )
     lengths[lengths == 0] = 1
-    return with_data(vectors, vectors.data / np.repeat(lengths, np.diff(vectors.indptr)))
+    return scaled_rows(vectors, 1 / lengths)
+
+
+def scaled_rows(matrix: Matrix, factors: Floats) -> Matrix:
+    return with_data(matrix, matrix.data * np.repeat(factors, np.diff(matrix.indptr)))
 
 
 def dense(vectors: Vectors) -> Floats:
@@ -48,6 +52,12 @@ def heaviest_terms(matrix: Matrix, count: int) -> Matrix:
     return sparse.csr_array(arrays, shape=matrix.shape)
 
 
+def presence(matrix: Matrix, count: int = 0) -> Matrix:
+    """Each row as a set: ones for its `count` heaviest terms, or for all if that is 0."""
+    kept = heaviest_terms(matrix, count) if count else matrix
+    return with_data(kept, np.ones_like(kept.data))
+
+
 def sample_rows(vectors: AnyVectors, count: int, rng: np.random.Generator) -> AnyVectors:
     """`count` rows at random, in order, or the very same vectors if there are no more."""
     if vectors.shape[0] <= count:
@@ -64,7 +74,7 @@ def indicator(labels: Ints, count: int) -> Matrix:
 
 def group_sums(vectors: Vectors, labels: Ints, count: int) -> Floats:
     """Groups × columns, dense: the sum of each group's rows."""
-    return dense(indicator(labels, count) @ vectors)
+    return dense(cast(Vectors, indicator(labels, count) @ vectors))
 
 
 def truncated_svd(
@@ -90,7 +100,7 @@ def truncated_svd(
 def random_directions(columns: int, dimensions: int, rng: np.random.Generator) -> Floats:
     """Columns × dimensions of √3 × (+1, 0, -1), at odds 1/6, 2/3, 1/6 (Achlioptas, 2001)."""
     faces = np.sqrt(np.float32(3)) * np.array([1, 0, 0, 0, 0, -1], np.float32)
-    return faces[rng.integers(6, size=(columns, dimensions), dtype=np.uint8)]
+    return np.asarray(faces[rng.integers(6, size=(columns, dimensions), dtype=np.uint8)])
 
 
 def _orthonormal(columns: Floats) -> Floats:

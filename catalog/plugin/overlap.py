@@ -1,0 +1,14 @@
+"""Clusters from a table of memberships, for algorithms whose clusters may overlap."""
+
+import numpy as np
+
+from catalog.arrays import Floats, Ints, Mask
+from catalog.plugin.cluster import Cluster
+
+
+def overlapping_clusters(rows: Ints, members: Mask, scores: Floats) -> list[Cluster]:
+    """A cluster for each column that has members. `members` and `scores` are rows × clusters."""
+    return [
+        Cluster(rows[members[:, column]], scores=scores[members[:, column], column])
+        for column in np.flatnonzero(members.any(axis=0))
+    ]

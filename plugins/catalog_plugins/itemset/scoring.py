@@ -1,0 +1,61 @@
+"""FIHC's one measure: how well a document, or a whole subtree taken as one, suits a cluster."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from catalog.plugin import Floats, Ints, Matrix, presence, with_data
+
+_TIE = 1 - 1e-6
+"""A score this near the best differs from it only by rounding."""
+
+
+@dataclass(frozen=True, eq=False)
+class Scorer:
+    """Score = Σ n(x) · cluster support(x) - Σ n(x') · global support(x').
+
+    x are the document's items that are frequent in the cluster, x' its other items.
+    """
+
+    weights: Matrix
+    """Documents × items: n."""
+    cluster_support: float
+    """The share of a cluster that must hold an item for it to be frequent there."""
+
+    @cached_property
+    def holds(self) -> Matrix:
+        return presence(self.weights)
+
+    @cached_property
+    def global_support(self) -> Floats:
+        return np.asarray(self.holds.sum(axis=0) / self.holds.shape[0], np.float32)
+
+    def values(self, holders: Floats, sizes: Floats) -> Floats:
+        """Clusters × items: what a unit of an item's weight adds to the score."""
+        support = holders / np.maximum(sizes, 1)[..., None]
+        return np.where(support >= self.cluster_support, support, -self.global_support)
+
+    def best_clusters(self, members: Matrix) -> Ints:
+        """Each document's best among the clusters that hold it, or -1. Ties go to the later.
+
+        `members` is clusters × documents.
+        """
+        values = self.values((members @ self.holds).toarray(), members.sum(axis=1))
+        # Adding the same Σ n · global support to all of a document's scores keeps them sparse.
+        gains = Matrix(values + self.global_support)
+        scores = Matrix((self.weights @ gains.T) * members.T)
+        scores.sort_indices()
+        sizes = np.diff(scores.indptr)
+        starts = scores.indptr[:-1][sizes > 0]
+        highest = np.repeat(np.maximum.reduceat(scores.data, starts), sizes[sizes > 0])
+        winners = with_data(scores, np.where(scores.data >= highest * _TIE, scores.indices, -1))
+        best = np.full(len(sizes), -1)
+        best[sizes > 0] = np.maximum.reduceat(winners.data, starts)
+        return best
+
+
+def mutual(one_way: Floats, other_way: Floats) -> Floats:
+    """The geometric mean of two similarities, negative if either is."""
+    mean = np.sqrt(np.abs(one_way * other_way))
+    return np.where((one_way < 0) | (other_way < 0), -mean, mean)

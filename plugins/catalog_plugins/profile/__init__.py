@@ -1,0 +1,121 @@
+"""Rank-value profiles (Dattola, 1969, after Doyle). This module is the schedule of cut-offs."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from catalog.plugin import (
+    Cluster,
+    Corpus,
+    Ints,
+    Matrix,
+    best_kmeans,
+    overlapping_clusters,
+    parameter,
+    presence,
+    sample_rows,
+)
+from catalog_plugins.profile.rounds import (
+    LOOSE,
+    Classifier,
+    Round,
+    as_members,
+    concept_ranks,
+    rank_values,
+    survivors,
+)
+
+_SEEDS_PER_CLUSTER = 100
+_PAPER_NUCLEUS = 4
+_ADMITTED = 0.2
+"""The share of the loose documents that each lower cut-off lets in."""
+
+
+@dataclass(frozen=True)
+class Profile:
+    """Dattola's rank-value profiles. A record may belong to several topics, or to none."""
+
+    overlap: float = parameter(
+        0.2,
+        "From one topic a record (0) to every topic that passes the cut-off (1).",
+        low=0,
+        high=1,
+    )
+    loose: float = parameter(
+        0.15, "The share of records left below the last cut-off.", low=0, high=0.95
+    )
+    blend: bool = parameter(True, "Put those loose records in their best topic after all.")
+    guarded: bool = parameter(True, "Replace a profile only by one that suits its members better.")
+    revive: bool = parameter(True, "Give a topic that a cut-off emptied another try at the next.")
+    concepts: int = parameter(20, "The heaviest terms kept of each record. 0 keeps all.", low=0)
+    nucleus: int = parameter(
+        0, "Records a topic at the first cut-off. 0 takes a fifth of all; the paper has 4.", low=0
+    )
+    base: int = parameter(
+        0, "A term's value is this less its rank. 0 is one above the last rank.", low=0, high=10**6
+    )
+    exponent: float = parameter(
+        7 / 8, "Scores are divided by a record's term count to this power.", low=0, high=1
+    )
+    rounds: int = parameter(10, "The most rounds at each cut-off.", low=1, high=1000)
+
+    def split(self, corpus: Corpus, k: int, rng: np.random.Generator) -> list[Cluster]:
+        if not len(corpus.filled):
+            return []
+        result = self.classify(corpus, k, rng)
+        # The home must win a tie, so that it is the cluster that the document helped to shape.
+        is_home = as_members(result.homes, k)
+        scores = np.where(is_home, np.nextafter(result.scores, np.inf), result.scores)
+        return overlapping_clusters(corpus.filled, result.members, scores)
+
+    def classify(self, corpus: Corpus, k: int, rng: np.random.Generator) -> Round:
+        """The last round over the rows that have terms."""
+        concepts = presence(corpus.weights[corpus.filled], self.concepts)
+        homes = _seed_clusters(corpus, k, rng)
+        for wanted in self._schedule(len(homes), k):
+            result = self._converge(concepts, homes, k, wanted)
+            homes = _revived(result.homes, homes, k) if self.revive else result.homes
+        return _blended(result) if self.blend else result
+
+    def _schedule(self, documents: int, k: int) -> Iterator[int]:
+        """How many documents each cut-off lets in: the nuclei first, and then ever more."""
+        last = max(1, round((1 - self.loose) * documents))
+        placed = self.nucleus * k or max(_PAPER_NUCLEUS * k, int(_ADMITTED * documents))
+        while placed < last:
+            yield placed
+            placed += max(k, int(_ADMITTED * (documents - placed)))
+        yield last
+
+    def _converge(self, concepts: Matrix, homes: Ints, k: int, wanted: int) -> Round:
+        """Iterate at the cut-off that `wanted` documents pass in the first round."""
+        ranks = concept_ranks(concepts, as_members(homes, k))
+        base = self.base or int(ranks.data.max(initial=0)) + 1
+        classifier = Classifier(concepts, base, self.overlap, self.exponent)
+        scores = classifier.scores(rank_values(ranks, base))
+        cutoff = float(np.partition(scores.max(axis=1), -wanted)[-wanted])
+        rounds = classifier.guarded_rounds if self.guarded else classifier.plain_rounds
+        return deque(islice(rounds(scores, homes, cutoff), self.rounds), maxlen=1).pop()
+
+
+def _seed_clusters(corpus: Corpus, k: int, rng: np.random.Generator) -> Ints:
+    """Clusters of similar documents to start from, by k-means on a sample. The rest are loose."""
+    homes = np.full(len(corpus.filled), LOOSE)
+    sample = sample_rows(np.arange(len(homes)), _SEEDS_PER_CLUSTER * k, rng)
+    homes[sample], _ = best_kmeans(corpus.vectors(max(20, 2 * k))[corpus.filled[sample]], k, rng)
+    return homes
+
+
+def _revived(homes: Ints, earlier: Ints, k: int) -> Ints:
+    """The homes, with the loose documents of each dropped cluster back where they were."""
+    dropped = np.flatnonzero(~survivors(as_members(homes, k)))
+    return np.where((homes == LOOSE) & np.isin(earlier, dropped), earlier, homes)
+
+
+def _blended(result: Round) -> Round:
+    """With each loose document in its best cluster, if it shares a concept with any."""
+    joins = (result.homes == LOOSE) & result.scores.any(axis=1)
+    homes = np.where(joins, result.scores.argmax(axis=1), result.homes)
+    return Round(result.scores, homes, result.members | as_members(homes, result.scores.shape[1]))

@@ -1,0 +1,117 @@
+"""Doyle's iteration at one cut-off, with Dattola's changes to it.
+
+A document is a set of concepts: a row of ones. Memberships are masks of documents × clusters.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from catalog.plugin import Floats, Ints, Mask, Matrix, with_data
+
+LOOSE = -1
+_SMALLEST_CLUSTER = 2
+
+
+def concept_ranks(concepts: Matrix, members: Mask) -> Matrix:
+    """Clusters × concepts: 1 for those that most members hold, 2 for the next, and so on."""
+    frequencies = Matrix(Matrix(members.T, dtype=np.float32) @ concepts)
+    clusters = np.repeat(np.arange(members.shape[1]), np.diff(frequencies.indptr))
+    counts = frequencies.data.astype(np.intp)
+    occurs = np.zeros((members.shape[1], counts.max(initial=0) + 1), bool)
+    occurs[clusters, counts] = True
+    rank_of_count = occurs[:, ::-1].cumsum(axis=1, dtype=np.float32)[:, ::-1]
+    return with_data(frequencies, rank_of_count[clusters, counts])
+
+
+def rank_values(ranks: Matrix, base: int) -> Floats:
+    """Clusters × concepts, the profiles: max(1, b - rank), and 0 for a concept no member holds."""
+    return with_data(ranks, np.maximum(1, base - ranks.data)).toarray(order="F")
+
+
+def as_members(homes: Ints, count: int) -> Mask:
+    members: Mask = homes[:, None] == np.arange(count)
+    return members
+
+
+@dataclass(frozen=True, eq=False)
+class Round:
+    """What came of scoring every document against every profile."""
+
+    scores: Floats
+    """Documents × clusters."""
+    homes: Ints
+    """Where each document scores highest, or `LOOSE`."""
+    members: Mask
+    """The homes, and the overlap."""
+
+
+@dataclass(frozen=True, eq=False)
+class Classifier:
+    concepts: Matrix
+    base: int
+    """The paper's b."""
+    overlap: float = 0
+    """The paper's a."""
+    exponent: float = 7 / 8
+    """7/8 gives the score h, and 0 the plain sum g."""
+
+    def profiles(self, members: Mask) -> Floats:
+        return rank_values(concept_ranks(self.concepts, members), self.base)
+
+    def scores(self, profiles: Floats) -> Floats:
+        """Documents × clusters: the rank values of d's concepts, summed, over |d|^exponent."""
+        sizes = np.maximum(np.diff(self.concepts.indptr), 1).astype(np.float32)
+        scores: Floats = self.concepts @ profiles.T / sizes[:, None] ** self.exponent
+        return scores
+
+    def assign(self, scores: Floats, homes: Ints, cutoff: float) -> Round:
+        """With best score H, a document joins each cluster that scores H - a(H - T) or more.
+
+        It is loose if H < T, or if it shares nothing with any profile. On a tie it stays put.
+        """
+        documents = np.arange(len(scores))
+        winners = scores.argmax(axis=1)
+        best = scores[documents, winners]
+        winners = np.where((homes != LOOSE) & (scores[documents, homes] == best), homes, winners)
+        is_placed = (best >= cutoff) & (best > 0)
+        homes = np.where(is_placed, winners, LOOSE)
+        members = as_members(homes, scores.shape[1])
+        if self.overlap:
+            bar = (1 - self.overlap) * best + self.overlap * cutoff
+            members |= (scores >= bar[:, None]) & (scores > 0) & is_placed[:, None]
+        return Round(scores, homes, members)
+
+    def plain_rounds(self, scores: Floats, homes: Ints, cutoff: float) -> Iterator[Round]:
+        """Each round makes every profile anew, until no document moves. That may be never."""
+        while True:
+            yield (result := self.assign(scores, homes, cutoff))
+            if np.array_equal(result.homes, homes):
+                return
+            homes = result.homes
+            members = as_members(homes, scores.shape[1])
+            scores = self.scores(self.profiles(members & survivors(result.members)))
+
+    def guarded_rounds(self, scores: Floats, homes: Ints, cutoff: float) -> Iterator[Round]:
+        """A profile gives way only to one that scores its members higher in total.
+
+        At an overlap of 0 or 1 that raises a bounded sum every round, so the rounds must end.
+        """
+        while True:
+            yield (result := self.assign(scores, homes, cutoff))
+            homes, members = result.homes, result.members
+            proposed = self.scores(self.profiles(members))
+            gains = np.sum(proposed, axis=0, where=members, dtype=np.float64) > np.sum(
+                scores, axis=0, where=members, dtype=np.float64
+            )
+            renewed = np.where(gains, proposed, scores) * survivors(members)
+            if np.array_equal(renewed, scores):
+                return
+            scores = renewed
+
+
+def survivors(members: Mask) -> Mask:
+    """Which clusters are large enough to keep. The others get an empty profile, for good."""
+    survives: Mask = members.sum(axis=0) >= _SMALLEST_CLUSTER
+    return survives
