@@ -5,6 +5,8 @@ from catalog.plugin.check import check_algorithm
 from catalog.plugin.cluster import Algorithm, Cluster, clusters_of
 from catalog.plugin.corpus import Corpus
 from catalog.plugin.kmeans import best_kmeans, cohesion, seed_centroids, spherical_kmeans
+from catalog.plugin.merging import crowding_weights, merged_kmeans
+from catalog.plugin.mixture import refine_by_words
 from catalog.plugin.overlap import overlapping_clusters
 from catalog.plugin.parameters import parameter
 from catalog.plugin.preparation import Preparation
@@ -37,13 +39,16 @@ __all__ = [
     "check_algorithm",
     "clusters_of",
     "cohesion",
+    "crowding_weights",
     "dense",
     "group_sums",
     "heaviest_terms",
     "indicator",
+    "merged_kmeans",
     "overlapping_clusters",
     "parameter",
     "presence",
+    "refine_by_words",
     "sample_rows",
     "scaled_rows",
     "seed_centroids",

@@ -1,0 +1,60 @@
+"""Finds clusters of uneven size, by making too many and merging the most alike."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from catalog.arrays import Floats, Ints
+from catalog.plugin.kmeans import best_kmeans, spherical_kmeans
+from catalog.plugin.vectors import Matrix, unit_rows
+
+_SAMPLE_PER_CLUSTER = 200
+_ROUNDS = 15
+
+
+def crowding_weights(tfidf: Matrix) -> Floats:
+    """1 for most rows, and less for those that have more near neighbours than the median row.
+
+    A long series or a stock form of words would otherwise win several clusters for itself.
+    Crowding is x · Σx, as in the weighted NMF of Xu, Liu and Gong (2003).
+    """
+    crowding: Floats = tfidf @ tfidf.sum(axis=0)
+    return np.minimum(1, np.median(crowding) / crowding, dtype=np.float32)
+
+
+def merged_kmeans(
+    vectors: Floats, weights: Floats, k: int, rng: np.random.Generator, starts: int = 2
+) -> Ints:
+    """Labels for unit rows: weighted k-means into 2k clusters, which are then merged into k."""
+    sample = vectors
+    if len(vectors) > 2 * k * _SAMPLE_PER_CLUSTER:
+        odds = weights / weights.sum(dtype=np.float64)
+        sample = vectors[rng.choice(len(vectors), 2 * k * _SAMPLE_PER_CLUSTER, p=odds / odds.sum())]
+    _, sums = best_kmeans(sample, 2 * k, rng, starts, _ROUNDS)
+    labels, sums = spherical_kmeans(vectors * weights[:, None], unit_rows(sums), _ROUNDS)
+    used, labels = np.unique(labels, return_inverse=True)
+    steps = mergings(sums[used], np.bincount(labels, weights))
+    return next(groups for groups in steps if groups.max() < k)[labels]
+
+
+def mergings(sums: Floats, sizes: Floats | Ints) -> Iterator[Ints]:
+    """Each cluster's group, from every cluster alone to all in one, a merger at a time.
+
+    The pair merged has the least (1 - cosine) × √(ab / (a + b)), for sizes a and b. Ward's rule,
+    without the root, evens out the sizes. With no size term, outliers would outlast subjects.
+    """
+    products, sizes = (sums @ sums.T).astype(np.float64), sizes.astype(np.float64)
+    groups = np.arange(len(sums))
+    yield groups
+    while len(sizes) > 1:
+        lengths = np.sqrt(products.diagonal().clip(1e-12))
+        distances = 1 - products / np.outer(lengths, lengths)
+        costs = distances * np.sqrt(np.outer(sizes, sizes) / np.add.outer(sizes, sizes))
+        np.fill_diagonal(costs, np.inf)
+        kept, gone = sorted(divmod(int(costs.argmin()), len(costs)))
+        products[kept] += products[gone]
+        products[:, kept] += products[:, gone]
+        sizes[kept] += sizes[gone]
+        products, sizes = np.delete(np.delete(products, gone, 0), gone, 1), np.delete(sizes, gone)
+        groups = np.where(groups == gone, kept, groups - (groups > gone))
+        yield groups

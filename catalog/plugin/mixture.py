@@ -1,0 +1,39 @@
+"""Refines clusters by the evidence of every word, the rare ones included."""
+
+import numpy as np
+
+from catalog.arrays import Floats, Ints
+from catalog.plugin.vectors import Matrix, unit_rows
+
+_BACKGROUND = 0.3
+"""The share of a record's words that any cluster would have had."""
+
+
+def refine_by_words(
+    tfidf: Matrix, vectors: Floats, labels: Ints, anchor: float = 5, rounds: int = 8
+) -> Ints:
+    """Soft EM for a mixture of multinomials over the tf-idf rows, held in place by `vectors`.
+
+    log p(cluster | row) = Σ weight × log p(term | cluster) + log p(cluster) + anchor × cosine
+
+    A reduced space blurs the rare words that often decide a record, and EM brings them back.
+    Alone, it drifts or collapses on short texts. There the cosine of the row's vector to the
+    cluster's centroid outweighs the few words, so no setting for text length is needed.
+    """
+    count = int(labels.max()) + 1
+    shares = np.eye(count, dtype=np.float32)[labels]
+    background = tfidf.sum(axis=0)[:, None] / tfidf.sum() + np.float32(1e-12)
+    for _ in range(rounds):
+        term_weights = tfidf.T @ shares
+        term_odds = term_weights / term_weights.sum(axis=0).clip(1e-9)
+        evidence = tfidf @ np.log((1 - _BACKGROUND) * term_odds + _BACKGROUND * background)
+        evidence += vectors @ (anchor * unit_rows(shares.T @ vectors)).T + np.log(
+            shares.mean(axis=0)
+        )
+        likeliest = evidence.argmax(axis=1)
+        if not np.bincount(likeliest, minlength=count).all():
+            break  # One cluster is about to swallow another.
+        labels = likeliest
+        shares = np.exp(evidence - np.take_along_axis(evidence, labels[:, None], axis=1))
+        shares /= shares.sum(axis=1, keepdims=True)
+    return labels

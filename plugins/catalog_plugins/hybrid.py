@@ -1,0 +1,39 @@
+"""The default: k-means in a reduced space finds the subjects, and a word mixture settles them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from catalog.plugin import (
+    Cluster,
+    Corpus,
+    clusters_of,
+    crowding_weights,
+    merged_kmeans,
+    parameter,
+    refine_by_words,
+)
+
+_DIMENSIONS_PER_CLUSTER = 6
+_MOST_DIMENSIONS = 300
+
+
+@dataclass(frozen=True)
+class Hybrid:
+    """Finds subjects of uneven size by their related words, then settles each record by its own."""
+
+    starts: int = parameter(2, "Runs of k-means; the tightest is kept.", low=1, high=50)
+    rounds: int = parameter(8, "Rounds of settling records by their own words.", low=0, high=100)
+    anchor: float = parameter(
+        5.0, "How firmly a record stays with its related words while it settles.", low=0, high=100
+    )
+
+    def split(self, corpus: Corpus, k: int, rng: np.random.Generator) -> list[Cluster]:
+        vectors = corpus.reduced(min(_DIMENSIONS_PER_CLUSTER * k, _MOST_DIMENSIONS))
+        rows = np.flatnonzero(vectors.any(axis=1))
+        labels = np.full(len(corpus), -1)
+        if len(rows):
+            vectors, words = vectors[rows], corpus.weights[rows]
+            rough = merged_kmeans(vectors, crowding_weights(words), k, rng, self.starts)
+            labels[rows] = refine_by_words(words, vectors, rough, self.anchor, self.rounds)
+        return clusters_of(labels)
