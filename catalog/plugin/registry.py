@@ -15,7 +15,7 @@ from catalog.plugin.parameters import Parameter, configure, parameters_of
 from catalog.plugin.preparation import Preparation
 
 GROUP = "catalog.algorithms"
-DEFAULT_ALGORITHM = "bisecting"
+DEFAULT_ALGORITHM = "hybrid"
 
 _LONGEST_CAUSE = 400
 

@@ -15,7 +15,7 @@ from catalog.plugin import (
 )
 
 _DIMENSIONS_PER_CLUSTER = 6
-_MOST_DIMENSIONS = 300
+_FEWEST, _MOST = 20, 300
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Hybrid:
     )
 
     def split(self, corpus: Corpus, k: int, rng: np.random.Generator) -> list[Cluster]:
-        vectors = corpus.reduced(min(_DIMENSIONS_PER_CLUSTER * k, _MOST_DIMENSIONS))
+        vectors = corpus.reduced(min(max(_DIMENSIONS_PER_CLUSTER * k, _FEWEST), _MOST))
         rows = np.flatnonzero(vectors.any(axis=1))
         labels = np.full(len(corpus), -1)
         if len(rows):
