@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from hashlib import blake2b
 from textwrap import shorten
 from typing import Any
 
@@ -23,6 +24,7 @@ STANDARD_FIELDS = (
     "location",
     "url",
 )
+LIST_FIELDS = ("authors", "original_authors", "subjects", "languages", "identifiers")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -53,12 +55,27 @@ class Record:
     columns: Mapping[str, str] = field(default_factory=dict)
     """Whatever else the source gave, under the source's own column names."""
     original: str = ""
-    """The record as it arrived, before mapping and cleaning."""
+    """The record as it arrived, before mapping and cleaning. MARC is MARCMaker text."""
+    stamp: str = ""
+    """Set on a record that was read from one of our own exports. See `stamp_of`."""
+
+    @property
+    def is_marc(self) -> bool:
+        return self.original.startswith("=LDR  ")
 
     @property
     def display_title(self) -> str:
         """The title or, for a record without one, its opening words."""
         return self.title or opening(self.abstract or self.text, 140) or "Untitled"
+
+
+def stamp_of(record: Record) -> str:
+    """What an export says of a record, so that its own catalog, and no other, knows it again.
+
+    Every catalog has an `r12`, so the id comes with a hash of what names the work.
+    """
+    work = record.source_id, record.display_title, record.authors, record.year, record.identifiers
+    return f"{record.id}-{blake2b(json.dumps(work).encode(), digest_size=5).hexdigest()}"
 
 
 def opening(text: str, width: int) -> str:

@@ -1,141 +1,171 @@
-"""Which column holds which field."""
+"""The column names that tables and JSON objects are known to use."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import lru_cache, partial
-from typing import Any
+from collections.abc import Mapping
+from functools import lru_cache
 
-from catalog.formats import cleaning
-from catalog.record import Record
-from catalog.reports import Reject
+from catalog.formats import cleaning, identifiers
+from catalog.formats.crosswalk import Crosswalk, Layout, plain
+from catalog.formats.kinds import kind_name
 
-Entry = Record | Reject
-"""What a reader yields for each record of a file: the record, or why there is none."""
+USUAL = Crosswalk(
+    {
+        "source_id": "source id, id, record id, identifier, key, book id, accession number",
+        "title": "title, article title, document title, book title, headline",
+        "authors": "authors, author, author(s), creators, creator, author names, primary author,"
+        " +additional authors, +secondary author",
+        "year": "year, publication year, year published, publication date, published, pubdate,"
+        " date published, date issued, issued, date",
+        "subjects": "subjects, subject, subject headings, mesh terms",
+        "keywords": "keywords, keyword, author keywords, index keywords, tags",
+        "abstract": "abstract, abstract note, summary, description, synopsis",
+        "text": "text, full text, body, content",
+        "languages": "language, languages, lang",
+        "type": "item type, type, document type, publication type, material type",
+        "publisher": "venue, journal, publication title, source title, publisher",
+        "identifiers": "identifiers",
+        "isbn": "isbn, isbns",
+        "issn": "issn, issns",
+        "doi": "doi",
+        "pmid": "pmid, pubmed id",
+        "lccn": "lccn",
+        "oclc": "oclc, oclc number",
+        "call_number": "call number, call no, shelfmark, classmark",
+        "location": "location, shelf location",
+        "url": "url, link",
+    }
+)
 
-Cleaner = Callable[[Any], object]
+WEB_OF_SCIENCE = Crosswalk(
+    {
+        "source_id": "UT",
+        "title": "TI",
+        "authors": "AF, AU, +CA, BE",
+        "year": "PY, EA",
+        "subjects": "DE, ID",
+        "abstract": "AB",
+        "languages": "LA",
+        "type": "DT",
+        "publisher": "SO, PU",
+        "isbn": "BN",
+        "issn": "SN, EI",
+        "doi": "DI",
+        "pmid": "PM",
+    },
+    {"DT": kind_name},
+)
 
-# Names are compared in lower case without punctuation. Of two columns for one field the
-# earlier name here wins, except that subjects and identifiers are gathered from all.
-_NAMES = {
-    "source_id": "source id, id, record id, identifier, key, book id, accession number",
-    "title": "title, article title, document title, book title, headline",
-    "authors": "authors, author, author(s), creators, creator, author names, primary author",
-    "year": "year, publication year, year published, publication date, published, pubdate,"
-    " date published, date issued, issued, date",
-    "subjects": "subjects, subject, subject headings, keywords, author keywords, tags",
-    "abstract": "abstract, abstract note, summary, description, synopsis",
-    "text": "text, full text, body, content",
-    "languages": "language, languages, lang",
-    "type": "type, item type, document type, publication type, material type",
-    "publisher": "venue, journal, publication title, source title, publisher",
-    "identifiers": "identifiers, isbn, isbn13, isbn10, issn, doi, pmid, lccn",
-    "call_number": "call number, call no, shelfmark, classmark",
-    "location": "location, shelf location",
-    "url": "url, link",
+_GUTENBERG = Crosswalk(
+    # "Issued" is the day the ebook came out, not the year of the book.
+    {"source_id": "text#", "title": "title", "call_number": "locc", "private": "issued"},
+    {"title": cleaning.title_in_lines},
+    USUAL,
+)
+_ZOTERO = Crosswalk(
+    {"authors": "author, editor", "subjects": "manual tags, automatic tags", "type": "item type"},
+    {"item type": kind_name},
+    USUAL,
+)
+_SCOPUS = Crosswalk(
+    {"source_id": "eid", "authors": "authors", "languages": "language of original document"},
+    {"authors": cleaning.cited_names},
+    USUAL,
+)
+_PUBMED = Crosswalk(
+    {"authors": "authors", "publisher": "journal/book"}, {"authors": cleaning.cited_names}, USUAL
+)
+_EMBASE = Crosswalk(
+    {
+        "source_id": "pui",
+        "authors": "author names",
+        "keywords": "author keywords, emtree medical index terms (major focus)",
+        "languages": "article language",
+        "pmid": "medline pmid",
+        "url": "full text link",
+    },
+    {"author names": cleaning.cited_names},
+    USUAL,
+)
+_LENS = Crosswalk(
+    {"source_id": "lens id", "subjects": "fields of study", "url": "external url"}, {}, USUAL
+)
+_LIBRARYTHING = Crosswalk(
+    # Its "Summary" is only the title, author and year again.
+    {"call_number": "other call number, lc classification", "private": "summary"},
+    {},
+    USUAL,
+)
+_CALIBRE = Crosswalk(
+    {"authors": "authors", "abstract": "comments"},
+    {
+        "authors": lambda cell: cleaning.values(cleaning.prose(cell).replace(" & ", ";")),
+        "comments": cleaning.without_markup,
+    },
+    USUAL,
+)
+_DSPACE = Crosswalk(
+    {
+        "source_id": "id",
+        "title": "dc.title",
+        "authors": "dc.contributor.author, +dc.creator, dc.contributor.editor, dc.contributor",
+        "year": "dc.date.issued, dc.date.created, dc.date",
+        "subjects": "dc.subject, dc.subject.lcsh, dc.subject.mesh, dc.subject.other",
+        "abstract": "dc.description.abstract, dc.description",
+        "languages": "dc.language.iso, dc.language",
+        "type": "dc.type",
+        "publisher": "dc.publisher",
+        "isbn": "dc.identifier.isbn",
+        "issn": "dc.identifier.issn",
+        "doi": "dc.identifier.doi",
+        "identifiers": "dc.identifier",
+        "url": "dc.identifier.uri",
+    },
+    {"dc.identifier": identifiers.recognised},
+)
+_MARC_TAGS = Crosswalk(
+    {
+        "source_id": "001",
+        "title": "245",
+        "authors": "100, +110, +111, +700, +710",
+        "year": "008, 264, 260",
+        "subjects": "600, 610, 650, 651",
+        "abstract": "520",
+        "isbn": "020",
+        "issn": "022",
+        "call_number": "090, 050, 086, 082",
+        "url": "856",
+    },
+    {"008": lambda cell: cleaning.year(cleaning.prose(cell)[7:11])},
+    spell=lambda name: name.strip(" =")[:3],
+)
+
+_DIALECTS = {
+    "text# issued": _GUTENBERG,
+    "key itemtype manualtags": _ZOTERO,
+    "authors eid": _SCOPUS,
+    "pmid journalbook": _PUBMED,
+    "authornames pui": _EMBASE,
+    "lensid": _LENS,
+    "bookid primaryauthor": _LIBRARYTHING,
+    "authorsort": _CALIBRE,
+    "titlesort": _CALIBRE,
+    "dctitle": _DSPACE,
+    "pt au ti": WEB_OF_SCIENCE,
 }
-_GATHERED = ("subjects", "identifiers")
-_CONTENT = ("title", "abstract", "text")
+"""Programs that depart from the usual names, by the columns that give each away."""
 
-_CLEANERS: dict[str, Cleaner] = {
-    "authors": cleaning.values,
-    "year": cleaning.year,
-    "subjects": cleaning.values,
-    "abstract": cleaning.prose,
-    "text": cleaning.prose,
-    "languages": cleaning.languages,
-}
-
-
-@dataclass(frozen=True)
-class Dialect:
-    """Where one program's export departs from the usual meaning of column names."""
-
-    signature: frozenset[str]
-    fields: Mapping[str, str | None]
-    cleaners: Mapping[str, Cleaner] = field(default_factory=dict)
-
-
-_DIALECTS = [
-    # Project Gutenberg. "Issued" is the day the ebook came out, not the year of the book.
-    Dialect(
-        frozenset({"text#", "issued"}),
-        {"text#": "source_id", "issued": None, "locc": "call_number"},
-        {"title": cleaning.title_in_lines},
-    ),
-]
-
-
-def _plain(name: str) -> str:
-    return re.sub(r"[^\w#]|_", "", name.casefold())
-
-
-_USUAL = {_plain(name): target for target, names in _NAMES.items() for name in names.split(",")}
-
-
-@dataclass(frozen=True)
-class Layout:
-    """What each position of a row means."""
-
-    names: tuple[str, ...]
-    fields: Mapping[int, tuple[str, Cleaner]]
-
-    @property
-    def has_content(self) -> bool:
-        return any(target in _CONTENT for target, _ in self.fields.values())
-
-    @property
-    def complaint(self) -> str:
-        found = ", ".join(repr(name[:30]) for name in self.names[:12]) or "none"
-        return f"no column is called title, abstract or text (found {found}); rename one"
-
-    def read(self, cells: Sequence[object], place: str, original: str) -> Entry:
-        found: dict[str, Any] = {}
-        columns = {}
-        for position, cell in enumerate(cells[: len(self.names)]):
-            if position in self.fields:
-                target, clean = self.fields[position]
-                value = clean(cell)
-                if target in _GATHERED and target in found:
-                    value = tuple(dict.fromkeys(found[target] + value))
-                found[target] = value
-            elif text := cleaning.prose(cell):
-                columns[self.names[position]] = text
-        if not any(map(found.get, _CONTENT)):
-            cause = "no title, abstract or text" if self.has_content else self.complaint
-            return Reject(place, cause)
-        return Record(**found, columns=columns, original=cleaning.unicode(original))
+_TITLE_TAG = re.compile(r"=?245(?:[\d #_]*\$.*|[a-z]*)")
 
 
 @lru_cache(maxsize=256)
-def layout_of(header: tuple[str, ...]) -> Layout:
-    plain = [_plain(name) for name in header]
-    dialect = next((d for d in _DIALECTS if d.signature <= set(plain)), Dialect(frozenset(), {}))
-    fields: dict[int, tuple[str, Cleaner]] = {}
-    taken = set()
-    for name, target in (_USUAL | dict(dialect.fields)).items():
-        for position in (i for i, column in enumerate(plain) if column == name):
-            if target and (target in _GATHERED or target not in taken):
-                taken.add(target)
-                fields[position] = target, dialect.cleaners.get(target) or _cleaner(target, name)
-    return Layout(_distinct(header), fields)
+def crosswalk_of(header: tuple[str, ...]) -> Crosswalk:
+    names = set(map(plain, header))
+    for signature, dialect in _DIALECTS.items():
+        if names.issuperset(signature.split()):
+            return dialect
+    is_marc = "title" not in names and any(_TITLE_TAG.fullmatch(name.strip()) for name in header)
+    return _MARC_TAGS if is_marc else USUAL
 
 
-def _cleaner(target: str, column: str) -> Cleaner:
-    if target == "identifiers":
-        return partial(cleaning.identifiers, scheme=re.sub(r"identifiers|\d", "", column))
-    if column.endswith(("keywords", "tags")):
-        return cleaning.keywords
-    return _CLEANERS.get(target, cleaning.line)
-
-
-def _distinct(header: Sequence[str]) -> tuple[str, ...]:
-    """Names under which no column hides another: a second "Note" is "Note (2)"."""
-    seen: Counter[str] = Counter()
-    names = []
-    for position, given in enumerate(header, 1):
-        name = cleaning.line(given) or f"Column {position}"
-        seen[name] += 1
-        names.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
-    return tuple(names)
+def layout_of(header: tuple[str, ...], chosen: Mapping[str, str] | None = None) -> Layout:
+    return crosswalk_of(header).layout(header, chosen)

@@ -1,76 +1,148 @@
-"""Opens a file as text, whatever its compression and encoding."""
+"""One input file, unpacked and decoded, within the limits on size."""
 
 import io
 import lzma
+import shutil
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
-from itertools import chain, islice
-from pathlib import Path
-from typing import BinaryIO
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
+from pathlib import PurePosixPath
+from tempfile import SpooledTemporaryFile
+from typing import IO, Any
+from zipfile import BadZipFile, ZipFile
 
 import chardet
 from xopen import xopen
 
 from catalog.errors import UnreadableError
+from catalog.formats.mapper import Mapper
 
 MAX_RECORD_CHARACTERS = 20_000_000
+MAX_WHOLE_CHARACTERS = 500_000_000
+"""For BibTeX and for JSON that is not a record a line, which are read in one piece."""
+FREE_EXPANSION = 250_000_000
+MAX_EXPANSION = 100
+
 _SAMPLE_BYTES = 4_000_000
-_FIRST_LINES = 50
+_OPENING_BYTES = 200_000
+_COPY_IN_MEMORY = 20_000_000
+_PACKED = (".gz", ".bz2", ".xz", ".zst")
+# Rare encodings that differ from a common one in too few letters to be told from it.
+_NEVER_GUESSED = ["utf-7", "iso8859-15"]
 
 
-@dataclass(frozen=True)
-class TextFile:
-    """`lines` starts at the top, and `first_lines` is a look ahead."""
+class Allowance:
+    """How many more bytes may be unpacked from a file on disk, archives within it included."""
 
-    lines: Iterator[str]
-    first_lines: list[str]
-    raw: BinaryIO
-    size: int
+    def __init__(self, size: int) -> None:
+        self.limit = self.left = FREE_EXPANSION + MAX_EXPANSION * size
 
-    def share_read(self) -> float:
-        return self.raw.tell() / self.size
+    def require(self, size: int) -> None:
+        if size > self.left:
+            raise UnreadableError(f"it unpacks to more than its limit of {self.limit:,} bytes")
+
+    def spend(self, size: int) -> None:
+        self.require(size)
+        self.left -= size
+
+
+class _Metered(io.RawIOBase):
+    """A stream with no name, so that only its content can say how it is packed."""
+
+    def __init__(self, source: IO[bytes], allowance: Allowance) -> None:
+        self.source, self.allowance = source, allowance
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self.source.read(len(buffer))
+        self.allowance.spend(len(data))
+        buffer[: len(data)] = data
+        return len(data)
+
+
+class InputFile(ExitStack):
+    """`head` and `opening` look ahead. The content can be taken once, in any one form."""
+
+    def __init__(
+        self, name: str, raw: IO[bytes], allowance: Allowance, encoding: str | None, mapper: Mapper
+    ) -> None:
+        super().__init__()
+        self.name, self.allowance, self.mapper = name, allowance, mapper
+        self.given_encoding = encoding
+        path = PurePosixPath(name)
+        self.path = path.with_suffix("") if path.suffix.lower() in _PACKED else path
+        packed = io.BufferedReader(_Metered(raw, allowance), _OPENING_BYTES)
+        unpacked = self.enter_context(xopen(packed, "rb", threads=0))
+        self.stream = io.BufferedReader(_Metered(unpacked, allowance), _SAMPLE_BYTES)
+        self.head = self.stream.peek()
+
+    @cached_property
+    def encoding(self) -> str:
+        if self.given_encoding:
+            return self.given_encoding
+        found = chardet.detect(self.head, max_bytes=_SAMPLE_BYTES, exclude_encodings=_NEVER_GUESSED)
+        if found["encoding"] is None:
+            raise UnreadableError("it is not text, nor in a format that can be imported")
+        return found["encoding"].replace("ascii", "utf-8")
+
+    @cached_property
+    def opening(self) -> str:
+        return self._decoded(io.BytesIO(self.head[:_OPENING_BYTES])).read().lstrip("\ufeff")
+
+    def lines(self, ends: str | None = None) -> Iterator[str]:
+        """With `ends=""`, lines end as they do in the file."""
+        text = self._decoded(self.stream, ends)
+        line = text.readline(MAX_RECORD_CHARACTERS).lstrip("\ufeff")
+        while line:
+            if len(line) >= MAX_RECORD_CHARACTERS - 1:
+                limit = f"{MAX_RECORD_CHARACTERS:,} characters"
+                raise UnreadableError(f"a line is past the limit of {limit}")
+            yield line
+            line = text.readline(MAX_RECORD_CHARACTERS)
+
+    def blocks(self) -> Iterator[str]:
+        text = self._decoded(self.stream)
+        while block := text.read(_OPENING_BYTES):
+            yield block
+
+    def text(self, limit: int = MAX_WHOLE_CHARACTERS) -> str:
+        blocks, size = [], 0
+        for block in self.blocks():
+            blocks.append(block)
+            if (size := size + len(block)) > limit:
+                raise UnreadableError(f"it is past the limit of {limit:,} characters")
+        return "".join(blocks).lstrip("\ufeff")
+
+    @cached_property
+    def seekable(self) -> IO[bytes]:
+        copy = self.enter_context(SpooledTemporaryFile(_COPY_IN_MEMORY))  # noqa: SIM115
+        shutil.copyfileobj(self.stream, copy)
+        copy.seek(0)
+        return copy
+
+    @cached_property
+    def archive(self) -> ZipFile:
+        archive = self.enter_context(ZipFile(self.seekable))
+        self.allowance.require(sum(member.file_size for member in archive.infolist()))
+        return archive
+
+    def _decoded(self, stream: IO[bytes], ends: str | None = None) -> io.TextIOBase:
+        """A byte that is not text becomes U+FFFD, which the import reports."""
+        try:
+            return io.TextIOWrapper(stream, self.encoding, "replace", ends)
+        except LookupError as error:
+            raise UnreadableError(f"{self.encoding!r} is not a known encoding") from error
 
 
 @contextmanager
-def open_text(path: Path, encoding: str | None) -> Iterator[TextFile]:
-    """Whatever goes wrong while the file is open comes out as one `UnreadableError`."""
+def explained(name: str) -> Iterator[None]:
+    """Whatever goes wrong with a file comes out as one `UnreadableError` that names it."""
+    damage = (OSError, EOFError, UnicodeError, BadZipFile, lzma.LZMAError, zlib.error)
     try:
-        with path.open("rb") as raw, xopen(raw, "rb", threads=0) as unpacked:
-            stream = io.BufferedReader(unpacked, _SAMPLE_BYTES)  # type: ignore[type-var]
-            encoding = encoding or _encoding(stream.peek())
-            text = _decoded(stream, encoding)
-            lines = _lines(text)
-            first_lines = list(islice(lines, _FIRST_LINES))
-            if not any(line.strip() for line in first_lines):
-                raise UnreadableError("it is empty")
-            first_lines[0] = first_lines[0].removeprefix("\ufeff")
-            yield TextFile(chain(first_lines, lines), first_lines, raw, path.stat().st_size)
-    except UnicodeError as error:
-        cause = f"it is not {encoding} throughout; save it as UTF-8, or give --encoding"
-        raise UnreadableError(f"Cannot import {path}: {cause}.") from error
-    except (UnreadableError, OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+        yield
+    except (UnreadableError, *damage) as error:
         cause = getattr(error, "strerror", None) or str(error)
-        raise UnreadableError(f"Cannot import {path}: {cause}.") from error
-
-
-def _encoding(sample: bytes) -> str:
-    found = chardet.detect(sample, max_bytes=_SAMPLE_BYTES, exclude_encodings=["ascii", "utf-7"])
-    if found["encoding"] is None:
-        raise UnreadableError("it is not a text file; CSV and JSON Lines can be imported")
-    return found["encoding"]
-
-
-def _decoded(stream: BinaryIO, encoding: str) -> io.TextIOBase:
-    try:
-        return io.TextIOWrapper(stream, encoding, newline="")
-    except LookupError as error:
-        raise UnreadableError(f"{encoding!r} is not a known encoding") from error
-
-
-def _lines(text: io.TextIOBase) -> Iterator[str]:
-    while line := text.readline(MAX_RECORD_CHARACTERS):
-        if len(line) == MAX_RECORD_CHARACTERS:
-            raise UnreadableError(f"a line is past the limit of {len(line):,} characters")
-        yield line
+        raise UnreadableError(f"Cannot import {name}: {cause.rstrip('.')}.") from error

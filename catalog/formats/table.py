@@ -2,62 +2,91 @@
 
 import csv
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import islice
 
 import orjson
 
 from catalog.errors import UnreadableError
-from catalog.formats.columns import Entry, layout_of
-from catalog.formats.files import MAX_RECORD_CHARACTERS, TextFile
+from catalog.formats import own
+from catalog.formats.columns import layout_of
+from catalog.formats.crosswalk import Entry
+from catalog.formats.files import MAX_RECORD_CHARACTERS, InputFile
+from catalog.formats.mapper import Mapper
 from catalog.reports import Reject
 
+ROWS_SEARCHED = 50
 _SEPARATORS = ",;\t|"
 
 
-def read_table(file: TextFile) -> Iterator[Entry]:
-    csv.field_size_limit(MAX_RECORD_CHARACTERS)
-    lines_above, separator = _find_header(file.first_lines)
-    rows = _rows(islice(file.lines, lines_above, None), separator, lines_above + 1)
-    _, header = next(rows)
-    layout = layout_of(tuple(header))
-    width = len(header)
+@dataclass(frozen=True)
+class Header:
+    row: int
+    """Counted from 0."""
+    names: tuple[str, ...]
+    known: int
+    """How many of the names fill a field: none unless one of them gives a title or text."""
+
+
+def read(file: InputFile) -> Iterator[Entry]:
+    header, separator = find_header_line(file.opening, file.mapper)
+    if not header.known:
+        raise UnreadableError(layout_of(header.names).complaint)
+    rows = _rows(islice(file.lines(ends=""), header.row, None), separator, header.row + 1)
+    _, names = next(rows)
+    yield from read_rows(names, rows, "line", file.mapper)
+
+
+def read_rows(
+    header: list[str], rows: Iterable[tuple[int, list[str]]], unit: str, mapper: Mapper
+) -> Iterator[Entry]:
+    """Each row comes with its number. `unit` says what that counts."""
+    layout, width, is_ours = mapper.layout(tuple(header)), len(header), own.is_ours(header)
     for number, cells in rows:
         if not any(map(str.strip, cells)) or cells == header:
             continue
-        place = f"line {number}"
-        if any(map(str.strip, cells[width:])):
-            yield Reject(place, f"{len(cells)} cells under {width} columns; is a quote missing?")
-        else:
-            original = orjson.dumps(dict(zip(layout.names, cells, strict=False))).decode()
-            yield layout.read(cells, place, original)
+        place = f"{unit} {number}"
+        if len(cells) != width:
+            if any(map(str.strip, cells[width:])):
+                cause = f"{len(cells)} cells under {width} columns; is a quote missing?"
+                yield Reject(place, cause)
+                continue
+            cells = (cells + [""] * width)[:width]
+        row = dict(zip(layout.names, cells, strict=True))
+        original = orjson.dumps(row).decode()
+        yield own.from_row(row, place, original) if is_ours else layout.read(cells, place, original)
 
 
-def _find_header(lines: list[str]) -> tuple[int, str]:
-    """The line and separator that give the most column names that we know."""
-    readings = {
-        (number, separator): _split(line, separator)
-        for number, line in enumerate(lines)
-        for separator in _SEPARATORS
-    }
-
-    def names_known(choice: tuple[int, str]) -> int:
-        number, separator = choice
-        layout = layout_of(tuple(readings[choice]))
-        if not layout.has_content:
-            return 0
+def find_header(rows: Sequence[list[str]], mapper: Mapper) -> Header:
+    """The row with the most column names that we know, or else the first of several cells."""
+    widest, headers = 0, []
+    for number, cells in enumerate(rows):
+        layout, width = layout_of(tuple(cells), mapper.chosen), _width(cells)
+        known = len(layout.fields) if layout.has_content else 0
         # One known name under a row just as wide is a cell that happens to say "Text".
-        above = (_width(readings[earlier, separator]) for earlier in range(number))
-        if len(layout.fields) == 1 and max(above, default=0) >= max(2, _width(readings[choice])):
-            return 0
-        return len(layout.fields)
+        if known == 1 and widest >= max(2, width):
+            known = 0
+        headers.append(Header(number, tuple(cells), known))
+        widest = max(widest, width)
+        if known > 3:
+            break
+    return max(headers, key=_merit, default=Header(0, (), 0))
 
-    best = max(readings, key=names_known)
-    if not names_known(best):
-        top = next(number for number, line in enumerate(lines) if line.strip())
-        names = max((readings[top, separator] for separator in _SEPARATORS), key=len)
-        raise UnreadableError(layout_of(tuple(names)).complaint)
-    return best
+
+def find_header_line(text: str, mapper: Mapper) -> tuple[Header, str]:
+    """The header among the first lines of the text, and its separator."""
+    csv.field_size_limit(MAX_RECORD_CHARACTERS)
+    lines = text.split("\n", ROWS_SEARCHED)[:ROWS_SEARCHED]
+    readings = [
+        (find_header([_split(line, separator) for line in lines], mapper), separator)
+        for separator in _SEPARATORS
+    ]
+    return max(readings, key=lambda reading: _merit(reading[0]))
+
+
+def _merit(header: Header) -> tuple[int, bool, int]:
+    return header.known, not header.known and _width(header.names) > 1, -header.row
 
 
 def _rows(lines: Iterable[str], separator: str, number: int) -> Iterator[tuple[int, list[str]]]:
@@ -85,7 +114,7 @@ def _rows(lines: Iterable[str], separator: str, number: int) -> Iterator[tuple[i
             taken.clear()
 
 
-def _width(cells: list[str]) -> int:
+def _width(cells: Sequence[str]) -> int:
     return sum(1 for cell in cells if cell.strip())
 
 

@@ -12,7 +12,12 @@ SAME = 0.85
 PLAUSIBLE = 0.6
 """Likeness below which a record with a known id is plainly another work."""
 
+MARK_KINDS = ("DOI", "ISBN", "title, author and year", "text")
+
 _TELLING_TEXT = 60
+_PART_OF_A_BOOK = re.compile("chapter|section|paper|article", re.IGNORECASE)
+_WORD = re.compile(r"\w+[+#]*")
+_ACCENT = re.compile("[\u0300-\u036f]")
 
 
 def key_of(record: Record) -> str:
@@ -26,6 +31,32 @@ def key_of(record: Record) -> str:
     return "#" + blake2b(marks.encode(), digest_size=12).hexdigest()
 
 
+def marks_of(record: Record) -> set[tuple[int, str]]:
+    """What names the work in any source, each with its position in `MARK_KINDS`."""
+    marks = set()
+    for identifier in record.identifiers:
+        scheme, _, value = identifier.partition(":")
+        if scheme == "doi":
+            marks.add((0, value.lower()))
+        elif scheme == "isbn" and not _PART_OF_A_BOOK.search(record.type):
+            # An ISBN-13 from 978 is its ISBN-10 with that prefix and another check digit.
+            marks.add((1, value[-10:-1] if value.startswith("978") or len(value) == 10 else value))
+    if record.title and record.authors:
+        work = *_words(record.title), _surname(record.authors[0]), str(record.year)
+        marks.add((2, " ".join(work)))
+    if len(record.text) >= _TELLING_TEXT:
+        marks.add((3, record.text))
+    return marks
+
+
+def clues(record: Record) -> set[object]:
+    """A correction leaves at least one of these as it was."""
+    by_whom = record.authors and (record.authors, record.year)
+    title = " ".join(_words(record.title))
+    numbers = (number for number in record.identifiers if not number.startswith("issn:"))
+    return set(filter(None, (title, by_whom, record.abstract, *numbers)))
+
+
 def likeness(old: Record, new: Record) -> float:
     """From 0 to 1, for two records that have the same key."""
     titles = _title_likeness(old.display_title, new.display_title)
@@ -35,6 +66,8 @@ def likeness(old: Record, new: Record) -> float:
         return 0.7 if titles == 1 else 0.7 * _share_a_mark(old, new)
     if _share_a_mark(old, new):
         return max(titles, SAME if titles > 0.4 else PLAUSIBLE)
+    if old.text and new.text and _overlap(old.text, new.text) < 0.3:
+        return min(titles, 0.7)  # Everyone has a notes.txt headed "Notes".
     return min(1.0, titles + 0.1 * bool(old_names & new_names))
 
 
@@ -61,8 +94,26 @@ def _share_a_mark(old: Record, new: Record) -> bool:
     """Whether something besides the title and authors says that they are one work."""
     if any(not mark.startswith("issn:") for mark in set(old.identifiers) & set(new.identifiers)):
         return True
-    pairs = ((old.abstract, new.abstract), (old.text, new.text))
-    return any(before == after and len(after) >= _TELLING_TEXT for before, after in pairs)
+    if old.abstract == new.abstract and len(new.abstract) >= _TELLING_TEXT:
+        return True
+    return len(new.text) >= _TELLING_TEXT and _overlap(old.text, new.text) >= 0.9
+
+
+def _overlap(old: str, new: str) -> float:
+    """The share of the two texts' distinct words that is in both."""
+    if old == new:
+        return 1.0
+    before, after = set(old.split()), set(new.split())
+    return len(before & after) / len(before | after)
+
+
+def _surname(name: str) -> str:
+    """Of "Austen, Jane", "Jane Austen" and "Austen JM" alike."""
+    family, comma, _ = name.partition(",")
+    parts = family.split()
+    if not comma and len(parts) > 1 and parts[-1].isupper() and len(parts[-1].replace(".", "")) < 4:
+        parts.pop()
+    return "".join(_words(" ".join(parts))[-1:])
 
 
 def _names(record: Record) -> set[str]:
@@ -70,5 +121,6 @@ def _names(record: Record) -> set[str]:
 
 
 def _words(text: str) -> list[str]:
-    bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
-    return re.findall(r"\w+[+#]*", bare)
+    if not text.isascii():
+        text = _ACCENT.sub("", unicodedata.normalize("NFKD", text))
+    return _WORD.findall(text.casefold())

@@ -1,29 +1,28 @@
 """Merges a file's records into the store, destroying nothing."""
 
-import pickle
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from hashlib import blake2b
+from functools import cached_property
 from itertools import chain
 from sqlite3 import Connection
-from tempfile import SpooledTemporaryFile
-from typing import IO
 
-from catalog.record import Record
-from catalog.store import sources
-from catalog.store.identity import PLAUSIBLE, key_of, likeness
-from catalog.store.records import decode, encode
+from catalog.record import Record, stamp_of
+from catalog.store import sources, versions
+from catalog.store.identity import PLAUSIBLE, SAME, clues, key_of, likeness
+from catalog.store.records import all_versions, decode, digest, encode
+from catalog.store.spool import Spool
 
 _CANDIDATES = 20
-_SPOOL_IN_MEMORY = 20_000_000
+_STAMP = re.compile(r"r([0-9]{1,15})-\w+")
 
 
 @dataclass
 class Merge:
     """What was decided for one file. `added` and `updated` hold record numbers."""
 
-    source: str
-    is_new_source: bool
+    source: str | None = None
+    is_new_source: bool = False
     added: list[int] = field(default_factory=list)
     updated: list[int] = field(default_factory=list)
     unchanged: int = 0
@@ -31,53 +30,96 @@ class Merge:
     """Added records whose id already named another work of this source."""
 
 
-def merge(db: Connection, records: Iterable[Record], source: str | None, name: str) -> Merge:
+def merge(
+    db: Connection, records: Iterable[Record], source: str | None, name: str, family: str
+) -> Merge:
     """Without a `source`, use the one that the records repeat, or else a new one called `name`."""
-    known = sources.source_names(db)
-    records = iter(records)
-    with SpooledTemporaryFile(_SPOOL_IN_MEMORY) as spool:
-        if source is None and known:
-            source = sources.repeated_source(db, _copied(records, spool))
-            records = chain(_replayed(spool), records)
-        source = source or sources.unused_name(db, name)
-        merger = _Merger(db, Merge(source, is_new_source=source not in known))
-        for record in records:
+    result = Merge()
+    records = _without_our_own(db, records, result)
+    first = next(records, None)
+    if first is None:
+        return result
+    records = chain([first], records)
+    with Spool() as voters, Spool() as waiting:
+        source = source or sources.repeated_source(db, voters.copying(records), family)
+        result.source = source or sources.unused_name(db, name)
+        number = sources.source_number(db, result.source)
+        result.is_new_source = number is None
+        merger = _Merger(db, number or sources.add_source(db, result.source, family), result)
+        for record in chain(voters.replayed(), records):
+            # A changed record waits, so that it cannot claim one that comes later unchanged.
+            if not merger.take_if_plain(record):
+                waiting.put(record)
+        for record in waiting.replayed():
             merger.take(record)
-        return merger.finish()
+    return result
+
+
+def _without_our_own(db: Connection, records: Iterable[Record], result: Merge) -> Iterator[Record]:
+    """A record that this catalog exported goes back to where it came from, whatever its source."""
+    newest = _newest(db)
+    for record in records:
+        found = _STAMP.fullmatch(record.stamp) if record.stamp else None
+        number = int(found[1]) if found else 0
+        history = all_versions(db, number) if 0 < number <= newest else []
+        exported = [version for version in history if stamp_of(version) == record.stamp]
+        if not exported:
+            yield record
+        elif any(versions.overlaid(old, record) is old for old in [*exported, history[-1]]):
+            result.unchanged += 1
+        else:
+            versions.update(db, number, versions.overlaid(history[-1], record))
+            result.updated.append(number)
+
+
+def _newest(db: Connection) -> int:
+    return int(db.execute("SELECT coalesce(max(number), 0) FROM records").fetchone()[0])
 
 
 class _Merger:
     """Each stored record is claimed by at most one record of the file."""
 
-    def __init__(self, db: Connection, result: Merge) -> None:
-        self.db = db
-        self.result = result
-        self.source = sources.source_number(db, result.source)
-        self.newest = db.execute("SELECT coalesce(max(number), 0) FROM records").fetchone()[0]
+    def __init__(self, db: Connection, source: int, result: Merge) -> None:
+        self.db, self.source, self.result = db, source, result
+        self.newest = _newest(db)
         self.claimed: set[int] = set()
-        self.changed: IO[bytes] = SpooledTemporaryFile(_SPOOL_IN_MEMORY)  # noqa: SIM115
+        self.keys: set[str] = set()
+
+    def take_if_plain(self, record: Record) -> bool:
+        """Whether the record was plainly new or plainly unchanged, and so is dealt with."""
+        key = key_of(record)
+        is_first = self.result.is_new_source and key not in self.keys
+        self.keys.add(key)
+        if not is_first and self._is_stored(key, record):
+            return True
+        if is_first or (record.source_id and not self._rivals(key)):
+            self._add(record)
+            return True
+        return False
 
     def take(self, record: Record) -> None:
-        """A changed record waits, so that it cannot claim one that comes later unchanged."""
-        key, fields = key_of(record), encode(record)
-        if self._is_stored(key, fields):
+        key = key_of(record)
+        if self._is_stored(key, record):
             return
-        if self._rivals(key):
-            pickle.dump(record, self.changed)
+        rivals = self._rivals(key)
+        number = self._best(record, rivals, PLAUSIBLE)
+        if not (rivals or record.source_id):
+            missing = {n: old for clue in clues(record) for n, old in self._missing.get(clue, ())}
+            number = self._best(record, missing.items(), SAME)
+        if number:
+            versions.update(self.db, number, record)
+            self.claimed.add(number)
+            self.result.updated.append(number)
         else:
-            self._add(key, fields, record)
+            self._add(record)
+            self.result.shared_ids += bool(record.source_id)
 
-    def finish(self) -> Merge:
-        with self.changed:
-            for record in _replayed(self.changed):
-                key, fields = key_of(record), encode(record)
-                if not self._is_stored(key, fields):
-                    self._update_or_add(key, fields, record)
-        return self.result
+    def _add(self, record: Record) -> None:
+        self.result.added.append(versions.insert(self.db, self.source, record))
 
-    def _is_stored(self, key: str, fields: bytes) -> bool:
+    def _is_stored(self, key: str, record: Record) -> bool:
         query = "SELECT number FROM records WHERE key = ? AND source = ? AND digest = ?"
-        row = self.db.execute(query, (key, self.source, _digest(fields))).fetchone()
+        row = self.db.execute(query, (key, self.source, digest(record, encode(record)))).fetchone()
         if row:
             self.claimed.add(row[0])
             self.result.unchanged += 1
@@ -87,54 +129,32 @@ class _Merger:
         query = "SELECT number, fields FROM records WHERE key = ? AND source = ? LIMIT ?"
         return self.db.execute(query, (key, self.source, _CANDIDATES)).fetchall()
 
-    def _update_or_add(self, key: str, fields: bytes, record: Record) -> None:
+    def _best(self, record: Record, rivals: Iterable[tuple[int, str]], enough: float) -> int:
+        """The number of the likest stored record that is still free, or 0."""
         alike = [
             (likeness(decode(number, stored), record), number)
-            for number, stored in self._rivals(key)
+            for number, stored in rivals
             if number <= self.newest and number not in self.claimed
         ]
         best, number = max(alike, default=(0, 0))
-        if best >= PLAUSIBLE:
-            self._update(number, fields, record)
-        else:
-            self._add(key, fields, record)
-            self.result.shared_ids += bool(record.source_id)
+        return number if best >= enough else 0
 
-    def _add(self, key: str, fields: bytes, record: Record) -> None:
-        cursor = self.db.execute(
-            "INSERT INTO records (source, key, digest, fields, original) VALUES (?, ?, ?, ?, ?)",
-            (self.source, key, _digest(fields), fields.decode(), record.original),
-        )
-        assert cursor.lastrowid
-        self.result.added.append(cursor.lastrowid)
+    @cached_property
+    def _missing(self) -> dict[object, list[tuple[int, str]]]:
+        """The source's records without ids that the file no longer has, by their clues.
 
-    def _update(self, number: int, fields: bytes, record: Record) -> None:
-        self.db.execute(
-            "INSERT INTO earlier_versions"
-            " SELECT number, stored, fields, original FROM records WHERE number = ?",
-            (number,),
-        )
-        self.db.execute(
-            "UPDATE records SET digest = ?, fields = ?, original = ?, stored = CURRENT_TIMESTAMP"
-            " WHERE number = ?",
-            (_digest(fields), fields.decode(), record.original, number),
-        )
-        self.claimed.add(number)
-        self.result.updated.append(number)
-
-
-def _digest(fields: bytes) -> int:
-    return int.from_bytes(blake2b(fields, digest_size=8).digest(), signed=True)
-
-
-def _copied(records: Iterator[Record], spool: IO[bytes]) -> Iterator[Record]:
-    for record in records:
-        pickle.dump(record, spool)
-        yield record
-
-
-def _replayed(spool: IO[bytes]) -> Iterator[Record]:
-    end = spool.tell()
-    spool.seek(0)
-    while spool.tell() < end:
-        yield pickle.load(spool)
+        A correction can change such a record's key. But only in a file that repeats most of its
+        source is a record's absence a sign that it was corrected.
+        """
+        query = "SELECT number, key FROM records WHERE source = ? AND number <= ?"
+        stored = self.db.execute(query, (self.source, self.newest)).fetchall()
+        absent = [number for number, key in stored if key not in self.keys]
+        missing: dict[object, list[tuple[int, str]]] = {}
+        for number in absent if 2 * len(absent) <= len(stored) else ():
+            query = "SELECT fields FROM records WHERE number = ?"
+            (fields,) = self.db.execute(query, (number,)).fetchone()
+            if not (old := decode(number, fields)).source_id:
+                for clue in clues(old):
+                    if len(holders := missing.setdefault(clue, [])) < _CANDIDATES:
+                        holders.append((number, fields))
+        return missing

@@ -1,13 +1,14 @@
 """Reading and withdrawing stored records."""
 
 from collections.abc import Iterable, Iterator
+from hashlib import blake2b
 from itertools import islice
 from sqlite3 import Connection
 
 import orjson
 
 from catalog.ids import RECORD_IDS
-from catalog.record import STANDARD_FIELDS, Record
+from catalog.record import LIST_FIELDS, STANDARD_FIELDS, Record
 
 _STORED_FIELDS = ("source_id", *STANDARD_FIELDS, "columns")
 _BATCH = 500
@@ -19,9 +20,19 @@ def encode(record: Record) -> bytes:
     return orjson.dumps(fields, option=orjson.OPT_SORT_KEYS)
 
 
+def digest(record: Record, fields: bytes) -> int:
+    """Tells whether a record has changed. MARC is exported whole, so all of it counts."""
+    return hashed(fields + record.original.encode() if record.is_marc else fields)
+
+
+def hashed(data: bytes) -> int:
+    """A hash that fits SQLite's integers."""
+    return int.from_bytes(blake2b(data, digest_size=8).digest(), signed=True)
+
+
 def decode(number: int, fields: str, original: str = "") -> Record:
     values = orjson.loads(fields)
-    for name in ("authors", "original_authors", "subjects", "languages", "identifiers"):
+    for name in LIST_FIELDS:
         if name in values:
             values[name] = tuple(values[name])
     return Record(**values, id=RECORD_IDS.of(number), original=original)
@@ -47,6 +58,12 @@ def earlier_versions(db: Connection, number: int) -> list[Record]:
     """Oldest first."""
     query = "SELECT record, fields, original FROM earlier_versions WHERE record = ? ORDER BY rowid"
     return [decode(*row) for row in db.execute(query, (number,))]
+
+
+def all_versions(db: Connection, number: int) -> list[Record]:
+    """Oldest first and the present one last. None if no record has this number."""
+    query = "SELECT number, fields, original FROM records WHERE number = ?"
+    return earlier_versions(db, number) + [decode(*row) for row in db.execute(query, (number,))]
 
 
 def set_withdrawn(db: Connection, ids: Iterable[str], withdrawn: bool) -> list[int]:

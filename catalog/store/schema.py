@@ -2,9 +2,11 @@
 
 MIGRATIONS = [
     """
+    -- `family` is the kind of format that the source's first file was in.
     CREATE TABLE sources (
         number INTEGER PRIMARY KEY,
-        name TEXT NOT NULL UNIQUE
+        name TEXT NOT NULL UNIQUE,
+        family TEXT NOT NULL
     );
 
     -- `key` is the source's id for the record, or a stand-in if it gave none. It need not be
@@ -19,6 +21,16 @@ MIGRATIONS = [
         original TEXT NOT NULL
     );
     CREATE INDEX records_by_key ON records (key, source, digest);
+    CREATE INDEX records_by_source ON records (source);
+
+    -- `mark` is a hash of something that names a work, and `kind` says what: a DOI, an ISBN...
+    CREATE TABLE marks (
+        mark INTEGER NOT NULL,
+        record INTEGER NOT NULL,
+        source INTEGER NOT NULL,
+        kind INTEGER NOT NULL,
+        PRIMARY KEY (mark, record)
+    ) WITHOUT ROWID;
 
     CREATE TABLE earlier_versions (
         record INTEGER NOT NULL REFERENCES records,

@@ -1,97 +1,105 @@
 """Imports files or dicts, and accounts for every record."""
 
-import os
-import stat
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from catalog.errors import UnreadableError
-from catalog.formats import Entry, read_dicts, read_file
+from catalog.formats.detecting import DOCUMENTS
+from catalog.formats.walking import Failure, Reading, Walker
 from catalog.record import Record
-from catalog.reports import FileReport, ImportReport, Reject
+from catalog.reports import FileReport, ImportReport, Notice
 from catalog.store import importing, records
 from catalog.store.database import savepoint
+from catalog.store.duplicates import likely_duplicates
+from catalog.store.spool import Spool
 from catalog.writing.editor import Editor
+from catalog.writing.inputs import Input, Tally, readings, require_files
 
-Input = str | os.PathLike[str] | Iterable[Mapping[str, object]]
+__all__ = ["Input", "add", "require_files"]
 
-_REJECTS_LISTED = 1000
-
-
-def require_files(inputs: Sequence[Input]) -> None:
-    """A mistyped path stops the import before anything is touched."""
-    for path in (Path(given) for given in inputs if isinstance(given, str | os.PathLike)):
-        try:
-            mode = path.stat().st_mode
-        except OSError as error:
-            raise UnreadableError(f"Cannot import {path}: {error.strerror}.") from error
-        if not stat.S_ISREG(mode):
-            raise UnreadableError(f"Cannot import {path}: it is a folder or a pipe, not a file.")
+_ERRORS_SHOWN = 3
 
 
 def add(
-    editor: Editor, inputs: Sequence[Input], source: str | None, encoding: str | None
+    editor: Editor,
+    inputs: Sequence[Input],
+    source: str | None,
+    encoding: str | None,
+    columns: Mapping[str, str] | None = None,
 ) -> ImportReport:
     """A file that cannot be read is left out whole. If none can be, that is an error."""
-    reports, changed = [], set()
-    for given in inputs:
-        if isinstance(given, str | os.PathLike):
-            name, entries = Path(given).name, read_file(Path(given), encoding, editor.progress)
-        else:
-            name, entries = "records", read_dicts([given] if isinstance(given, Mapping) else given)
+    walker = Walker(encoding, columns or {}, editor.progress, editor.instance.folder.resolve())
+    with Spool() as documents:
+        run = _Import(editor, source, documents)
+        for found in readings(inputs, walker):
+            run.take(found)
+        run.store_documents()
+    errors = [report.error for report in run.reports if report.error]
+    if inputs and len(errors) == len(run.reports):
+        more = f" {len(errors):,} files failed in all." if len(errors) > _ERRORS_SHOWN else ""
+        raise UnreadableError(" ".join(errors[:_ERRORS_SHOWN]) + more or "Found no file to import.")
+    editor.reindex(sorted(run.changed - records.withdrawn_numbers(editor.db)))
+    duplicates = likely_duplicates(editor.db, run.changed) if run.changed else []
+    return ImportReport(tuple(run.reports), tuple(duplicates))
+
+
+class _Import:
+    """Each export is merged by itself. Documents are gathered, and merged as one file's records."""
+
+    def __init__(self, editor: Editor, source: str | None, documents: Spool) -> None:
+        self.editor, self.source, self.documents = editor, source, documents
+        self.reports: list[FileReport] = []
+        self.changed: set[int] = set()
+        self.origins: set[str] = set()
+        self.of_documents = Tally()
+
+    def take(self, found: Reading | Failure) -> None:
         try:
-            with savepoint(editor.db):
-                report, numbers = _add_one(editor, name, entries, source)
-        except UnreadableError as error:
-            report, numbers = FileReport(name, error=str(error)), []
-        reports.append(report)
-        changed.update(numbers)
-    if reports and all(report.error for report in reports):
-        raise UnreadableError(" ".join(str(report.error) for report in reports))
-    editor.reindex(sorted(changed - records.withdrawn_numbers(editor.db)))
-    return ImportReport(tuple(reports))
-
-
-def _add_one(
-    editor: Editor, name: str, entries: Iterable[Entry], source: str | None
-) -> tuple[FileReport, list[int]]:
-    tally = _Tally()
-    merge = importing.merge(editor.db, tally.records(entries), source, name)
-    if tally.rejects and not (merge.added or merge.updated or merge.unchanged):
-        first = tally.rejects[0]
-        raise UnreadableError(
-            f"Cannot import {name}: no record is usable; {first.place}: {first.cause}."
-        )
-    public = editor.settings.public.columns
-    report = FileReport(
-        name=name,
-        source=merge.source,
-        is_new_source=merge.is_new_source,
-        added=len(merge.added),
-        updated=len(merge.updated),
-        unchanged=merge.unchanged,
-        rejected=tally.rejected,
-        shared_ids=merge.shared_ids,
-        rejects=tuple(tally.rejects),
-        private_columns=tuple(column for column in tally.columns if column.lower() not in public),
-    )
-    return report, merge.added + merge.updated
-
-
-class _Tally:
-    """Notes the rejects and the unmapped columns as the records go by."""
-
-    def __init__(self) -> None:
-        self.rejects: list[Reject] = []
-        self.rejected = 0
-        self.columns: dict[str, str] = {}
-
-    def records(self, entries: Iterable[Entry]) -> Iterator[Record]:
-        for entry in entries:
-            if isinstance(entry, Record):
-                self.columns.update(entry.columns)
-                yield entry
+            if isinstance(found, Failure):
+                raise UnreadableError(found.error)
+            if found.format.family == DOCUMENTS:
+                self._hold_document(found)
             else:
-                self.rejected += 1
-                if self.rejected <= _REJECTS_LISTED:
-                    self.rejects.append(entry)
+                tally = Tally()
+                taken = tally.records(found.entries, found.name)
+                self._store(taken, tally, found.name, found.format.name, found.format.family)
+        except UnreadableError as error:
+            was_named = "/" not in found.name
+            self.reports.append(FileReport(found.name, error=str(error), was_named=was_named))
+
+    def store_documents(self) -> None:
+        if self.origins:
+            name = min(self.origins) if len(self.origins) == 1 else DOCUMENTS
+            self._store(self.documents.replayed(), self.of_documents, name, DOCUMENTS, DOCUMENTS)
+
+    def _hold_document(self, reading: Reading) -> None:
+        entries = (
+            replace(entry, place=reading.name) if isinstance(entry, Notice) else entry
+            for entry in reading.entries
+        )
+        for record in self.of_documents.records(entries, reading.name):
+            self.documents.put(record)
+            self.origins.add(reading.name.partition("/")[0])
+
+    def _store(
+        self, taken: Iterable[Record], tally: Tally, name: str, format: str, family: str
+    ) -> None:
+        with savepoint(self.editor.db):
+            merge = importing.merge(self.editor.db, taken, self.source, name, family)
+        self.changed.update(merge.added, merge.updated)
+        public = self.editor.settings.public.columns
+        report = FileReport(
+            name=name,
+            format=format,
+            source=merge.source,
+            is_new_source=merge.is_new_source,
+            added=len(merge.added),
+            updated=len(merge.updated),
+            unchanged=merge.unchanged,
+            rejected=tally.rejected,
+            shared_ids=merge.shared_ids,
+            rejects=tuple(tally.rejects),
+            notices=tuple(tally.notices),
+            private_columns=tuple(name for name in tally.columns if name.lower() not in public),
+        )
+        self.reports.append(report)

@@ -1,0 +1,45 @@
+"""How do records leave the catalog?
+
+`selection` picks them and drops what is private, and a writer streams them in one format.
+"""
+
+import pkgutil
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from catalog.errors import QueryError
+
+if TYPE_CHECKING:
+    from catalog.exports.selection import Selection
+
+
+@dataclass(frozen=True)
+class ExportFormat:
+    label: str
+    suffix: str
+    media_type: str
+    writer: str
+    """Imported on first use, so that listing the formats costs nothing."""
+
+    def write(self, selection: "Selection") -> Iterator[str]:
+        text: Iterator[str] = pkgutil.resolve_name(f"catalog.exports.{self.writer}")(selection)
+        return text
+
+
+FORMATS = {
+    "jsonl": ExportFormat("JSON Lines", "jsonl", "application/x-ndjson", "tables:write_jsonl"),
+    "csv": ExportFormat("CSV", "csv", "text/csv", "tables:write_csv"),
+    "ris": ExportFormat("RIS", "ris", "application/x-research-info-systems", "citations:write_ris"),
+    "bibtex": ExportFormat("BibTeX", "bib", "application/x-bibtex", "citations:write_bibtex"),
+    "csl-json": ExportFormat(
+        "CSL-JSON", "json", "application/vnd.citationstyles.csl+json", "citations:write_csl"
+    ),
+    "marcxml": ExportFormat("MARCXML", "xml", "application/marcxml+xml", "marcxml:write"),
+}
+
+
+def format_called(name: str) -> ExportFormat:
+    if name not in FORMATS:
+        raise QueryError(f"{name!r} is not an export format. They are {', '.join(FORMATS)}.")
+    return FORMATS[name]

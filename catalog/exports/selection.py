@@ -1,0 +1,71 @@
+"""The records of an export, each with its topic, as the owner or as the public sees them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from sqlite3 import Connection
+from typing import Any
+
+import numpy as np
+
+from catalog.record import LIST_FIELDS, STANDARD_FIELDS, Record, stamp_of
+from catalog.settings import Settings
+from catalog.snapshot import Snapshot
+from catalog.store import records
+
+
+@dataclass(frozen=True)
+class Item:
+    record: Record
+    topic_path: tuple[str, ...]
+    """Topic ids, from the top down to the record's home."""
+    topic: str
+    """Their labels."""
+
+    def as_json(self) -> dict[str, Any]:
+        record = self.record
+        row = {name: getattr(record, name) for name in ("id", "source_id", *STANDARD_FIELDS)}
+        row |= {name: list(row[name]) for name in LIST_FIELDS}
+        return row | {"columns": record.columns, **self.about()}
+
+    def about(self) -> dict[str, Any]:
+        """What the catalog adds to the record."""
+        stamp = stamp_of(self.record)
+        return {"stamp": stamp, "topic_path": list(self.topic_path), "topic": self.topic}
+
+
+@dataclass(frozen=True)
+class Selection:
+    """It can be gone through more than once, and holds few records at a time."""
+
+    db: Connection
+    snapshot: Snapshot
+    settings: Settings
+    numbers: Sequence[int]
+    """Of live records."""
+    public: bool
+
+    def __iter__(self) -> Iterator[Item]:
+        tree, homes = self.snapshot.tree, self._homes()
+        paths = {leaf: tree.outline.path(leaf) for leaf in set(homes)}
+        topics = {
+            leaf: (tuple(map(tree.id, path)), " > ".join(tree.labels[at] for at in path))
+            for leaf, path in paths.items()
+        }
+        found = records.fetch(self.db, self.numbers, originals=not self.public)
+        for record, home in zip(found, homes, strict=True):
+            yield Item(self._shown(record) if self.public else record, *topics[home])
+
+    def _homes(self) -> list[int]:
+        index = self.snapshot.index
+        docs = index.docs_of(self.numbers)
+        docs = docs[np.argsort(index.numbers[docs])]
+        places = index.numbers[docs].searchsorted(self.numbers)
+        homes: list[int] = self.snapshot.tree.homes[docs[places]].tolist()
+        return homes
+
+    def _shown(self, record: Record) -> Record:
+        record = self.settings.public.view(record)
+        if self.settings.show_full_text or not record.text:
+            return record
+        title = record.title if record.abstract else record.display_title
+        return replace(record, title=title, text="")

@@ -1,0 +1,34 @@
+"""JSON Lines and CSV, which have room for every field and column."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator
+
+import orjson
+
+from catalog.exports.selection import Item
+from catalog.formats import own
+
+
+def write_jsonl(items: Iterable[Item]) -> Iterator[str]:
+    for item in items:
+        yield orjson.dumps(item.as_json(), option=orjson.OPT_APPEND_NEWLINE).decode()
+
+
+def write_csv(items: Iterable[Item]) -> Iterator[str]:
+    """Goes through the items twice, since the header must name all their columns.
+
+    Excel takes the file for UTF-8 only if it starts with a byte order mark.
+    """
+    columns = list(dict.fromkeys(name for item in items for name in item.record.columns))
+    yield "\ufeff" + _line([*own.HEADER, *map(own.heading_of, columns)])
+    for item in items:
+        row = item.as_json()
+        cells = [*map(row.get, own.HEADER), *map(item.record.columns.get, columns)]
+        yield _line(map(own.cell_of, cells))
+
+
+def _line(cells: Iterable[str]) -> str:
+    line = io.StringIO()
+    csv.writer(line, quoting=csv.QUOTE_ALL).writerow(cells)
+    return line.getvalue()

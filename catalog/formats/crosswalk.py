@@ -1,0 +1,181 @@
+"""Tables that say which column or tag fills which field, and the one way to apply them."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from string import digits
+from typing import Any, NamedTuple
+
+from catalog.formats import cleaning, identifiers
+from catalog.record import Record
+from catalog.reports import Notice, Reject
+
+Entry = Record | Reject | Notice
+"""What a reader yields: a record, why there is none, or something that the owner should know."""
+
+Cleaner = Callable[[Any], object]
+
+PRIVATE = "private"
+TARGETS: dict[str, tuple[str, Cleaner]] = {
+    "source_id": ("source_id", cleaning.label),
+    "title": ("title", cleaning.title),
+    "original_title": ("original_title", cleaning.title),
+    "authors": ("authors", cleaning.values),
+    "original_authors": ("original_authors", cleaning.values),
+    "year": ("year", cleaning.year),
+    "subjects": ("subjects", cleaning.headings),
+    "keywords": ("subjects", cleaning.keywords),
+    "abstract": ("abstract", cleaning.prose),
+    "text": ("text", cleaning.prose),
+    "languages": ("languages", cleaning.languages),
+    "type": ("type", cleaning.line),
+    "publisher": ("publisher", cleaning.line),
+    "identifiers": ("identifiers", identifiers.with_schemes),
+    "isbn": ("identifiers", identifiers.isbns),
+    "issn": ("identifiers", identifiers.issns),
+    "doi": ("identifiers", identifiers.dois),
+    "pmid": ("identifiers", identifiers.numbers("pmid")),
+    "lccn": ("identifiers", identifiers.numbers("lccn")),
+    "oclc": ("identifiers", identifiers.numbers("oclc")),
+    "call_number": ("call_number", cleaning.label),
+    "location": ("location", cleaning.label),
+    "url": ("url", cleaning.web_address),
+}
+"""What a column can be mapped to: the field that it then fills, and how it is cleaned."""
+
+_GATHERED = ("subjects", "identifiers")
+_CONTENT = frozenset({"title", "abstract", "text"})
+
+
+@lru_cache(maxsize=4096)
+def plain(name: str) -> str:
+    """Names are compared without case, punctuation, a language as in `title[en]`, or `(2)`."""
+    return re.sub(r"\[[\w-]*\]$| \(\d+\)$|[^\w#]|_", "", name.strip().casefold())
+
+
+class Rule(NamedTuple):
+    rank: int
+    field: str
+    clean: Cleaner
+    gathers: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Crosswalk:
+    """For each target, the names that fill it, best first.
+
+    The first of them that has a value wins, and the others are kept as private columns.
+    Subjects, identifiers and names marked `+` add to what is there instead.
+    """
+
+    names: Mapping[str, str]
+    cleaners: Mapping[str, Cleaner] = field(default_factory=dict)
+    """By name, where the target's own cleaner will not do."""
+    base: "Crosswalk | None" = None
+    """Covers the names that this one does not list, at a lower rank."""
+    spell: Callable[[str], str] = plain
+
+    @cached_property
+    def rules(self) -> dict[str, Rule | None]:
+        special = {plain(name): clean for name, clean in self.cleaners.items()}
+        rules: dict[str, Rule | None] = {}
+        for target, names in self.names.items():
+            for name in names.split(","):
+                rule = None
+                if target != PRIVATE:
+                    field, clean = TARGETS[target]
+                    gathers = field in _GATHERED or "+" in name
+                    rule = Rule(len(rules), field, special.get(plain(name), clean), gathers)
+                rules[plain(name)] = rule
+        for name, rule in self.base.rules.items() if self.base else ():
+            rules.setdefault(name, rule and rule._replace(rank=len(rules)))
+        return rules
+
+    def rule(self, name: str) -> Rule | None:
+        """ "Author 2" is read as "Author" is."""
+        spelling = self.spell(name)
+        if spelling in self.rules:
+            return self.rules[spelling]
+        rule = self.rules.get(spelling.rstrip(digits))
+        return rule if rule and rule.field in ("authors", *_GATHERED) else None
+
+    def layout(self, header: Sequence[str], chosen: Mapping[str, str] | None = None) -> "Layout":
+        """`chosen` maps plain names to targets, and outranks the table."""
+        ranked = []
+        for position, name in enumerate(header):
+            target = chosen.get(plain(name)) if chosen else None
+            if target in TARGETS:
+                field, clean = TARGETS[target]
+                ranked.append((Rule(-1, field, clean, field in _GATHERED), position))
+            elif target is None and (rule := self.rule(name)):
+                ranked.append((rule, position))
+        ranked.sort(key=lambda pair: pair[0].rank)
+        fields, gathering, seen = {}, set(), set()
+        for (rank, field, clean, gathers), position in ranked:
+            fields[position] = field, clean
+            if gathers or (field == "authors" and (rank, field) in seen):
+                gathering.add(position)
+            seen.add((rank, field))
+        others = tuple(position for position in range(len(header)) if position not in fields)
+        return Layout(_distinct(header), fields, frozenset(gathering), others)
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What each position of a row means."""
+
+    names: tuple[str, ...]
+    fields: Mapping[int, tuple[str, Cleaner]]
+    """In order of rank."""
+    gathering: frozenset[int]
+    others: tuple[int, ...]
+
+    @property
+    def has_content(self) -> bool:
+        return any(target in _CONTENT for target, _ in self.fields.values())
+
+    @property
+    def complaint(self) -> str:
+        found = ", ".join(repr(name[:30]) for name in self.names[:12]) or "none"
+        return (
+            f"no column is called title, abstract or text (found {found});"
+            " say which is which, as in --map 'COLUMN=title'"
+        )
+
+    def read(self, cells: Sequence[object], place: str, original: str) -> Record | Reject:
+        """There is a cell for each name. Any that gives its field nothing is kept as a column."""
+        found: dict[str, Any] = {}
+        kept = list(self.others)
+        for position, (target, clean) in self.fields.items():
+            cell = cells[position]
+            if cell == "":
+                continue
+            if target not in found and (value := clean(cell)):
+                found[target] = value
+                if target == "year" and value != cell and len(cleaning.prose(cell)) > 4:
+                    kept.append(position)  # A date says more than its year.
+            elif position in self.gathering and (value := clean(cell)):
+                found[target] = cleaning.distinct(found[target] + value)
+            else:
+                kept.append(position)
+        if _CONTENT.isdisjoint(found):
+            return Reject(place, "no title, abstract or text")
+        columns = {
+            self.names[position]: text
+            for position in kept
+            if cells[position] != "" and (text := cleaning.prose(cells[position]))
+        }
+        return Record(**found, columns=columns, original=original)
+
+
+def _distinct(header: Sequence[str]) -> tuple[str, ...]:
+    """Names under which no column hides another: a second "Note" is "Note (2)"."""
+    names = [cleaning.line(given) or f"Column {n}" for n, given in enumerate(header, 1)]
+    while len(set(names)) < len(names):
+        seen: Counter[str] = Counter()
+        for position, name in enumerate(names):
+            seen[name] += 1
+            names[position] = name if seen[name] == 1 else f"{name} ({seen[name]})"
+    return tuple(names)

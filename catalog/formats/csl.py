@@ -1,0 +1,65 @@
+"""CSL-JSON, as Zotero, Pandoc and Crossref write it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from catalog.formats import cleaning, own
+from catalog.formats.columns import USUAL
+from catalog.formats.crosswalk import Crosswalk
+from catalog.formats.kinds import kind_name
+from catalog.formats.mapper import Mapper
+from catalog.record import Record
+from catalog.reports import Reject
+
+_TELLTALES = frozenset({"container-title", "publisher-place", "title-short", "citation-key"})
+
+
+def _year(date: object) -> int | None:
+    match date:
+        case {"date-parts": [[year, *_], *_]}:
+            return cleaning.year(year)
+    return cleaning.year(date)
+
+
+def _title(cell: object) -> str:
+    return cleaning.line(cleaning.without_markup(cleaning.title(cell)))
+
+
+_CSL = Crosswalk(
+    {
+        "title": "title",
+        "authors": "author, editor",
+        "year": "issued",
+        "abstract": "abstract",
+        "type": "type",
+        "publisher": "container-title, publisher",
+    },
+    {
+        "title": _title,
+        "container-title": _title,
+        "issued": _year,
+        "abstract": cleaning.without_markup,
+        "type": kind_name,
+    },
+    USUAL,
+)
+
+
+def is_item(item: Mapping[str, Any]) -> bool:
+    if "type" not in item and "issued" not in item:
+        return False
+    is_structured = isinstance(item.get("issued"), dict) or isinstance(item.get("author"), list)
+    return is_structured or bool(_note(item)) or not _TELLTALES.isdisjoint(item)
+
+
+def from_item(
+    item: Mapping[str, Any], place: str, original: str, mapper: Mapper
+) -> Record | Reject:
+    if note := _note(item):
+        item = {name: value for name, value in item.items() if name != "custom"}
+    return mapper.read(item, _CSL, place, original, note)
+
+
+def _note(item: Mapping[str, Any]) -> object:
+    custom = item.get("custom")
+    return custom.get(own.NOTE_NAME) if isinstance(custom, dict) else None

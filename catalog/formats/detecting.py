@@ -1,0 +1,152 @@
+"""Which format is a file in? Its content decides, and its name only settles doubt."""
+
+import pkgutil
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from catalog.errors import UnreadableError
+from catalog.formats.crosswalk import Entry
+from catalog.formats.files import InputFile
+from catalog.formats.table import find_header_line
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    family: str
+    """Formats in which one and the same export might be saved."""
+    reader: str
+    """Imported on first use, with whatever library it needs."""
+    is_text: bool = True
+
+    def read(self, file: InputFile) -> Iterator[Entry]:
+        entries: Iterator[Entry] = pkgutil.resolve_name(f"catalog.formats.{self.reader}")(file)
+        return entries
+
+
+DOCUMENTS = "documents"
+
+TABLE = Format("CSV or TSV", "table", "table:read")
+WORKBOOK = Format("workbook", "table", "workbook:read", is_text=False)
+JSON = Format("JSON", "table", "objects:read")
+MARC = Format("MARC", "marc", "marc.binary:read", is_text=False)
+MARCXML = Format("MARCXML", "marc", "marc.structured:read_xml")
+MARCMAKER = Format("MARCMaker", "marc", "marc.structured:read_marcmaker")
+DUBLIN_CORE = Format("Dublin Core", "dublin core", "dublin_core:read")
+RIS = Format("RIS", "ris", "tagged:read_ris")
+MEDLINE = Format("MEDLINE", "medline", "tagged:read_medline")
+WOS = Format("Web of Science", "wos", "tagged:read_wos")
+BIBTEX = Format("BibTeX", "bibtex", "bibtex:read")
+PLAIN = Format("plain text", DOCUMENTS, "documents.text:read_plain")
+MARKDOWN = Format("Markdown", DOCUMENTS, "documents.text:read_markdown")
+HTML = Format("HTML", DOCUMENTS, "documents.html:read")
+PDF = Format("PDF", DOCUMENTS, "documents.pdf:read", is_text=False)
+DOCX = Format("DOCX", DOCUMENTS, "documents.docx:read", is_text=False)
+EPUB = Format("EPUB", DOCUMENTS, "documents.epub:read", is_text=False)
+
+_ZIPPED = {
+    "word/document.xml": DOCX,
+    "META-INF/container.xml": EPUB,
+    "xl/workbook.xml": WORKBOOK,
+    "xl/workbook.bin": WORKBOOK,
+    "META-INF/manifest.xml": WORKBOOK,
+}
+_MARKED_UP = {
+    r"(?is)\A(?:\s|<\?.*?>|<!--.*?-->)*+<(?:!doctype html|html|head|body)\b": HTML,
+    r"<(?:\w+:)?(?:leader|datafield)\b": MARCXML,
+    r"<(?:\w+:)?(?:OAI-PMH|dc)\b|purl\.org/dc/": DUBLIN_CORE,
+}
+_TAGGED = {
+    r"(?m)^ *TY {1,2}- ": (RIS, ".ris"),
+    r"(?m)^PMID- ": (MEDLINE, ".nbib"),
+    r"(?m)^PT [A-Z]\n[A-Z][A-Z0-9] ": (WOS, ".ciw"),
+    r"(?m)^=(?:LDR|000)  ?[\d\\ ]{5}": (MARCMAKER, ".mrk"),
+    r"(?m)^[ \t]*@\w+ *[{(][^\n]*(?:[,={}]|$)": (BIBTEX, ".bib"),
+}
+_BY_NAME = {
+    **dict.fromkeys((".md", ".markdown"), MARKDOWN),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), HTML),
+    **dict.fromkeys((".txt", ".text", ".rst", ""), PLAIN),
+    **dict.fromkeys((".json", ".jsonl", ".ndjson"), JSON),
+}
+_MARC_DIRECTORY = re.compile(rb"\d{21}\x1e")
+_JSON_START = re.compile(r'\s*(?:\{\s*["}]|\[\s*[{\]])')
+_BANNER_LINES = 8
+
+
+def is_archive(file: InputFile) -> bool:
+    """Whether it is a zip of files, and not a document or workbook that is zipped inside."""
+    return _is_zip(file) and _ZIPPED.keys().isdisjoint(file.archive.namelist())
+
+
+def detect(file: InputFile) -> Format:
+    if _is_zip(file):
+        return next(format for part, format in _ZIPPED.items() if part in file.archive.namelist())
+    if file.head.startswith(b"\xd0\xcf\x11\xe0"):
+        return WORKBOOK
+    if file.head[:1024].lstrip().startswith(b"%PDF-"):
+        return PDF
+    if _MARC_DIRECTORY.search(file.head, 0, 200_000):
+        return MARC
+    if not (file.head and file.opening.strip()):
+        raise UnreadableError("it is empty")
+    if _JSON_START.match(file.opening):
+        return JSON
+    return _marked_up(file) or _tagged(file) or _table_or_prose(file)
+
+
+def _is_zip(file: InputFile) -> bool:
+    return file.head.startswith((b"PK\x03\x04", b"PK\x05\x06"))
+
+
+def _marked_up(file: InputFile) -> Format | None:
+    if not file.opening.lstrip().startswith("<"):
+        return None
+    found = (format for sign, format in _MARKED_UP.items() if re.search(sign, file.opening))
+    format = next(found, None)
+    if not format and (file.opening.lstrip().startswith("<?xml") or _suffix(file) == ".xml"):
+        raise UnreadableError("it is XML, but neither MARCXML nor Dublin Core")
+    return format
+
+
+def _tagged(file: InputFile) -> Format | None:
+    """A banner may come before the first record. A text or table that quotes one is no export."""
+    for sign, (format, suffix) in _TAGGED.items():
+        if found := re.search(sign, file.opening):
+            above = file.opening[: found.start()]
+            banner = re.findall(r"(?m)^[ \t]*[^%\s]", above)
+            if not banner or _suffix(file) == suffix:
+                return format
+            is_prose = (
+                _BY_NAME.get(_suffix(file)) in (MARKDOWN, HTML) or len(banner) > _BANNER_LINES
+            )
+            if not (is_prose or find_header_line(above, file.mapper)[0].known):
+                return format
+    return None
+
+
+def _table_or_prose(file: InputFile) -> Format:
+    """Under a document's name, only a header with rows to match makes a table."""
+    named = _BY_NAME.get(_suffix(file), TABLE)
+    if named in (TABLE, JSON):
+        has_objects = re.match(r'(?:.*\n){0,4}\s*\{\s*"', file.opening)
+        if has_objects and not find_header_line(has_objects[0], file.mapper)[0].known:
+            return JSON
+        return (
+            TABLE
+            if named is TABLE or find_header_line(file.opening, file.mapper)[0].known
+            else JSON
+        )
+    header, separator = find_header_line(file.opening, file.mapper)
+    rows = file.opening.split("\n", header.row + 6)[header.row : header.row + 6]
+    counts = [row.count(separator) for row in rows if row.strip()]
+    if len(counts) < 2 or (named is not PLAIN and (header.row or separator == "|")):
+        return named
+    is_grid = separator in "\t;" and len(set(counts)) == 1 and not header.row and counts[0] > 0
+    is_indented = rows[0].startswith("\t")
+    return TABLE if (header.known > 1 and counts[1]) or (is_grid and not is_indented) else named
+
+
+def _suffix(file: InputFile) -> str:
+    return file.path.suffix.lower()

@@ -1,0 +1,63 @@
+"""Word documents."""
+
+from collections.abc import Iterator
+
+from catalog.formats import elements
+from catalog.formats.crosswalk import Entry
+from catalog.formats.documents import document, first_line, member
+from catalog.formats.elements import Element, local_name
+from catalog.formats.files import InputFile
+
+_STYLES = ("title", "author", "date", "abstract")
+_PROPERTIES = ("title", "creator", "keywords", "description", "language")
+
+
+def read(file: InputFile) -> Iterator[Entry]:
+    """Paragraphs styled as a title or an author come before the document's properties."""
+    body, style_names = _part(file, "word/document.xml"), _style_names(file)
+    lines, styled = [], dict[str, list[str]]()
+    for paragraph in body.iter("{*}p"):
+        if line := _text(paragraph):
+            lines.append(line)
+            style = paragraph.find("{*}pPr/{*}pStyle")
+            if style is not None and (name := style_names.get(_attribute(style, "val"))) in _STYLES:
+                styled.setdefault(str(name), []).append(line)
+    text = "\n".join(lines)
+    return document(file, "Text", text, {"title": first_line(text), **_properties(file), **styled})
+
+
+def _text(paragraph: Element) -> str:
+    """What the paragraph shows: not deleted or hidden runs, nor those of a text box in it."""
+    parts = []
+    for run in paragraph.iter("{*}r"):
+        is_own = next(run.iterancestors("{*}p")) is paragraph
+        if is_own and next(run.iter("{*}vanish"), None) is None:
+            for part in run.iterchildren("{*}t", "{*}tab", "{*}br"):
+                parts.append(part.text or " ")
+    return "".join(parts).strip()
+
+
+def _style_names(file: InputFile) -> dict[str, str]:
+    """A style's id depends on Word's language. Its name does not."""
+    names = {}
+    for style in _part(file, "word/styles.xml").iterchildren("{*}style"):
+        for name in style.iterchildren("{*}name"):
+            names[_attribute(style, "styleId")] = _attribute(name, "val").lower()
+    return names
+
+
+def _properties(file: InputFile) -> dict[str, str]:
+    """Unless someone gave a title, the creator is only the name of an account."""
+    given = {local_name(element): element.text for element in _part(file, "docProps/core.xml")}
+    chosen = {name: text for name in _PROPERTIES if (text := given.get(name))}
+    return chosen if "title" in chosen else {}
+
+
+def _part(file: InputFile, name: str) -> Element:
+    is_there = name in file.archive.namelist()
+    return elements.parse(member(file, name) if is_there else b"<none/>", name)
+
+
+def _attribute(element: Element, name: str) -> str:
+    namespace = str(element.tag).removesuffix(local_name(element))
+    return element.get(namespace + name, "")

@@ -1,0 +1,39 @@
+"""EPUB 2 and 3."""
+
+import posixpath
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from catalog.errors import UnreadableError
+from catalog.formats import cleaning, elements
+from catalog.formats.crosswalk import Entry
+from catalog.formats.documents import document, html, member
+from catalog.formats.dublin_core import DUBLIN_CORE, cells_of
+from catalog.formats.files import InputFile
+
+_CONTAINER = "META-INF/container.xml"
+_DUBLIN_CORE = "{http://purl.org/dc/elements/1.1/}*"
+
+
+def read(file: InputFile) -> Iterator[Entry]:
+    rootfile = elements.parse(member(file, _CONTAINER), _CONTAINER).find(".//{*}rootfile")
+    path = "" if rootfile is None else rootfile.get("full-path", "")
+    package = elements.parse(member(file, path), path)
+    links = {item.get("id"): unquote(item.get("href", "")) for item in package.iter("{*}item")}
+    spine = dict.fromkeys(links.get(item.get("idref")) for item in package.iter("{*}itemref"))
+    names = [posixpath.normpath(posixpath.join(path, "..", link)) for link in spine if link]
+    if _encrypted(file).intersection(names):
+        raise UnreadableError("its text is locked by DRM")
+    chapters = (html.parse(member(file, name).decode(errors="replace")) for name in names)
+    text = "\n\n".join(filter(None, map(html.text_of, chapters)))
+    about = cells_of(package.iter(_DUBLIN_CORE))
+    about["description"] = list(map(cleaning.without_markup, about.get("description", [])))
+    return document(file, "Book", text, about, DUBLIN_CORE)
+
+
+def _encrypted(file: InputFile) -> set[str]:
+    name = "META-INF/encryption.xml"
+    if name not in file.archive.namelist():
+        return set()
+    references = elements.parse(member(file, name), name).iter("{*}CipherReference")
+    return {unquote(reference.get("URI", "")) for reference in references}

@@ -1,0 +1,58 @@
+"""Makes records of one file's named cells, with the owner's `--map` on top of the crosswalks."""
+
+from collections.abc import Mapping
+
+from catalog.errors import CatalogError
+from catalog.formats import own
+from catalog.formats.columns import crosswalk_of
+from catalog.formats.crosswalk import PRIVATE, TARGETS, Crosswalk, Layout, plain
+from catalog.record import Record
+from catalog.reports import Reject
+
+_LAYOUTS_KEPT = 500
+
+
+class Mapper:
+    def __init__(self, chosen: Mapping[str, str] | None = None) -> None:
+        """`chosen` gives the target of some columns, by their names."""
+        self.chosen = {plain(name): _target(given) for name, given in (chosen or {}).items()}
+        self.columns: dict[str, str | None] = {}
+        """Every name met so far, with the field that it can fill."""
+        self._layouts: dict[tuple[tuple[str, ...], Crosswalk | None], Layout] = {}
+
+    def layout(self, header: tuple[str, ...], crosswalk: Crosswalk | None = None) -> Layout:
+        """Without a crosswalk, the header says whose export this is."""
+        layout = self._layouts.get((header, crosswalk))
+        if layout is None:
+            if len(self._layouts) == _LAYOUTS_KEPT:
+                self._layouts.clear()
+            names = tuple(map(str, header))
+            layout = (crosswalk or crosswalk_of(names)).layout(names, self.chosen)
+            self._layouts[header, crosswalk] = layout
+            for position, name in enumerate(layout.names):
+                if name not in self.columns:
+                    self.columns[name] = layout.fields.get(position, [None])[0]
+        return layout
+
+    def read(
+        self,
+        cells: Mapping[str, object],
+        crosswalk: Crosswalk,
+        place: str,
+        original: str,
+        note: object = None,
+    ) -> Record | Reject:
+        """`note` is what one of our own exports put beside the cells."""
+        entry = self.layout(tuple(cells), crosswalk).read(list(cells.values()), place, original)
+        return own.with_note(entry, note, place, original) if note else entry
+
+
+def _target(given: str) -> str:
+    """A target can be spelled as a column for it would be: `author` for `authors`."""
+    if given in (*TARGETS, PRIVATE):
+        return given
+    if rule := crosswalk_of(()).rule(given):
+        return rule.field
+    raise CatalogError(
+        f"Cannot map to {given!r}. The fields are {', '.join(TARGETS)} and {PRIVATE}."
+    )

@@ -1,0 +1,42 @@
+"""A MARC record in memory, and as MARCMaker text, which is how the store keeps it."""
+
+import re
+from dataclasses import dataclass
+
+from catalog.formats import cleaning
+from catalog.formats.marc.mnemonics import spelled_out
+
+SUBFIELD = "\x1f"
+
+_LINE = re.compile(r"^=(\w{3})  ?(.*(?:\n(?!=\w{3} ).+)*)", re.MULTILINE)
+_ESCAPES = {"{": "{lcub}", "$": "{dollar}", "\\": "{bsol}", "\n": "{0A}", "\r": "{0D}"}
+
+
+@dataclass(frozen=True)
+class Marc:
+    leader: str
+    fields: list[tuple[str, str]]
+    """Tags and bodies. A data field's body is two indicators, then `SUBFIELD`, a code and a
+    value for each subfield. A control field's is its text."""
+
+    def as_text(self) -> str:
+        """The leader loses its lengths and says Unicode, so every serialisation gives one text."""
+        leader = self.leader.ljust(20)
+        leader = f"00000{leader[5:9]}a{leader[10:12]}00000{leader[17:20]}4500"
+        text = "\x1e".join([f"={tag}  {body}" for tag, body in [("LDR", leader), *self.fields]])
+        for character, mnemonic in _ESCAPES.items():
+            text = text.replace(character, mnemonic)
+        return cleaning.unicode(text.replace(SUBFIELD, "$").replace("\x1e", "\n"))
+
+    @staticmethod
+    def from_text(text: str) -> "Marc":
+        leader, fields = "", []
+        for tag, body in _LINE.findall(text):
+            blanks = 2 if "$" in body else len(body)
+            body = body[:blanks].replace("\\", " ") + body[blanks:].replace("\n", " ")
+            body = spelled_out(body.replace("$", SUBFIELD))
+            if tag in ("LDR", "000"):
+                leader = body
+            else:
+                fields.append((tag, body))
+        return Marc(leader, fields)

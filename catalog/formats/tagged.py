@@ -1,0 +1,107 @@
+"""RIS, MEDLINE and Web of Science: a tag starts each field, and a field may run over lines.
+
+One splitter serves all three. It keeps unknown and repeated tags, and a record whose `ER` line
+is missing, all of which real exports have.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from catalog.formats import cleaning, identifiers, own
+from catalog.formats.columns import WEB_OF_SCIENCE
+from catalog.formats.crosswalk import Crosswalk, Entry
+from catalog.formats.files import InputFile
+from catalog.formats.kinds import kind_name
+from catalog.formats.mapper import Mapper
+from catalog.formats.pieces import cut
+from catalog.record import Record
+from catalog.reports import Reject
+
+RIS_NOTE_TAG = "U5"
+
+_RIS = Crosswalk(
+    {
+        "source_id": "ID, AN",
+        "title": "TI, T1, CT, BT, ST",
+        "authors": "AU, +A1, ED, A2, A3",
+        "year": "PY, Y1, DA",
+        "subjects": "KW",
+        "abstract": "AB, N2",
+        "languages": "LA",
+        "type": "TY",
+        "publisher": "JF, T2, JO, JA, PB",
+        "isbn": "SN",
+        "doi": "DO, DI",
+        "call_number": "CN",
+        "url": "UR",
+    },
+    {"TY": kind_name, "SN": identifiers.isbns_and_issns},
+)
+_RIS_BOOK = Crosswalk({"private": "T2"}, {}, _RIS)  # There it names the series.
+_MEDLINE = Crosswalk(
+    {
+        "source_id": "PMID",
+        "title": "TI, BTI, TT",
+        "authors": "FAU, AU, +CN, FED",
+        "year": "DP",
+        "subjects": "MH, OT",
+        "abstract": "AB, OAB",
+        "languages": "LA",
+        "type": "PT",
+        "publisher": "JT, TA, PB",
+        "isbn": "ISBN",
+        "issn": "IS",
+        "doi": "AID, LID",
+    },
+    {"PT": kind_name, "MH": lambda cell: cleaning.headings(cell.replace("/", " -- "))},
+)
+
+
+@dataclass(frozen=True)
+class Syntax:
+    start: re.Pattern[str]
+    """Matches from the line break before a record's first tag."""
+    tag: re.Pattern[str]
+    listed: frozenset[str]
+    """Tags whose further lines are further values. Any other tag's are one wrapped text."""
+    crosswalk: Crosswalk
+
+    def read(self, file: InputFile) -> Iterator[Entry]:
+        for place, piece in cut(file.blocks(), self.start):
+            yield self.record(piece, place, file.mapper)
+
+    def record(self, text: str, place: str, mapper: Mapper) -> Record | Reject:
+        _, *parts = self.tag.split(text)
+        cells: dict[str, str] = {}
+        for tag, value in zip(parts[::2], parts[1::2], strict=True):
+            if tag == "ER":
+                break
+            if "\n" in value and tag not in self.listed:
+                value = " ".join(value.split())
+            cells[tag] = f"{cells[tag]}\n{value}" if tag in cells else value
+        is_ours = cells.get(RIS_NOTE_TAG, "").startswith(own.NOTE_START)
+        note = cells.pop(RIS_NOTE_TAG) if is_ours else None
+        crosswalk = _RIS_BOOK if cells.get("TY") == "BOOK" else self.crosswalk
+        return mapper.read(cells, crosswalk, place, text.strip(), note)
+
+
+RIS = Syntax(
+    re.compile(r"\n[\ufeff ]*TY {1,2}-"),
+    re.compile(r"\n[\ufeff ]*([A-Z][A-Z0-9]) {1,2}-(?: +|(?=\s|$))"),
+    frozenset({"AU", "A1", "A2", "A3", "ED", "KW", "SN", "UR", "LA"}),
+    _RIS,
+)
+MEDLINE = Syntax(
+    re.compile(r"\n\ufeff?PMID- "),
+    re.compile(r"\n\ufeff?([A-Z]{2,4}) {0,2}- ?"),
+    frozenset(),
+    _MEDLINE,
+)
+WOS = Syntax(
+    re.compile(r"\nPT [A-Z]"),
+    re.compile(r"\n([A-Z][A-Z0-9])(?: |(?=\s|$))"),
+    frozenset({"AU", "AF", "BE", "CA", "CR", "C1"}),
+    WEB_OF_SCIENCE,
+)
+read_ris, read_medline, read_wos = RIS.read, MEDLINE.read, WOS.read

@@ -1,0 +1,48 @@
+"""Excel and OpenDocument workbooks. Every visible sheet that has a header is a table."""
+
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
+
+from catalog.errors import UnreadableError
+from catalog.formats import cleaning
+from catalog.formats.columns import layout_of
+from catalog.formats.crosswalk import Entry
+from catalog.formats.files import InputFile
+from catalog.formats.table import ROWS_SEARCHED, find_header, read_rows
+from catalog.reports import Notice
+
+
+def read(file: InputFile) -> Iterator[Entry]:
+    try:
+        file.seekable.seek(0)
+        yield from _sheets(CalamineWorkbook.from_filelike(file.seekable), file)
+    except CalamineError as error:
+        raise UnreadableError(f"it is not a workbook that can be opened ({error})") from error
+
+
+def _sheets(workbook: CalamineWorkbook, file: InputFile) -> Iterator[Entry]:
+    complaints, has_table = [], False
+    for about in workbook.sheets_metadata:
+        place = f"sheet {about.name!r}"
+        if about.visible != SheetVisibleEnum.Visible:
+            yield Notice(place, "left out, since it is hidden")
+            continue
+        rows = _rows(workbook.get_sheet_by_name(about.name, load_merged_cells=False))
+        top = list(islice(rows, ROWS_SEARCHED))
+        header = find_header(top, file.mapper)
+        if header.known:
+            has_table = True
+            below = enumerate(chain(top[header.row + 1 :], rows), header.row + 2)
+            yield from read_rows(top[header.row], below, f"{place}, row", file.mapper)
+        elif top:
+            complaints.append(layout_of(header.names).complaint)
+            yield Notice(place, f"left out, since {complaints[-1]}")
+    if complaints and not has_table:
+        raise UnreadableError(complaints[0])
+
+
+def _rows(sheet: CalamineSheet) -> Iterator[list[str]]:
+    for row in sheet.iter_rows() if sheet.height else ():
+        yield [cell if isinstance(cell, str) else cleaning.prose(cell) for cell in row]
