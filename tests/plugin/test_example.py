@@ -1,3 +1,4 @@
+import re
 import runpy
 
 import numpy as np
@@ -5,7 +6,7 @@ import pytest
 from scipy import sparse
 
 from catalog.plugin import Corpus
-from catalog.plugin.check import check_algorithm
+from catalog.plugin.check import CHECKS, check_algorithm
 from catalog.plugin.corpus import Collection
 from support import ROOT
 
@@ -23,3 +24,11 @@ def test_the_example_refuses_what_is_past_its_stated_limit():
     with pytest.raises(ValueError, match="up to 10,000 records, not 10,001"):
         algorithm.split(corpus, 2, np.random.default_rng(0))
     assert algorithm.split(corpus.subset(np.arange(10_000)), 2, np.random.default_rng(0))
+
+
+def test_the_guides_algorithm_keeps_the_contract_that_the_guide_lists():
+    guide = (ROOT / "docs/plugins.md").read_text(encoding="utf-8")
+    defined = {"__name__": "guide"}
+    exec(re.search(r"```python\n(.*?)```", guide, re.DOTALL)[1], defined)
+    defined["test_the_contract"]()
+    assert all(f"`{check}`" in guide for check in CHECKS)
