@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +24,7 @@ from catalog.topics.growing import Grower, Node
 from catalog.topics.naming.names import name_topics
 from catalog.topics.outline import MAX_DEPTH
 from catalog.topics.terms import Terms, read_terms
+from catalog.topics.text import Text
 from catalog.topics.tree import Tree, tree_arrays
 
 
@@ -54,10 +56,14 @@ class Materials:
     stop_words: Sequence[str]
     cache: Path
 
+    @cached_property
+    def text(self) -> Text:
+        return Text(self.segment, self.stop_words)
+
     def corpus(
         self, preparation: Preparation, algorithm: str, progress: Progress
     ) -> tuple[Terms, Corpus]:
-        terms = read_terms(self.segment, preparation, self.stop_words)
+        terms = read_terms(self.text, preparation)
 
         def texts(rows: Ints) -> Iterable[str]:
             for record in self.fetch(self.segment.numbers[terms.docs[rows]].tolist()):
@@ -94,7 +100,7 @@ def build_tree(
     progress("Finding topics", None)
     terms, corpus = materials.corpus(preparation, recipe.algorithm, progress)
     grower = Grower(corpus, split, recipe.depth or MAX_DEPTH, recipe.seed, progress)
-    nodes = list(grower.grow(recipe.topics or shape.top_topic_count(corpus)).walk())
+    nodes = list(grower.grow(recipe.topics).walk())
 
     progress("Naming topics", None)
     parents = {child: at for at, node in enumerate(nodes) for child in node.children}
@@ -106,9 +112,7 @@ def build_tree(
     homes = np.zeros(len(corpus), np.int32)
     homes[rows[is_home == 1]] = leaves[is_home == 1]
     hints = {at: node.terms for at, node in enumerate(nodes) if len(node.terms)}
-    topics = name_topics(
-        topics, homes, materials.segment, terms, corpus, materials.stop_words, hints
-    )
+    topics = name_topics(topics, homes, materials.text, terms, corpus, hints)
 
     records = materials.segment.numbers[terms.docs[rows]]
     return BuiltTree(
@@ -122,9 +126,7 @@ def rename_tree(
     """Name a tree's topics again, from what is public now. `homes` is each doc's leaf."""
     progress("Naming topics", None)
     terms, corpus = materials.corpus(Preparation(), "", progress)
-    return name_topics(
-        topics, homes[terms.docs], materials.segment, terms, corpus, materials.stop_words, {}
-    )
+    return name_topics(topics, homes[terms.docs], materials.text, terms, corpus, {})
 
 
 def _seats(nodes: Sequence[Node]) -> Ints:

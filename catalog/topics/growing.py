@@ -8,10 +8,11 @@ import numpy as np
 from catalog.arrays import Ints, locate
 from catalog.plugin.cluster import Cluster
 from catalog.plugin.corpus import Corpus
-from catalog.plugin.vectors import unit_rows
+from catalog.plugin.vectors import indicator, unit_rows
 from catalog.progress import Progress
 from catalog.store.trees import Kind
 from catalog.topics import shape
+from catalog.topics.kinship import shelf_order
 
 Split = Callable[[Corpus, int, np.random.Generator], list[Cluster]]
 
@@ -44,6 +45,10 @@ class _Answer:
     corpus: Corpus
 
 
+_Branch = tuple[Node, _Answer | None]
+"""A new node, and the algorithm's own clusters below it."""
+
+
 @dataclass
 class Grower:
     whole: Corpus
@@ -53,25 +58,27 @@ class Grower:
     progress: Progress
     _placed: int = 0
 
-    def grow(self, top_topics: int) -> Node:
+    def grow(self, top_topics: int | None) -> Node:
         """The root. Its last child is always "Unsorted", though that may be empty."""
         root = Node(self.whole.rows, "root")
-        answer = self._ask(self.whole, top_topics, ())
-        branches, loose = _adopt(root, _opened(answer, top_topics), smallest=1)
+        allowed = (
+            range(top_topics, top_topics + 1) if top_topics else shape.top_range(len(root.rows))
+        )
+        branches, loose = _adopt(root, self._ask(self.whole, allowed, ()), smallest=1)
         self._descend(root, branches, ())
         root.children.append(Node(loose, "unsorted"))
         return root
 
-    def _ask(self, corpus: Corpus, k: int, path: tuple[int, ...]) -> _Answer:
+    def _ask(self, corpus: Corpus, allowed: range, path: tuple[int, ...]) -> _Answer:
         # Each node has its own stream of chance, so that no subtree depends on another.
         rng = np.random.default_rng(np.random.SeedSequence(self.seed, spawn_key=path))
-        return _Answer(self.split(corpus, min(k, len(corpus)), rng), corpus)
+        k = min(shape.best_count(corpus, allowed, rng), len(corpus))
+        return _opened(_Answer(self.split(corpus, k, rng), corpus), k)
 
-    def _descend(
-        self, node: Node, branches: list[tuple[Node, _Answer | None]], path: tuple[int, ...]
-    ) -> None:
+    def _descend(self, node: Node, branches: list[_Branch], path: tuple[int, ...]) -> None:
         node.children = [child for child, _ in branches]
-        self._seat_guests(node)
+        if node.children:
+            self._arrange(node)
         for number, (child, nested) in enumerate(branches):
             self._divide(child, nested, (*path, number))
             if not child.children:
@@ -83,28 +90,32 @@ class Grower:
         if len(path) >= self.depth:
             return
         limit = shape.leaf_limit(len(self.whole))
-        k = shape.subtopic_count(len(node.rows), limit)
+        allowed = shape.subtopic_range(len(node.rows), limit)
         is_large = len(node.rows) > limit
         branches = []
         if nested and (is_large or not _is_dendrogram(nested.clusters)):
-            branches = _subtopics(node, _opened(nested, k))
+            branches = _subtopics(node, _opened(nested, allowed[len(allowed) // 2]))
         if not branches and is_large:
-            answer = self._ask(Corpus(self.whole.collection, node.rows), k, path)
-            branches = _subtopics(node, _opened(answer, k))
+            corpus = Corpus(self.whole.collection, node.rows)
+            branches = _subtopics(node, self._ask(corpus, allowed, path))
         self._descend(node, branches, path)
 
-    def _seat_guests(self, node: Node) -> None:
-        """Pass each of the node's guests down to the child that it is most like."""
-        if not (len(node.guests) and node.children):
-            return
+    def _arrange(self, node: Node) -> None:
+        """Pass each guest down to the child that it is most like, and order the children."""
         vectors = self.whole.tfidf
-        sums = np.array([vectors[child.rows].sum(axis=0) for child in node.children])
-        nearest = (vectors[node.guests] @ unit_rows(sums).T).argmax(axis=1)
+        labels = np.full(len(node.rows), -1)
         for number, child in enumerate(node.children):
-            child.guests = np.union1d(child.guests, node.guests[nearest == number])
+            labels[node.rows.searchsorted(child.rows)] = number
+        sums = indicator(labels, len(node.children)) @ vectors[node.rows]
+        if len(node.guests):
+            nearest = (vectors[node.guests] @ unit_rows(sums).T).toarray().argmax(axis=1)
+            for number, child in enumerate(node.children):
+                child.guests = np.union1d(child.guests, node.guests[nearest == number])
+        named = sum(child.kind == "topic" for child in node.children)
+        node.children[:named] = [node.children[number] for number in shelf_order(sums[:named])]
 
 
-def _subtopics(node: Node, answer: _Answer) -> list[tuple[Node, _Answer | None]]:
+def _subtopics(node: Node, answer: _Answer) -> list[_Branch]:
     """The node's children, with a "General" one for the rest. None, rather than an only child."""
     branches, loose = _adopt(node, answer, shape.SMALLEST_SUBTOPIC)
     if branches and len(loose):
@@ -112,9 +123,7 @@ def _subtopics(node: Node, answer: _Answer) -> list[tuple[Node, _Answer | None]]
     return branches if len(branches) > 1 else []
 
 
-def _adopt(
-    parent: Node, answer: _Answer, smallest: int
-) -> tuple[list[tuple[Node, _Answer | None]], Ints]:
+def _adopt(parent: Node, answer: _Answer, smallest: int) -> tuple[list[_Branch], Ints]:
     """A node for each cluster that is home to enough of the parent's rows, and the rows left."""
     corpus = answer.corpus
     best = np.full(len(parent.rows), -np.inf)
@@ -133,7 +142,7 @@ def _adopt(
     kept = np.flatnonzero(sizes >= smallest)
     # A row whose home was too small to keep settles in the first other cluster that holds it.
     homes[~np.isin(homes, kept)] = -1
-    branches: list[tuple[Node, _Answer | None]] = []
+    branches: list[_Branch] = []
     for number in kept.tolist():
         cluster, places = answer.clusters[number], held[number]
         homes[places[homes[places] < 0]] = number

@@ -1,6 +1,6 @@
 """A tree's shape. Topics are numbered in pre-order from the root, 0, so a subtree is a range."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -44,6 +44,16 @@ class Outline:
     def holds(self, position: int, others: Ints) -> Array:
         """Which of the others are this topic or below it."""
         return (others >= position) & (others < int(self.ends[position]))
+
+    def apart(self, candidates: Iterable[int], count: int) -> list[int]:
+        """The first `count` candidates of which none is inside another."""
+        chosen: list[int] = []
+        for topic in candidates:
+            if all(max(topic, other) >= self.ends[min(topic, other)] for other in chosen):
+                chosen.append(topic)
+                if len(chosen) == count:
+                    break
+        return chosen
 
     def totals(self, values: Array) -> Array:
         """Each topic's value plus those of all below it."""

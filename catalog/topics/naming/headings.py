@@ -1,74 +1,78 @@
 """Names drawn from subject headings, which cataloguers have already made whole."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from scipy import sparse
 
-from catalog.arrays import Ints, Mask
-from catalog.index.segment import Segment
+from catalog.arrays import Ints
 from catalog.index.words import words
 from catalog.topics.naming.candidates import Candidates, incidence
+from catalog.topics.naming.spelling import Speller
+from catalog.topics.text import Text
 
-_MAIN, _SUBDIVISION, _QUALIFIED = 1.5, 1.1, 1.25
-_MOST_WORDS = 6
+_MAIN, _QUALIFIED, _SUBDIVISION, _ONE_WORD_SUBDIVISION = 1.4, 1.25, 1.15, 0.85
+_MOST_WORDS = 7
 
 _DASHES = re.compile(r"\s*(?:--|—|\s[-–/>]\s)\s*")
-_PERSON = re.compile(r"([^,(]+), ([^,(]+?)\s*(?:\(.*\))?(?:,[^,]*)*?, [^,]*\d[^,]*")
-_CHARACTER = re.compile(r"([^,(]+)(?:, ([^,(]+?))?(?:,[^(]*)? ?\((?:Fictitious|Legendary) char.*")
-_NUMERAL = re.compile(r"\b[IVX]+$")
+_ASIDES = re.compile(r"\s*\([^()]*\)|,[^,]*\d[^,]*")
+"""What tells namesakes apart: "Mars (Planet)", "Socrates, 470 BC-399 BC"."""
+_PERSON = re.compile(r", [^,]*\d|\(\w+ character")
+_NOT_A_SURNAME = re.compile(r"\b(?:[IVX]+|War|Revolution)$")
+_INVERTED = re.compile(r".*(?:an|ish|ese|ch|ic|al|ern|nt|ed|ive|ar|ary|ous|ek|tin|ist|st|th| of)")
+_WARS = {"World War, 1914-1918": "World War I", "World War, 1939-1945": "World War II"}
 
 
-def heading_candidates(segment: Segment, docs: Ints, is_content: Mask) -> Candidates:
+def heading_candidates(text: Text, speller: Speller, docs: Ints) -> Candidates:
     """`docs` gives the doc of each row."""
+    segment = text.segment
     column = segment.facets["subject"]
-    names: dict[str, tuple[int, str, float]] = {}
+    numbers: dict[str, int] = {}
+    best: dict[int, tuple[float, str]] = {}
     pairs = []
     for heading, label in enumerate(column.labels):
-        for name, quality in _readings(label):
-            number, _, _ = names.setdefault(name.casefold(), (len(names), name, quality))
-            if quality > names[name.casefold()][2]:
-                names[name.casefold()] = number, name, quality
+        for name, quality in _readings(label, speller):
+            number = numbers.setdefault(name.casefold(), len(numbers))
+            best[number] = max(best.get(number, (0, "")), (quality, name))
             pairs.append((number, heading))
 
-    def has_substance(name: str) -> bool:
+    def is_fit(name: str) -> bool:
         found = [segment.words.find(word) or 0 for word in words(name)]
-        return 0 < len(found) <= _MOST_WORDS and bool(is_content[found].any())
+        return 0 < len(found) <= _MOST_WORDS and bool(text.is_content[found].any())
 
     readings, headings = np.array(pairs, np.int32).reshape(-1, 2).T
-    parts = incidence(readings, headings, (len(names), len(column.keys)))
+    parts = incidence(readings, headings, (len(numbers), len(column.keys)))
     entries = np.ones(len(column.values), np.float32), column.values, column.starts
     held = sparse.csr_array(entries, shape=(len(segment), len(column.keys)))[docs]
     holders = parts @ held.T.tocsr()
     holders.data[:] = 1
-    spellings = [name for _, name, _ in names.values()]
-    qualities = np.array([quality * has_substance(name) for _, name, quality in names.values()])
-    return Candidates(holders, qualities, spellings.__getitem__)
+    qualities = np.array([quality * is_fit(name) for quality, name in best.values()])
+    return Candidates(holders, qualities, lambda number: speller.in_a_sentence(best[number][1]))
 
 
-def _readings(heading: str) -> Iterator[tuple[str, float]]:
-    """ "France -- History -- 1789-1799" offers "France", "History" and "France: History"."""
+def _readings(heading: str, speller: Speller) -> Iterator[tuple[str, float]]:
+    """A main heading offers itself, and each subdivision alone and after it: "France: History"."""
     main, *subdivisions = (part.strip(" .*") for part in _DASHES.split(heading))
-    main = _natural_name(main)
+    main = natural_order(main, speller.in_a_sentence)
     yield main, _MAIN
-    for subdivision in subdivisions:
+    for part in subdivisions:
+        # "Civil War, 1861-1865" is a subject, but "Early works to 1800" is only a period.
+        subdivision = natural_order(part, speller.in_a_sentence)
         if subdivision and not re.search(r"\d", subdivision):
-            yield subdivision, _SUBDIVISION
+            yield subdivision, _SUBDIVISION if " " in subdivision else _ONE_WORD_SUBDIVISION
             yield f"{main}: {subdivision}", _QUALIFIED
 
 
-def _natural_name(heading: str) -> str:
-    """ "Lincoln, Abraham, 1809-1865" is "Abraham Lincoln"."""
-    match = _CHARACTER.fullmatch(heading) or _PERSON.fullmatch(heading)
-    if not match:
-        return heading
-    family, given = match[1].strip(), match[2]
-    is_title = not given or " of " in given or _NUMERAL.search(family)
-    if is_title:
-        return family
-    return (
-        f"{given} {family}"
-        if (" " not in family and match.re is _PERSON) or match.re is _CHARACTER
-        else heading
-    )
+def natural_order(heading: str, in_a_sentence: Callable[[str], str]) -> str:
+    """A heading as it would be said: "Abraham Lincoln", "American cooking", "Napoleon I"."""
+    if heading in _WARS:
+        return _WARS[heading]
+    bare = _ASIDES.sub("", heading).strip()
+    head, _, tail = bare.partition(", ")
+    if tail and _PERSON.search(heading) and not tail.endswith(" of"):
+        given = tail.partition(", ")[0]
+        return head if " of " in given or _NOT_A_SURNAME.search(head) else f"{given} {head}"
+    if tail[:1].isupper() and "," not in tail and tail.count(" ") < 2 and _INVERTED.fullmatch(tail):
+        return f"{tail} {in_a_sentence(head)}"
+    return bare

@@ -12,9 +12,12 @@ from catalog.index.stopwords import function_words
 from catalog.index.words import words
 from catalog.plugin.vectors import Matrix
 from catalog.topics.naming.candidates import Candidates
+from catalog.topics.naming.spelling import capitalised
 from catalog.topics.outline import Outline
 
 _SHORTLIST = 30
+_BREADTH = 0.6
+"""How much covering the topic matters, against being peculiar to it."""
 _COVERS = 0.5
 """A name that fewer of the topic's records hold looks for a second phrase."""
 _WORTH_JOINING = 0.5
@@ -83,7 +86,9 @@ class Labeller:
         coverage = (counts - 0.5) / self.sizes[topic]
         # Chiefly against its siblings, but a word that is all over the catalog says little.
         precision = counts / (in_parent[candidates] ** 0.75 * self.everywhere[candidates] ** 0.25)
-        scores = np.sqrt(coverage * precision) * self.candidates.quality[candidates]
+        scores = (
+            coverage**_BREADTH * precision ** (1 - _BREADTH) * self.candidates.quality[candidates]
+        )
         # The tiny slope settles ties the same way whatever the order of the entries.
         best = best_first(scores * (1 - candidates * 1e-14), _SHORTLIST)
         return [_Option(int(candidates[i]), float(scores[i])) for i in best if scores[i] > 0]
@@ -119,12 +124,8 @@ class Labeller:
 
 
 def _listed(phrases: Sequence[str]) -> str:
-    """One name from one phrase or several, with a capital unless it is a word like "iPhone"."""
+    """One name from one phrase or several."""
     if any(mark in phrase for phrase in phrases for mark in (" and ", ",", ":", "&")):
-        return " · ".join(map(_capitalised, phrases))
+        return " · ".join(map(capitalised, phrases))
     *most, last = phrases
-    return _capitalised(f"{', '.join(most)} and {last}" if most else last)
-
-
-def _capitalised(name: str) -> str:
-    return name[0].upper() + name[1:] if name.split()[0].islower() else name
+    return capitalised(f"{', '.join(most)} and {last}" if most else last)

@@ -1,22 +1,24 @@
 """Gives every topic of a tree its name, keywords and see-also links."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from catalog.arrays import Ints, best_first, grouped
-from catalog.index.segment import Segment
+from catalog.arrays import Ints, best_first
 from catalog.plugin.corpus import Corpus
 from catalog.plugin.vectors import Matrix
 from catalog.store.trees import TopicRow
+from catalog.topics.kinship import link_topics
 from catalog.topics.naming.candidates import Candidates, incidence
 from catalog.topics.naming.headings import heading_candidates
 from catalog.topics.naming.labels import Labeller
-from catalog.topics.naming.passage import Passage, read_passage
+from catalog.topics.naming.passage import read_passage
 from catalog.topics.naming.phrases import phrase_candidates
+from catalog.topics.naming.spelling import Speller, capitalised
 from catalog.topics.outline import ROOT, Outline
-from catalog.topics.terms import Terms, content_words
+from catalog.topics.terms import Terms
+from catalog.topics.text import Text
 
 KEYWORDS = 12
 _FIXED_LABELS = {"root": "", "general": "General", "unsorted": "Unsorted"}
@@ -25,23 +27,27 @@ _FIXED_LABELS = {"root": "", "general": "General", "unsorted": "Unsorted"}
 def name_topics(
     topics: Sequence[TopicRow],
     homes: Ints,
-    segment: Segment,
+    text: Text,
     terms: Terms,
     corpus: Corpus,
-    stop_words: Iterable[str],
     hints: Mapping[int, Ints],
 ) -> list[TopicRow]:
     """`homes` is each row's leaf. `hints` are the columns by which the algorithm named a topic."""
     outline = Outline.of([topic.parent for topic in topics])
     subtrees = _subtrees(outline, homes)
-    passage = read_passage(segment, terms.docs)
-    is_content = content_words(segment, stop_words)
+    passage = read_passage(text, terms.docs)
+    speller = Speller(passage)
     sources = [
-        heading_candidates(segment, terms.docs, is_content),
-        *phrase_candidates(passage, is_content, len(homes)),
+        heading_candidates(text, speller, terms.docs),
+        *phrase_candidates(passage, speller, len(homes)),
     ]
-    labeller = Labeller(Candidates.join(sources), outline, homes, subtrees, segment.basis.language)
-    spell = _Speller(passage, terms)
+    labeller = Labeller(
+        Candidates.join(sources), outline, homes, subtrees, text.segment.basis.language
+    )
+
+    def spell(column: int) -> str:
+        return speller.word(int(terms.word_of_column[column]))
+
     spelt_hints = {topic: [spell(int(c)) for c in columns] for topic, columns in hints.items()}
     sums = subtrees @ corpus.tfidf
     sizes = np.diff(subtrees.indptr).clip(1)
@@ -63,10 +69,10 @@ def name_topics(
             best = [i for i in best_first(lead, KEYWORDS) if lead[i] > 0]
             keywords[child] = tuple(spell(int(column)) for column in corpus.columns[columns[best]])
         _settle(to_name, labels, keywords)
-    return [
-        replace(topic, label=labels[at], keywords=keywords.get(at, ()))
-        for at, topic in enumerate(topics)
+    named = [
+        replace(t, label=labels[at], keywords=keywords.get(at, ())) for at, t in enumerate(topics)
     ]
+    return link_topics(named, sums)
 
 
 def _settle(
@@ -75,7 +81,7 @@ def _settle(
     """Where no phrase was left for a topic, or a sibling has its name, fall back on a keyword."""
     used: set[str] = set()
     for topic in sorted(siblings, key=lambda topic: topic not in labels):
-        spare = [word[0].upper() + word[1:] for word in keywords[topic]]
+        spare = list(map(capitalised, keywords[topic]))
         first = labels.get(topic)
         choices = [first, *(f"{first}: {word}" for word in spare)] if first else spare
         numbered = (f"Miscellany {n}" for n in range(2, len(siblings) + 2))
@@ -93,21 +99,3 @@ def _subtrees(outline: Outline, homes: Ints) -> Matrix:
         rows.append(rows[-1][below_root])
         topics.append(outline.parents[topics[-1][below_root]])
     return incidence(np.concatenate(topics), np.concatenate(rows), (len(outline), len(homes)))
-
-
-class _Speller:
-    """Spells a column of the term matrix as the records do."""
-
-    def __init__(self, passage: Passage, terms: Terms) -> None:
-        self.passage, self.terms = passage, terms
-        segment = passage.segment
-        self.places, self.starts = grouped(segment.word_of_form[passage.forms], len(segment.words))
-        self.spellings: dict[int, str] = {}
-
-    def __call__(self, column: int) -> str:
-        if column not in self.spellings:
-            word = int(self.terms.word_of_column[column])
-            places = self.places[self.starts[word] : self.starts[word + 1]]
-            plain = self.passage.segment.words[word]
-            self.spellings[column] = self.passage.spell(places, 1) if len(places) else plain
-        return self.spellings[column]

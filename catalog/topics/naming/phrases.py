@@ -5,48 +5,78 @@ it stands: it often ends a clause or a title, which adjectives, verbs and fragme
 """
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
 from catalog.arrays import Floats, Ints, Mask, grouped
 from catalog.index.segment import Segment
+from catalog.index.streams import BREAK
 from catalog.index.words import is_unspaced
 from catalog.topics.naming.candidates import Candidates, incidence
 from catalog.topics.naming.passage import Passage
+from catalog.topics.naming.spelling import Speller
 
-_BY_LENGTH = {1: 0.62, 2: 1.0, 3: 1.0, 4: 0.9}
-_LINKS = ("of", "and", "to", "de", "et", "und", "y", "e", "di", "du", "der")
+_BY_LENGTH = {1: 0.6, 2: 1.0, 3: 1.0, 4: 0.9}
+_AS_A_HEADING = 1.05
+"""The quality of a phrase that cataloguers also use as a main heading."""
+_LINKS = ("of", "and", "to", "de", "et", "und", "y", "di", "du", "der")
 """The function words that a name may have inside it."""
 _AFTER_A_NOUN = ("of", "and", "in", "for", "with", "from", "is", "are", "de", "et", "und", "via")
 
 
-def phrase_candidates(passage: Passage, is_content: Mask, row_count: int) -> Iterator[Candidates]:
+@dataclass(frozen=True, eq=False)
+class _Edges:
+    """For each place, whether a phrase that starts or ends there looks whole."""
+
+    starts: Mask
+    ends: Mask
+    starts_heading: Mask
+    ends_heading: Mask
+
+
+def phrase_candidates(passage: Passage, speller: Speller, row_count: int) -> Iterator[Candidates]:
     """One set for each length. A phrase is looked for only where its shorter start recurs."""
-    segment = passage.segment
+    segment = passage.text.segment
     words = segment.word_of_form[passage.forms]
-    content = is_content[words]
+    content = passage.text.is_content[words] & ~passage.is_stale
+    in_headings = slice(passage.headings.start, passage.headings.stop)
+    # In "Mars (Planet)", the brackets only say which Mars.
+    content[in_headings] &= ~passage.text.punctuation.bracket[passage.forms[in_headings]]
     singular = _singulars(segment)[words]
     may_follow = np.append(content | _among(segment, _LINKS)[words], False)
-    ends_clause = ~passage.joined | np.roll(_among(segment, _AFTER_A_NOUN)[words], -1)
-    ends_clause &= ~passage.hyphenated
-    starts_clean = np.roll(~passage.joined | (~content & ~passage.hyphenated), 1)
+    edges = _edges(passage, words, content)
     fewest = 1 if row_count < 20 else 2 if row_count < 5000 else 3
 
     places: Ints = np.flatnonzero(content).astype(np.int32)
     keys = singular[places].astype(np.int64)
-    for length, prior in _BY_LENGTH.items():
+    for length in _BY_LENGTH:
         places, phrases = _recurring(places, keys, fewest)
         last = places + (length - 1)
         whole = content[last]
         found = _Occurrences(passage, places[whole], phrases[whole], length)
-        quality = prior * found.quality(starts_clean, ends_clause)
+        quality = found.quality(edges)
         if length == 1:
             quality *= _stands_alone(segment, words[found.first_places()])
-        yield found.candidates(quality, row_count)
+        yield found.candidates(quality, speller, row_count)
 
         goes_on = passage.joined[last] & may_follow[last + 1]
         places = places[goes_on]
         keys = phrases[goes_on].astype(np.int64) * len(segment.words) + singular[places + length]
+
+
+def _edges(passage: Passage, words: Ints, content: Mask) -> _Edges:
+    text = passage.text
+    hyphenated = passage.joined & text.punctuation.hyphen[passage.forms]
+    before_a_link = np.roll(_among(text.segment, _AFTER_A_NOUN)[words], -1)
+    in_headings = np.zeros(len(words), bool)
+    in_headings[passage.headings.start : passage.headings.stop] = True
+    return _Edges(
+        starts=np.roll(~passage.joined | (~content & ~hyphenated), 1),
+        ends=(~passage.joined | before_a_link) & ~hyphenated,
+        starts_heading=in_headings & np.roll(words == BREAK, 1),
+        ends_heading=~passage.joined & ~text.punctuation.closes[passage.forms],
+    )
 
 
 class _Occurrences:
@@ -67,22 +97,23 @@ class _Occurrences:
         """For each phrase, the share of its occurrences of which something holds."""
         return np.bincount(self.phrases[holds], minlength=self.count) / (np.diff(self.starts) + 0.5)
 
-    def quality(self, starts_clean: Mask, ends_clause: Mask) -> Floats:
-        last = self.places + (self.length - 1)
-        starts = self.share(starts_clean[self.places])
-        ends = self.share(ends_clause[last])
-        stops = self.share(~self.passage.joined[last])
+    def quality(self, edges: _Edges) -> Floats:
+        first, last = self.places, self.places + (self.length - 1)
+        starts = _ramp(self.share(edges.starts[first]), 0.35)
+        ends = _ramp(self.share(edges.ends[last]), 0.4)
+        stops = _ramp(self.share(~self.passage.joined[last]), 0.1)
         # Authors and cataloguers put what a work is about in its title and headings.
-        titled = self.share(self.places < self.passage.prose_start)
-        wholeness = _ramp(starts, 0.35) * _ramp(ends, 0.4) * _ramp(stops, 0.1) ** 0.5
-        return np.asarray(wholeness * (0.45 + 0.55 * _ramp(titled, 0.15)))
+        titled = _ramp(self.share(first < self.passage.headings.stop), 0.15)
+        heading = _ramp(self.share(edges.starts_heading[first] & edges.ends_heading[last]), 0.015)
+        own = _BY_LENGTH[self.length] * starts * ends * stops**0.5 * (0.45 + 0.55 * titled)
+        return np.asarray(np.maximum(own, _AS_A_HEADING * heading))
 
-    def candidates(self, quality: Floats, row_count: int) -> Candidates:
-        passage, places, starts, length = self.passage, self.by_phrase, self.starts, self.length
+    def candidates(self, quality: Floats, speller: Speller, row_count: int) -> Candidates:
+        places, starts, length = self.by_phrase, self.starts, self.length
         return Candidates(
-            incidence(self.phrases, passage.rows[self.places], (self.count, row_count)),
+            incidence(self.phrases, self.passage.rows[self.places], (self.count, row_count)),
             quality,
-            lambda phrase: passage.spell(places[starts[phrase] : starts[phrase + 1]], length),
+            lambda phrase: speller.phrase(places[starts[phrase] : starts[phrase + 1]], length),
         )
 
 
