@@ -34,7 +34,7 @@ _TINY = 1e-12
 class NMF:
     """Explains each record as a sum of topics, and files it under the one that weighs most."""
 
-    weighted: bool = parameter(True, "Damp large, dense topics, so that small ones can show.")
+    weighted: bool = parameter(False, "Damp large, dense topics. Some topics may then be tiny.")
     overlap: float = parameter(
         0.0,
         "A record also joins topics whose weight is within this share of its best.",

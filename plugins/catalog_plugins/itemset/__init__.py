@@ -9,7 +9,7 @@ from typing import Literal
 
 import numpy as np
 
-from catalog.plugin import Cluster, Corpus, Ints, Matrix, heaviest_terms, parameter
+from catalog.plugin import Cluster, Corpus, Ints, heaviest_terms, parameter
 from catalog_plugins.itemset.hierarchy import Node, build_forest
 from catalog_plugins.itemset.merging import Merger
 from catalog_plugins.itemset.mining import frequent_terms, mine
@@ -21,7 +21,6 @@ _MOST_ITEMS = 1000
 _SETS_PER_ITEM = 2
 _MOST_CHILDREN = 12
 _RECORDS_PER_CHILD = 20
-_LABEL_TERMS = 2
 
 
 @dataclass(frozen=True)
@@ -65,7 +64,8 @@ class Itemset:
             group_of_item, within_groups = settle(groups, frequent, corpus.weights, self.settle)
             forest = build_forest(within_groups, scorer, self.absorb)
             groups = _regrouped(forest, group_of_item)
-        return [_cluster(group, merger, columns) for group in groups]
+        tops = [_united(group, scorer, children=group) for group in groups]
+        return [_cluster(top, merger, columns) for top in tops]
 
 
 def _regrouped(forest: Sequence[Node], group_of_item: Ints) -> list[list[Node]]:
@@ -75,11 +75,14 @@ def _regrouped(forest: Sequence[Node], group_of_item: Ints) -> list[list[Node]]:
     return list(groups.values())
 
 
-def _cluster(group: Sequence[Node], merger: Merger, columns: Ints) -> Cluster:
-    """Merged siblings become the children of a new parent. No parent has too many to browse."""
-    node = group[0] if len(group) == 1 else _parent_of(group, merger.scorer.weights)
+def _cluster(node: Node, merger: Merger, columns: Ints) -> Cluster:
+    """With few enough children to browse.
+
+    Children that had to be merged lose their own subtrees: the catalog splits them afresh.
+    """
     most = min(_MOST_CHILDREN, len(node.rows) // _RECORDS_PER_CHILD)
-    children = merger.group(node.children, most) if most > 1 else []
+    groups = merger.group(node.children, most) if most > 1 else []
+    children = [_united(group, merger.scorer, children=[]) for group in groups]
     return Cluster(
         np.sort(node.rows),
         [_cluster(child, merger, columns) for child in children],
@@ -87,10 +90,14 @@ def _cluster(group: Sequence[Node], merger: Merger, columns: Ints) -> Cluster:
     )
 
 
-def _parent_of(siblings: Sequence[Node], weights: Matrix) -> Node:
-    """Labelled with those of the siblings' items that weigh most in their documents."""
+def _united(siblings: Sequence[Node], scorer: Scorer, children: list[Node]) -> Node:
+    """Labelled with the siblings' heaviest item that is frequent in the whole, if one is."""
+    if len(siblings) == 1:
+        return siblings[0]
     rows = np.concatenate([node.rows for node in siblings])
-    totals = weights[rows].sum(axis=0)
-    items = sorted({item for node in siblings for item in node.label}, key=lambda i: -totals[i])
-    length = max(_LABEL_TERMS, min(len(node.label) for node in siblings))
-    return Node(tuple(items[:length]), rows, list(siblings))
+    labels = [set(node.label) for node in siblings]
+    items = np.array(sorted(set.union(*labels) - set.intersection(*labels)))
+    weights, holders = (matrix[rows].sum(axis=0) for matrix in (scorer.weights, scorer.holds))
+    frequent = items[holders[items] >= scorer.cluster_support * len(rows)]
+    heaviest = frequent[np.argsort(-weights[frequent], kind="stable")[:1]]
+    return Node(tuple(heaviest.tolist()), rows, children)
