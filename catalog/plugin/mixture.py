@@ -7,6 +7,8 @@ from catalog.plugin.vectors import Matrix, unit_rows
 
 _BACKGROUND = 0.3
 """The share of a record's words that any cluster would have had."""
+_LARGEST_PRIOR = 2.5
+"""In mean sizes. Without a limit, the largest cluster would gather every vague record."""
 
 
 def refine_by_words(
@@ -27,9 +29,8 @@ def refine_by_words(
         term_weights = tfidf.T @ shares
         term_odds = term_weights / term_weights.sum(axis=0).clip(1e-9)
         evidence = tfidf @ np.log((1 - _BACKGROUND) * term_odds + _BACKGROUND * background)
-        evidence += vectors @ (anchor * unit_rows(shares.T @ vectors)).T + np.log(
-            shares.mean(axis=0)
-        )
+        evidence += vectors @ (anchor * unit_rows(shares.T @ vectors)).T
+        evidence += np.log(shares.mean(axis=0).clip(max=_LARGEST_PRIOR / count))
         likeliest = evidence.argmax(axis=1)
         if not np.bincount(likeliest, minlength=count).all():
             break  # One cluster is about to swallow another.

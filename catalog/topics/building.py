@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from catalog.arrays import Ints
 from catalog.errors import CatalogError
@@ -100,7 +101,10 @@ def build_tree(
     progress("Finding topics", None)
     terms, corpus = materials.corpus(preparation, recipe.algorithm, progress)
     grower = Grower(corpus, split, recipe.depth or MAX_DEPTH, recipe.seed, progress)
-    nodes = list(grower.grow(recipe.topics).walk())
+    # The matrices are too small for BLAS threads to help. On a busy machine they cost ten times
+    # the time, and their number would change the rounding, and so the tree.
+    with threadpool_limits(1, "blas"):
+        nodes = list(grower.grow(recipe.topics).walk())
 
     progress("Naming topics", None)
     parents = {child: at for at, node in enumerate(nodes) for child in node.children}

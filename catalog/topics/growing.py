@@ -16,6 +16,9 @@ from catalog.topics.kinship import shelf_order
 
 Split = Callable[[Corpus, int, np.random.Generator], list[Cluster]]
 
+_WIDEST_KEPT = 25
+_LARGEST_SHARE_KEPT = 0.95
+_TERMS_IN_A_NAME = 4
 _NONE = np.zeros(0, np.intp)
 
 
@@ -95,7 +98,7 @@ class Grower:
         branches = []
         if nested and (is_large or not _is_dendrogram(nested.clusters)):
             branches = _subtopics(node, _opened(nested, allowed[len(allowed) // 2]))
-        if not branches and is_large:
+        if is_large and not _is_browsable(node, branches):
             corpus = Corpus(self.whole.collection, node.rows)
             branches = _subtopics(node, self._ask(corpus, allowed, path))
         self._descend(node, branches, path)
@@ -113,6 +116,12 @@ class Grower:
                 child.guests = np.union1d(child.guests, node.guests[nearest == number])
         named = sum(child.kind == "topic" for child in node.children)
         node.children[:named] = [node.children[number] for number in shelf_order(sums[:named])]
+
+
+def _is_browsable(node: Node, branches: list[_Branch]) -> bool:
+    """Not an endless list, and not a chain that sheds a few rows at each step."""
+    sizes = [len(child.rows) for child, _ in branches]
+    return 0 < len(sizes) <= _WIDEST_KEPT and max(sizes) <= _LARGEST_SHARE_KEPT * len(node.rows)
 
 
 def _subtopics(node: Node, answer: _Answer) -> list[_Branch]:
@@ -147,7 +156,11 @@ def _adopt(parent: Node, answer: _Answer, smallest: int) -> tuple[list[_Branch],
         cluster, places = answer.clusters[number], held[number]
         homes[places[homes[places] < 0]] = number
         at_home = homes[places] == number
-        terms = corpus.columns[np.asarray(cluster.terms)] if len(cluster.terms) else _NONE
+        terms = (
+            corpus.columns[np.asarray(cluster.terms)[:_TERMS_IN_A_NAME]]
+            if len(cluster.terms)
+            else _NONE
+        )
         node = Node(parent.rows[places[at_home]], "topic", parent.rows[places[~at_home]], terms)
         branches.append((node, _Answer(cluster.children, corpus) if cluster.children else None))
     return branches, parent.rows[homes < 0]

@@ -7,14 +7,12 @@ import math
 
 import numpy as np
 
-from catalog.arrays import Floats, Ints
+from catalog.arrays import Floats
 from catalog.plugin.corpus import Corpus
 from catalog.plugin.kmeans import best_kmeans
 from catalog.plugin.merging import mergings
 from catalog.plugin.vectors import (
-    Matrix,
     group_sums,
-    indicator,
     sample_rows,
     truncated_svd,
     unit_rows,
@@ -26,7 +24,7 @@ SMALLEST_SUBTOPIC = 3
 _MOST_TOP_TOPICS = 24
 _MOST_CHILDREN = 14
 _SAMPLE_PER_TOPIC = 150
-_AS_GOOD = 0.99
+_RESOLUTION = 0.75
 
 
 def leaf_limit(records: int) -> int:
@@ -48,7 +46,7 @@ def subtopic_range(records: int, limit: int) -> range:
 
 
 def best_count(corpus: Corpus, allowed: range, rng: np.random.Generator) -> int:
-    """The number of topics that gives a sample the best silhouette.
+    """The allowed number of topics at which a sample has the greatest `validity`.
 
     A quick k-means makes too many clusters, and each step of merging them is scored.
     The choice is the core's, so that it is the same for every algorithm.
@@ -57,43 +55,31 @@ def best_count(corpus: Corpus, allowed: range, rng: np.random.Generator) -> int:
         return allowed[0]
     most = allowed[-1]
     tfidf = sample_rows(corpus.tfidf, _SAMPLE_PER_TOPIC * most, rng)
-    vectors = unit_rows(tfidf @ truncated_svd(tfidf, 3 * most, rng, rounds=1)[1])
+    vectors = unit_rows(tfidf @ truncated_svd(tfidf, 2 * most, rng, rounds=2)[1])
     rows = np.flatnonzero(vectors.any(axis=1))
     if len(rows) < 2:
         return allowed[0]
     labels, sums = best_kmeans(vectors[rows], 2 * most, rng, starts=1, rounds=10)
     used, labels = np.unique(labels, return_inverse=True)
     sizes = np.bincount(labels)
-    similarities = _total_similarities(tfidf[rows], labels)
-    scores = {
-        int(groups.max()) + 1: _silhouette(similarities, sizes, labels, groups)
-        for groups in mergings(sums[used], sizes)
-        if groups.max() + 1 in allowed
-    }
-    best = max(scores.values(), default=0)
-    return min(
-        (k for k, s in scores.items() if s >= min(best, _AS_GOOD * best)), default=allowed[0]
-    )
+    term_sums = group_sums(tfidf[rows], labels, len(used))
+    products = term_sums @ term_sums.T
+    scores = {}
+    for groups in mergings(sums[used], sizes):
+        if (count := int(groups.max()) + 1) in allowed:
+            members = np.eye(count)[groups]
+            scores[count] = validity(members.T @ products @ members, sizes @ members)
+    return max(sorted(scores), key=scores.__getitem__, default=allowed[0])
 
 
-def _total_similarities(tfidf: Matrix, labels: Ints) -> Floats:
-    """Clusters × rows: the sum of the row's cosines to the cluster's other rows."""
-    totals: Floats = (tfidf @ group_sums(tfidf, labels, int(labels.max()) + 1).T).T
-    totals[labels, np.arange(len(labels))] -= 1
-    return totals
+def validity(products: Floats, sizes: Floats) -> float:
+    """Σ n (n - 1)^0.75 (a - e), given the dot products of the clusters' summed unit rows.
 
-
-def _silhouette(similarities: Floats, sizes: Ints, labels: Ints, groups: Ints) -> float:
-    """The mean of (a - b) / max(a, b), with mean cosines to the row's own group and the next.
-
-    This is Rousseeuw's measure with similarities for distances, which in text are all near 1.
+    For a cluster of n rows, a is their mean cosine to each other and e that to all rows.
+    With a power of 1 this is Newman's modularity of the cosine graph, which joins small subjects.
+    A silhouette is no use on text: it rises with every further split.
     """
-    members = indicator(groups, int(groups.max()) + 1)
-    own = groups[labels], np.arange(len(labels))
-    others = np.repeat((members @ sizes)[:, None], len(labels), axis=1)
-    others[own] -= 1
-    means = members @ similarities / others.clip(1)
-    inside = means[own]
-    means[own] = 0
-    outside = means.max(axis=0)
-    return float(np.mean((inside - outside) / np.maximum(inside, outside).clip(1e-4)))
+    others = (sizes - 1).clip(1)
+    inside = (products.diagonal() - sizes) / others
+    expected = (products.sum(axis=1) - sizes) / (sizes.sum() - 1)
+    return float(((inside - expected) * (sizes - 1) ** _RESOLUTION).sum())
