@@ -1,5 +1,6 @@
 """Function words. They are indexed like any other word, but never make or name a topic."""
 
+from collections.abc import Iterable, Iterator
 from functools import cache
 
 import stopwordsiso
@@ -29,18 +30,28 @@ _MORE_ENGLISH = """
     wouldn't you'd you'll you're you've
 """
 
+_OWN_SCRIPT = ("ar", "el", "he", "hi", "hy", "ja", "ko", "zh")
+"""Languages without a Snowball list, whose long lists have few rivals."""
+
 
 @cache
 def commonest_words(language: str) -> frozenset[str]:
     """Snowball's short lists. Being of like size, they can be set against each other."""
+    if language in _OWN_SCRIPT:
+        return frozenset(
+            word for word in _single_words(stopwordsiso.stopwords(language)) if not word.isascii()
+        )
     return frozenset(words(" ".join(stoplists.get(language, ()))))
 
 
 @cache
 def function_words(language: str) -> frozenset[str]:
     listed = _MORE_ENGLISH.split() if language == "en" else stopwordsiso.stopwords(language)
-    single = (found[0] for found in map(words, listed) if len(found) == 1)
-    return commonest_words(language).union(single)
+    return commonest_words(language).union(_single_words(listed))
+
+
+def _single_words(listed: Iterable[str]) -> Iterator[str]:
+    return (found[0] for found in map(words, listed) if len(found) == 1)
 
 
 def languages_with_lists() -> set[str]:

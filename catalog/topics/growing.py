@@ -8,7 +8,7 @@ import numpy as np
 from catalog.arrays import Ints, locate
 from catalog.plugin.cluster import Cluster
 from catalog.plugin.corpus import Corpus
-from catalog.plugin.vectors import indicator, unit_rows
+from catalog.plugin.vectors import Matrix, indicator, unit_rows
 from catalog.progress import Progress
 from catalog.store.trees import Kind
 from catalog.topics import shape
@@ -16,6 +16,7 @@ from catalog.topics.kinship import shelf_order
 
 Split = Callable[[Corpus, int, np.random.Generator], list[Cluster]]
 
+_STRAYS = 5
 _WIDEST_KEPT = 25
 _LARGEST_SHARE_KEPT = 0.95
 _TERMS_IN_A_NAME = 4
@@ -65,14 +66,14 @@ class Grower:
         """The root. Its last child is always "Unsorted", though that may be empty."""
         root = Node(self.whole.rows, "root")
         allowed = (
-            range(top_topics, top_topics + 1) if top_topics else shape.top_range(len(root.rows))
+            shape.Choice(top_topics, top_topics) if top_topics else shape.top_choice(len(root.rows))
         )
         branches, loose = _adopt(root, self._ask(self.whole, allowed, ()), smallest=1)
         self._descend(root, branches, ())
         root.children.append(Node(loose, "unsorted"))
         return root
 
-    def _ask(self, corpus: Corpus, allowed: range, path: tuple[int, ...]) -> _Answer:
+    def _ask(self, corpus: Corpus, allowed: shape.Choice, path: tuple[int, ...]) -> _Answer:
         # Each node has its own stream of chance, so that no subtree depends on another.
         rng = np.random.default_rng(np.random.SeedSequence(self.seed, spawn_key=path))
         k = min(shape.best_count(corpus, allowed, rng), len(corpus))
@@ -93,25 +94,43 @@ class Grower:
         if len(path) >= self.depth:
             return
         limit = shape.leaf_limit(len(self.whole))
-        allowed = shape.subtopic_range(len(node.rows), limit)
+        allowed = shape.subtopic_choice(len(node.rows), limit)
         is_large = len(node.rows) > limit
         branches = []
         if nested and (is_large or not _is_dendrogram(nested.clusters)):
-            branches = _subtopics(node, _opened(nested, allowed[len(allowed) // 2]))
+            branches = _subtopics(node, _opened(nested, (allowed.fewest + allowed.most) // 2))
         if is_large and not _is_browsable(node, branches):
             corpus = Corpus(self.whole.collection, node.rows)
             branches = _subtopics(node, self._ask(corpus, allowed, path))
+            last = branches[-1][0] if branches else None
+            if last and last.kind == "general" and len(last.rows) < _STRAYS:
+                branches = self._absorb_last(branches)
         self._descend(node, branches, path)
+
+    def _absorb_last(self, branches: list[_Branch]) -> list[_Branch]:
+        """A few stray rows are not worth a "General" leaf, so they join their nearest kin."""
+        *nodes, strays = (node for node, _ in branches)
+        nearest = self._nearest(strays.rows, self._sums(nodes))
+        for number, node in enumerate(nodes):
+            node.rows = np.union1d(node.rows, strays.rows[nearest == number])
+            node.guests = np.setdiff1d(node.guests, node.rows)
+        return branches[:-1] if len(nodes) > 1 else []
+
+    def _sums(self, nodes: Sequence[Node]) -> Matrix:
+        labels = np.repeat(np.arange(len(nodes)), [len(node.rows) for node in nodes])
+        return (
+            indicator(labels, len(nodes))
+            @ self.whole.tfidf[np.concatenate([n.rows for n in nodes])]
+        )
+
+    def _nearest(self, rows: Ints, sums: Matrix) -> Ints:
+        return np.argmax((self.whole.tfidf[rows] @ unit_rows(sums).T).toarray(), axis=1)
 
     def _arrange(self, node: Node) -> None:
         """Pass each guest down to the child that it is most like, and order the children."""
-        vectors = self.whole.tfidf
-        labels = np.full(len(node.rows), -1)
-        for number, child in enumerate(node.children):
-            labels[node.rows.searchsorted(child.rows)] = number
-        sums = indicator(labels, len(node.children)) @ vectors[node.rows]
+        sums = self._sums(node.children)
         if len(node.guests):
-            nearest = (vectors[node.guests] @ unit_rows(sums).T).toarray().argmax(axis=1)
+            nearest = self._nearest(node.guests, sums)
             for number, child in enumerate(node.children):
                 child.guests = np.union1d(child.guests, node.guests[nearest == number])
         named = sum(child.kind == "topic" for child in node.children)

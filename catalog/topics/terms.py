@@ -1,6 +1,7 @@
 """Reads the index as a term-document matrix, so that text is analysed only once."""
 
 import operator
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 
@@ -10,6 +11,7 @@ from scipy import sparse
 from catalog.arrays import Ints, offsets
 from catalog.plugin.preparation import Preparation
 from catalog.plugin.vectors import Matrix
+from catalog.topics.acronyms import acronyms
 from catalog.topics.text import Text
 
 FIELD_WEIGHTS = {"title": 2, "subject": 5, "abstract": 1, "text": 1, "other": 1}
@@ -46,9 +48,24 @@ def read_terms(text: Text, preparation: Preparation) -> Terms:
     column_of_form = column_of_word[segment.word_of_form]
     by_field = (_field_counts(text, name, column_of_form, len(firsts)) for name in FIELD_WEIGHTS)
     counts: Matrix = reduce(operator.add, by_field)
+    counts = _spelt_out(counts, acronyms(text), column_of_word)
     fingerprints = counts @ np.random.default_rng(0).random(len(firsts))
     docs = np.argsort(fingerprints, kind="stable")
     return Terms(counts[docs], docs, by_use[firsts])
+
+
+def _spelt_out(
+    counts: Matrix, meanings: Mapping[int, Sequence[int]], column_of_word: Ints
+) -> Matrix:
+    """The counts with each acronym's added to the words that it stands for."""
+    pairs = [(short, word) for short, meaning in meanings.items() for word in meaning]
+    columns = column_of_word[np.array(pairs, np.intp).reshape(-1, 2)]
+    shorts, longs = columns[(columns >= 0).all(axis=1)].T
+    if not len(shorts):
+        return counts
+    shape = counts.shape[1], counts.shape[1]
+    expansion = sparse.csr_array((np.ones(len(shorts), np.float32), (shorts, longs)), shape=shape)
+    return counts + (counts @ expansion).sorted_indices()
 
 
 def _field_counts(text: Text, name: str, column_of_form: Ints, width: int) -> Matrix:

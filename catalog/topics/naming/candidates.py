@@ -13,7 +13,7 @@ from catalog.plugin.vectors import Matrix
 @dataclass(frozen=True, eq=False)
 class Candidates:
     holders: Matrix
-    """Candidates × rows: 1 where the record holds the phrase."""
+    """Candidates × rows: 1 where the record holds the phrase, or less for a passing mention."""
     quality: Floats
     """How good a name it would be for a topic that it fitted. About 1 for a sound phrase."""
     spell: Callable[[int], str]

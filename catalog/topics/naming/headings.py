@@ -1,6 +1,7 @@
 """Names drawn from subject headings, which cataloguers have already made whole."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 
 import numpy as np
@@ -30,11 +31,14 @@ def heading_candidates(text: Text, speller: Speller, docs: Ints) -> Candidates:
     column = segment.facets["subject"]
     numbers: dict[str, int] = {}
     best: dict[int, tuple[float, str]] = {}
+    uses = np.bincount(column.values, minlength=len(column.keys))
+    spellings: defaultdict[int, Counter[str]] = defaultdict(Counter)
     pairs = []
     for heading, label in enumerate(column.labels):
         for name, quality in _readings(label, speller):
             number = numbers.setdefault(name.casefold(), len(numbers))
             best[number] = max(best.get(number, (0, "")), (quality, name))
+            spellings[number][name] += uses[heading]
             pairs.append((number, heading))
 
     def is_fit(name: str) -> bool:
@@ -48,7 +52,11 @@ def heading_candidates(text: Text, speller: Speller, docs: Ints) -> Candidates:
     holders = parts @ held.T.tocsr()
     holders.data[:] = 1
     qualities = np.array([quality * is_fit(name) for quality, name in best.values()])
-    return Candidates(holders, qualities, lambda number: speller.in_a_sentence(best[number][1]))
+    return Candidates(
+        holders,
+        qualities,
+        lambda number: speller.in_a_sentence(spellings[number].most_common(1)[0][0]),
+    )
 
 
 def _readings(heading: str, speller: Speller) -> Iterator[tuple[str, float]]:
@@ -72,6 +80,8 @@ def natural_order(heading: str, in_a_sentence: Callable[[str], str]) -> str:
     head, _, tail = bare.partition(", ")
     if tail and _PERSON.search(heading) and not tail.endswith(" of"):
         given = tail.partition(", ")[0]
+        if given.startswith("of "):
+            return f"{head} {given}"
         return head if " of " in given or _NOT_A_SURNAME.search(head) else f"{given} {head}"
     if tail[:1].isupper() and "," not in tail and tail.count(" ") < 2 and _INVERTED.fullmatch(tail):
         return f"{tail} {in_a_sentence(head)}"

@@ -18,9 +18,9 @@ from catalog.topics.outline import Outline
 _SHORTLIST = 30
 _BREADTH = 0.6
 """How much covering the topic matters, against being peculiar to it."""
-_COVERS = 0.5
+_COVERS = 0.6
 """A name that fewer of the topic's records hold looks for a second phrase."""
-_WORTH_JOINING = 0.5
+_WORTH_JOINING = 0.6
 """What a second phrase must score on the remaining records, as a share of the first's score."""
 _LONGEST_PAIR = 52
 
@@ -39,7 +39,7 @@ class Labeller:
         self.candidates, self.outline, self.homes = candidates, outline, homes
         self.counts = subtrees @ candidates.holders.T.tocsr()
         self.sizes = np.diff(subtrees.indptr)
-        self.everywhere = np.diff(candidates.holders.indptr)
+        self.everywhere = candidates.holders.sum(axis=1)
         self.language = language
         self.spell = cache(candidates.spell)
         self.stems = cache(self._stems)
@@ -83,12 +83,13 @@ class Labeller:
     def _shortlist(self, topic: int, in_parent: Floats) -> list[_Option]:
         run = slice(self.counts.indptr[topic], self.counts.indptr[topic + 1])
         candidates, counts = self.counts.indices[run], self.counts.data[run]
-        coverage = (counts - 0.5) / self.sizes[topic]
+        size, parent_size = self.sizes[[topic, self.outline.parents[topic]]]
+        elsewhere = (in_parent[candidates] - counts) / max(parent_size - size, 1)
+        coverage = np.maximum((counts - 0.3) / size - elsewhere, 0)
         # Chiefly against its siblings, but a word that is all over the catalog says little.
         precision = counts / (in_parent[candidates] ** 0.75 * self.everywhere[candidates] ** 0.25)
-        scores = (
-            coverage**_BREADTH * precision ** (1 - _BREADTH) * self.candidates.quality[candidates]
-        )
+        fit = coverage**_BREADTH * precision ** (1 - _BREADTH)
+        scores = fit * self.candidates.quality[candidates]
         # The tiny slope settles ties the same way whatever the order of the entries.
         best = best_first(scores * (1 - candidates * 1e-14), _SHORTLIST)
         return [_Option(int(candidates[i]), float(scores[i])) for i in best if scores[i] > 0]
@@ -105,7 +106,7 @@ class Labeller:
             holders = self._holders(option, topic)
             gain = option.score * (1 - np.isin(holders, covered).mean()) ** 0.75
             length = len(self.spell(first.candidate) + self.spell(option.candidate))
-            is_new = not self._stems_of(option) & self._stems_of(first)
+            is_new = not _roots(self._stems_of(option)) & _roots(self._stems_of(first))
             if gain > needed and is_new and length <= _LONGEST_PAIR:
                 best, needed = option, gain
         return best
@@ -121,6 +122,11 @@ class Labeller:
     def _stems(self, name: str) -> frozenset[str]:
         found = [word for word in words(name) if word not in function_words(self.language)]
         return frozenset(stemmer(self.language).stemWords(found))
+
+
+def _roots(stems: frozenset[str]) -> set[str]:
+    """Coarser than stems, so that "summary" is not joined to "summarization"."""
+    return {stem[:5] for stem in stems}
 
 
 def _listed(phrases: Sequence[str]) -> str:

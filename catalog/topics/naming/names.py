@@ -13,6 +13,7 @@ from catalog.topics.kinship import link_topics
 from catalog.topics.naming.candidates import Candidates, incidence
 from catalog.topics.naming.headings import heading_candidates
 from catalog.topics.naming.labels import Labeller
+from catalog.topics.naming.languages import language_candidates
 from catalog.topics.naming.passage import read_passage
 from catalog.topics.naming.phrases import phrase_candidates
 from catalog.topics.naming.spelling import Speller, capitalised
@@ -39,6 +40,7 @@ def name_topics(
     speller = Speller(passage)
     sources = [
         heading_candidates(text, speller, terms.docs),
+        language_candidates(passage, len(homes)),
         *phrase_candidates(passage, speller, len(homes)),
     ]
     labeller = Labeller(

@@ -17,9 +17,20 @@ from catalog.topics.naming.candidates import Candidates, incidence
 from catalog.topics.naming.passage import Passage
 from catalog.topics.naming.spelling import Speller
 
-_BY_LENGTH = {1: 0.6, 2: 1.0, 3: 1.0, 4: 0.9}
-_AS_A_HEADING = 1.05
+_BY_LENGTH = {1: 0.7, 2: 1.0, 3: 1.0, 4: 0.9}
+_AS_A_HEADING = 1.1
 """The quality of a phrase that cataloguers also use as a main heading."""
+_MENTION = 0.45
+"""What it is worth that a record has the phrase in its prose, but not in its title or headings."""
+_VAGUE = 0.3
+_VAGUE_WORDS = """
+    account age analysis application approach article aspect book case century chapter collection
+    concept day domain edition effect example experiment factor form framework introduction issue
+    kind level man method model note number overview paper part people problem process project
+    question report research result role section series set study subject system task technique
+    text theme thing time topic type use volume way work world year
+"""
+"""Nouns that go with any subject, and so name none by themselves."""
 _LINKS = ("of", "and", "to", "de", "et", "und", "y", "di", "du", "der")
 """The function words that a name may have inside it."""
 _AFTER_A_NOUN = ("of", "and", "in", "for", "with", "from", "is", "are", "de", "et", "und", "via")
@@ -57,8 +68,8 @@ def phrase_candidates(passage: Passage, speller: Speller, row_count: int) -> Ite
         found = _Occurrences(passage, places[whole], phrases[whole], length)
         quality = found.quality(edges)
         if length == 1:
-            quality *= _stands_alone(segment, words[found.first_places()])
-        yield found.candidates(quality, speller, row_count)
+            quality *= _stands_alone(segment, singular[found.first_places()])
+        yield found.candidates(quality, edges, speller, row_count)
 
         goes_on = passage.joined[last] & may_follow[last + 1]
         places = places[goes_on]
@@ -108,13 +119,21 @@ class _Occurrences:
         own = _BY_LENGTH[self.length] * starts * ends * stops**0.5 * (0.45 + 0.55 * titled)
         return np.asarray(np.maximum(own, _AS_A_HEADING * heading))
 
-    def candidates(self, quality: Floats, speller: Speller, row_count: int) -> Candidates:
+    def candidates(
+        self, quality: Floats, edges: _Edges, speller: Speller, row_count: int
+    ) -> Candidates:
         places, starts, length = self.by_phrase, self.starts, self.length
-        return Candidates(
-            incidence(self.phrases, self.passage.rows[self.places], (self.count, row_count)),
-            quality,
-            lambda phrase: speller.phrase(places[starts[phrase] : starts[phrase + 1]], length),
-        )
+
+        def spell(phrase: int) -> str:
+            own = places[starts[phrase] : starts[phrase + 1]]
+            whole = own[edges.ends[own + (length - 1)]]
+            return speller.phrase(whole if len(whole) else own, length)
+
+        rows, shape = self.passage.rows[self.places], (self.count, row_count)
+        in_head = self.places < self.passage.headings.stop
+        anywhere = incidence(self.phrases, rows, shape)
+        up_front = incidence(self.phrases[in_head], rows[in_head], shape)
+        return Candidates(_MENTION * anywhere + (1 - _MENTION) * up_front, quality, spell)
 
 
 def _ramp(share: Floats, full: float) -> Floats:
@@ -141,7 +160,7 @@ def _singulars(segment: Segment) -> Ints:
     families = segment.family_of_word.tolist()
     singulars = np.arange(len(numbers), dtype=np.int32)
     for word, number in numbers.items():
-        if word.endswith("s"):
+        if word.endswith("s") and not word.endswith("ics"):
             for guess in (word[:-1], word[:-2] if word.endswith("es") else "", word[:-3] + "y"):
                 if guess in numbers and families[numbers[guess]] == families[number]:
                     singulars[number] = numbers[guess]
@@ -150,5 +169,7 @@ def _singulars(segment: Segment) -> Ints:
 
 
 def _stands_alone(segment: Segment, words: Ints) -> Floats:
-    """One character of a script without spaces is seldom a whole word."""
-    return np.array([0.3 if is_unspaced(segment.words[word]) else 1.0 for word in words.tolist()])
+    """Less for a vague word, and for one character of a script without spaces."""
+    vague = set(_VAGUE_WORDS.split())
+    spelt = map(segment.words.__getitem__, words.tolist())
+    return np.array([_VAGUE if word in vague or is_unspaced(word) else 1.0 for word in spelt])

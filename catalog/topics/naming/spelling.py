@@ -1,7 +1,7 @@
 """Spells words and phrases as the records do."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
 
 import numpy as np
@@ -12,6 +12,7 @@ from catalog.index.words import is_unspaced, words
 from catalog.topics.naming.passage import Passage
 
 _SPELLINGS_READ = 60
+_INITIAL_CAPITAL = regex.compile(r"\b\p{Lu}")
 _OUTER_PUNCTUATION = regex.compile(r"^[^\p{L}\p{N}]+|(?:['’]s)?[^\p{L}\p{N}\p{M}+#]*$")
 
 
@@ -24,23 +25,39 @@ class Speller:
 
     def phrase(self, places: Ints, length: int) -> str:
         """The natural spelling of the phrase of this length that starts at these places."""
-        # Titles and headings have capitals of their own, so prose is the better witness.
-        in_prose = places[places >= self.passage.headings.stop]
-        places = in_prose if len(in_prose) * 10 > len(places) else places
+        spellings = self._spellings(places, length)
+        uses: Counter[str] = Counter()
+        for spelling, count in sorted(spellings.items()):
+            # The plural, if it is at all usual, as in a heading.
+            uses[_plain(spelling)] += count * (3 if _plain(spelling).endswith("s") else 1)
+        wording = uses.most_common(1)[0][0]
+        # Titles and headings have capitals of their own, so prose is the better witness of case.
+        in_prose = self._spellings(places[places >= self.passage.headings.stop], length)
+        variants = [
+            {s: n for s, n in c.items() if _plain(s) == wording} for c in (in_prose, spellings)
+        ]
+        spelling = _fewest_capitals(variants[0] or variants[1])
+        if length > 1 and not variants[0] and all(map(self._is_common, spelling.split())):
+            return spelling.lower()
+        return spelling
+
+    def in_a_sentence(self, name: str) -> str:
+        """A heading without its first capital, unless the records always give it one."""
+        first, second = [*name.split(), "", ""][:2]
+        is_common = self._is_common(first) and not second[:1].isupper()
+        return name[0].lower() + name[1:] if is_common else name
+
+    def _is_common(self, spelling: str) -> bool:
+        """Whether the records usually write this word in lower case."""
+        numbers = [self.segment.words.find(w) for w in words(_OUTER_PUNCTUATION.sub("", spelling))]
+        return bool(numbers) and all(n and self.word(n).islower() for n in numbers)
+
+    def _spellings(self, places: Ints, length: int) -> Counter[str]:
         sample = places[:: max(1, len(places) // _SPELLINGS_READ), None] + np.arange(length)
         spellings: Counter[str] = Counter()
         for run, count in Counter(map(tuple, self.passage.forms[sample].tolist())).items():
             spellings[_join(self.segment.forms[form] for form in run)] += count
-        return _natural(spellings)
-
-    def in_a_sentence(self, name: str) -> str:
-        """A heading without its first capital, unless the records always give it one."""
-        first, _, rest = name.partition(" ")
-        number = self.segment.words.find("".join(words(first)[:1]))
-        is_common = (
-            number and first.istitle() and rest == rest.lower() and self.word(number).islower()
-        )
-        return name[0].lower() + name[1:] if is_common else name
+        return spellings
 
     def _word(self, number: int) -> str:
         places = self._places[self._starts[number] : self._starts[number + 1]]
@@ -60,13 +77,11 @@ def _join(forms: Iterable[str]) -> str:
     return _OUTER_PUNCTUATION.sub("", text)
 
 
-def _natural(spellings: Counter[str]) -> str:
-    """The plural if it is at all usual, as in a heading, and no capitals that it can do without."""
-    by_words: dict[str, Counter[str]] = {}
-    for spelling, count in sorted(spellings.items()):
-        by_words.setdefault(" ".join(words(spelling)), Counter())[spelling] = count
-    chosen = max(by_words, key=lambda key: by_words[key].total() * (2 if key.endswith("s") else 1))
-    variants = by_words[chosen]
-    usual = [spelling for spelling, count in variants.items() if count * 4 >= variants.total()]
-    capitals = {spelling: sum(map(str.isupper, spelling)) for spelling in usual or variants}
-    return min(capitals, key=lambda spelling: (capitals[spelling], -variants[spelling]))
+def _plain(spelling: str) -> str:
+    return " ".join(words(spelling))
+
+
+def _fewest_capitals(variants: Mapping[str, int]) -> str:
+    """Of the usual spellings. A word has a capital at the start of a sentence, or in a title."""
+    usual = [spelling for spelling, n in variants.items() if 3 * n >= max(variants.values())]
+    return min(usual, key=lambda s: (len(_INITIAL_CAPITAL.findall(s)), -variants[s], s))

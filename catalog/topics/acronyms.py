@@ -1,0 +1,46 @@
+"""Finds the acronyms that the records define, so that "MT" joins "machine translation"."""
+
+import re
+from collections import Counter, defaultdict
+
+import numpy as np
+
+from catalog.topics.text import Text
+
+_DEFINED = re.compile(r"\(([A-Z]{2,5})s?\)\W*")
+_FEWEST_DEFINITIONS = 3
+
+
+def acronyms(text: Text) -> dict[int, tuple[int, ...]]:
+    """Each acronym's word, and the words that it stands for.
+
+    It must be defined several times, as in "machine translation (MT)", nearly always the same
+    way, and be no ordinary word.
+    """
+    segment = text.segment
+    field, word_of_form = segment.fields["abstract"], segment.word_of_form
+    bracketed = np.flatnonzero(text.punctuation.bracket).tolist()
+    letters = {f: m[1].lower() for f in bracketed if (m := _DEFINED.fullmatch(segment.forms[f]))}
+    is_definition = np.zeros(len(word_of_form), bool)
+    is_definition[list(letters)] = True
+
+    meanings: defaultdict[int, Counter[tuple[int, ...]]] = defaultdict(Counter)
+    for place in np.flatnonzero(is_definition[field.forms]).tolist():
+        form = int(field.forms[place])
+        before = word_of_form[field.forms[max(0, place - len(letters[form])) : place]].tolist()
+        if "".join(segment.words[word][:1] for word in before) == letters[form]:
+            meanings[int(word_of_form[form])][tuple(before)] += 1
+
+    found = {}
+    for word, counts in meanings.items():
+        meaning, count = max(counts.items(), key=lambda item: item[::-1])
+        if count >= max(_FEWEST_DEFINITIONS, 0.7 * counts.total()) and _is_in_capitals(text, word):
+            found[word] = meaning
+    return found
+
+
+def _is_in_capitals(text: Text, word: int) -> bool:
+    field = text.segment.fields["abstract"]
+    forms, counts = np.unique(field.forms[field.places(word)], return_counts=True)
+    in_capitals = [sum(map(str.isupper, text.segment.forms[form])) > 1 for form in forms.tolist()]
+    return bool(counts[in_capitals].sum() >= 0.9 * counts.sum())
