@@ -8,25 +8,28 @@ from typing import TYPE_CHECKING, Any, Self
 
 from catalog.errors import CatalogError
 from catalog.evaluation.results import Evaluation, Trial
+from catalog.exports import format_called
 from catalog.instance import Instance
 from catalog.progress import Progress, silent
 from catalog.reader import Reader, Status
 from catalog.record import PublicFields, Record
-from catalog.reports import ImportReport
+from catalog.reports import Duplicate, ImportReport, Preview
 from catalog.search.request import Request
 from catalog.search.results import Results
 from catalog.settings import SettingsFile
 from catalog.snapshot import Snapshot
 from catalog.store import records, trees
 from catalog.store.database import Database
+from catalog.store.duplicates import likely_duplicates
 from catalog.topics.outline import ROOT
 from catalog.topics.views import Topic, view
 
 # Writing needs SciPy and the file readers, which a search should not wait to import.
 if TYPE_CHECKING:
     from catalog.evaluation.bench import Bench
-    from catalog.writing.adding import Input
+    from catalog.formats.walking import Walker
     from catalog.writing.editor import Editor
+    from catalog.writing.inputs import Input
 
 _ATTEMPTS_TO_READ = 5
 _NO_RECORDS = "There are no records to cluster. Add some with: catalog add FILE"
@@ -52,18 +55,38 @@ class Catalog:
         *inputs: "Input",
         source: str | None = None,
         encoding: str | None = None,
+        columns: Mapping[str, str] | None = None,
         cluster: bool = True,
     ) -> ImportReport:
-        """Import files or iterables of dicts. Build the first tree, or file into the live one."""
+        """Import files, folders or iterables of dicts. Build the first tree, or file into it.
+
+        `columns` maps names that are not recognised to fields, as in `{"Werk": "title"}`.
+        """
         from catalog.writing import adding
 
-        adding.require_files(inputs)
+        walker = self._walker(inputs, encoding, columns)
         with self._editing() as editor:
-            report = adding.add(editor, inputs, source, encoding)
+            report = adding.add(editor, inputs, source, walker)
             needs_tree = editor.needs_tree()
         if cluster and needs_tree:
             self.cluster()
         return report
+
+    def preview(
+        self,
+        *inputs: "Input",
+        encoding: str | None = None,
+        columns: Mapping[str, str] | None = None,
+    ) -> list[Preview]:
+        """What `add` would read from each file. Nothing is stored."""
+        from catalog.writing.inputs import preview
+
+        return preview(inputs, self._walker(inputs, encoding, columns))
+
+    def duplicates(self) -> list[Duplicate]:
+        """Records from several sources that seem to be one work."""
+        with self.reading() as reader:
+            return likely_duplicates(reader.db)
 
     def remove(self, *ids: str) -> int:
         """Withdraw records, which stay in the store. Returns how many were not yet withdrawn."""
@@ -158,10 +181,22 @@ class Catalog:
         with self.reading() as reader:
             return reader.whole_record(id)
 
-    def export(self) -> Iterator[dict[str, Any]]:
-        """Every record as a dict, private columns included."""
+    def export(
+        self, query: str = "", *, topic: str | None = None, public: bool = False
+    ) -> Iterator[dict[str, Any]]:
+        """Every record as a dict, or those of a search or topic. `public` drops what is private."""
         with self.reading() as reader:
-            yield from reader.export()
+            for item in reader.select(Request(query, topic=topic), public):
+                yield item.as_json()
+
+    def export_text(
+        self, format: str, query: str = "", *, topic: str | None = None, public: bool = False
+    ) -> Iterator[str]:
+        """The same records as the text of a file in one of `catalog.exports.FORMATS`, in pieces."""
+        with self.reading() as reader:
+            yield from format_called(format).write(
+                reader.select(Request(query, topic=topic), public)
+            )
 
     def status(self) -> Status:
         with self.reading() as reader:
@@ -213,6 +248,13 @@ class Catalog:
 
         index, cache = reader.snapshot.index, self.instance.cache
         return open_bench(reader.db, index, reader.settings, cache, against, self.progress)
+
+    def _walker(
+        self, inputs: Sequence["Input"], encoding: str | None, columns: Mapping[str, str] | None
+    ) -> "Walker":
+        from catalog.writing.inputs import walker_for
+
+        return walker_for(inputs, encoding, columns or {}, self.progress, self.instance.folder)
 
     def _editing(self) -> AbstractContextManager["Editor"]:
         from catalog.writing.transaction import editing

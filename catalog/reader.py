@@ -1,14 +1,15 @@
 """One unchanging view of the catalog. A web request reads through exactly one."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
 from sqlite3 import Connection
 from typing import Any
 
 import numpy as np
 
+from catalog.exports.selection import Selection
 from catalog.ids import RECORD_IDS
-from catalog.record import STANDARD_FIELDS, Record
+from catalog.record import Record
 from catalog.search.engine import search
 from catalog.search.request import Request
 from catalog.search.results import Results
@@ -43,7 +44,7 @@ class Status:
 
 @dataclass(frozen=True)
 class Reader:
-    """Records come out with their public fields only, except from `whole_record` and `export`."""
+    """Records come out with their public fields only, unless a method says otherwise."""
 
     db: Connection
     snapshot: Snapshot
@@ -84,17 +85,18 @@ class Reader:
         self._doc(id)
         return next(records.fetch(self.db, [RECORD_IDS.number(id)], originals=True))
 
-    def export(self) -> Iterator[dict[str, Any]]:
-        """For the owner: every live record with all its columns, in the order of their ids."""
-        index, tree = self.snapshot.index, self.snapshot.tree
-        docs = index.live[np.argsort(index.numbers[index.live])]
-        homes = tree.homes[docs].tolist()
-        paths = {leaf: [tree.id(at) for at in tree.outline.path(leaf)] for leaf in set(homes)}
-        found = records.fetch(self.db, index.numbers[docs].tolist())
-        for record, home in zip(found, homes, strict=True):
-            row = {name: getattr(record, name) for name in ("id", "source_id", *STANDARD_FIELDS)}
-            row = {name: list(v) if isinstance(v, tuple) else v for name, v in row.items()}
-            yield row | {"columns": record.columns, "topic_path": list(paths[home])}
+    def select(self, request: Request, public: bool) -> Selection:
+        """For an export: every match in the order of a search, or every record in that of ids."""
+        if request.query.strip() or request.topic or request.filters:
+            hits = self.search(replace(request, limit=len(self), offset=0)).hits
+            numbers = [RECORD_IDS.number(hit.id) for hit in hits]
+        else:
+            numbers = np.sort(self.snapshot.index.numbers[self.snapshot.index.live]).tolist()
+        return Selection(self.db, self.snapshot, self.settings, numbers, public)
+
+    def select_one(self, id: str, public: bool) -> Selection:
+        self._doc(id)
+        return Selection(self.db, self.snapshot, self.settings, [RECORD_IDS.number(id)], public)
 
     def status(self) -> Status:
         tree, folder = self.snapshot.tree, self.snapshot.folder

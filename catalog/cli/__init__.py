@@ -2,7 +2,7 @@
 
 import click
 
-from catalog.cli import algorithms, evaluating, records, searching, serving, topics
+from catalog.cli import adding, algorithms, evaluating, records, searching, serving, topics
 from catalog.cli.common import CatalogGroup, instance_option
 
 
@@ -18,7 +18,8 @@ def main() -> None:
 
 for command in (
     serving.demo,
-    records.add,
+    adding.add,
+    adding.duplicates,
     records.remove,
     topics.cluster,
     topics.topics,

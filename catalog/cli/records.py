@@ -1,4 +1,4 @@
-"""Commands that put records in, take them out, and count them."""
+"""Commands that withdraw records, export them, and count them."""
 
 import sys
 
@@ -13,58 +13,7 @@ from catalog.cli.common import (
     show_json,
     tell,
 )
-from catalog.reports import FileReport
-
-_LISTED = 10
-
-
-@click.command()
-@click.argument("paths", nargs=-1, required=True, metavar="PATH...")
-@click.option("--source", metavar="NAME", help="Whose ids these are. Default: worked out.")
-@click.option("--encoding", metavar="NAME", help="Such as cp1252. Default: detected.")
-@click.option("--no-cluster", is_flag=True, help="Do not build the first tree.")
-@json_option
-@instance_option
-def add(
-    paths: tuple[str, ...],
-    source: str | None,
-    encoding: str | None,
-    no_cluster: bool,
-    as_json: bool,
-) -> None:
-    """Import CSV or JSON Lines files, compressed or not."""
-    with open_catalog() as library:
-        report = library.add(*paths, source=source, encoding=encoding, cluster=not no_cluster)
-        now = library.status()
-    for file in report.files:
-        _tell_of(file)
-    tell(f"The catalog has {counted(now.records, 'record')} in {counted(now.topics, 'topic')}.")
-    if now.should_cluster and now.topics:
-        tell("It has grown much since its topics were found. To find them afresh: catalog cluster")
-    if as_json:
-        show_json(report.as_json())
-    if any(file.error for file in report.files):
-        raise SystemExit(1)
-
-
-def _tell_of(file: FileReport) -> None:
-    if file.error:
-        tell(f"Error: {file.error}")
-        return
-    source = f"{'new' if file.is_new_source else 'known'} source {file.source!r}"
-    tell(
-        f"{file.name}: {file.added:,} added, {file.updated:,} updated,"
-        f" {file.unchanged:,} unchanged, {file.rejected:,} rejected ({source})."
-    )
-    for reject in file.rejects[:_LISTED]:
-        tell(f"  Rejected {reject.place}: {reject.cause}.")
-    if file.rejected > _LISTED:
-        tell("  --json lists more of the rejects.")
-    if file.shared_ids:
-        tell(f"  {counted(file.shared_ids, 'record')} had the id of another work. Both were kept.")
-    if columns := file.private_columns:
-        more = f" and {len(columns) - _LISTED} more" if len(columns) > _LISTED else ""
-        tell(f"  Kept private: {', '.join(columns[:_LISTED])}{more} (see public_columns).")
+from catalog.exports import FORMATS
 
 
 @click.command()
@@ -83,16 +32,17 @@ def remove(ids: tuple[str, ...], undo: bool, as_json: bool) -> None:
 
 
 @click.command()
-@click.option("--format", type=click.Choice(["jsonl"]), default="jsonl", expose_value=False)
+@click.option("--format", type=click.Choice(list(FORMATS)), default="jsonl", show_default=True)
+@click.option("--query", default="", metavar="QUERY", help="Only what this search finds.")
+@click.option("--topic", metavar="ID", help="Only the records of this topic.")
+@click.option("--public", is_flag=True, help="Only what the public may see.")
 @instance_option
-def export() -> None:
-    """Write every record to stdout, private columns included."""
-    import orjson
-
+def export(format: str, query: str, topic: str | None, public: bool) -> None:
+    """Write records to stdout, private columns included."""
     out = sys.stdout.buffer
     with open_catalog() as library:
-        for row in library.export():
-            out.write(orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE))
+        for text in library.export_text(format, query, topic=topic, public=public):
+            out.write(text.encode())
     out.flush()
 
 

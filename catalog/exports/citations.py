@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from catalog.exports.parts import cited_authors, details, is_body, note, note_text, numbers
+from catalog.exports.parts import cited, details, is_body, note, note_text, numbers
 from catalog.exports.selection import Item
 from catalog.formats import bibtex, csl, latex, own, tagged
 from catalog.formats.kinds import kind_of
@@ -36,7 +36,7 @@ def _ris_tags(record: Record) -> list[tuple[str, Iterable[str]]]:
         ("TY", [kind.code("ris")]),
         ("ID", [record.source_id]),
         ("TI", [record.title]),
-        ("AU", cited_authors(record)),
+        ("AU", map(cited, record.authors)),
         ("PY", [str(record.year or "")]),
         ("T2" if kind.name in _CONTAINERS else "PB", [record.publisher]),
         ("VL", [volume]),
@@ -81,7 +81,7 @@ def _bibtex_fields(record: Record) -> dict[str, str]:
         "isbn": ", ".join(numbers(record, "isbn")),
         "issn": ", ".join(numbers(record, "issn")),
     }
-    names = map(latex.from_text, cited_authors(record))
+    names = map(latex.from_text, map(cited, record.authors))
     links = {"doi": "".join(numbers(record, "doi")[:1]), "url": record.url}
     fields = {
         "author": " and ".join(f"{{{name}}}" if is_body(name) else name for name in names),
@@ -116,7 +116,7 @@ def _csl_variables(record: Record) -> dict[str, Any]:
     variables = {
         "type": kind.code("csl"),
         "title": record.title,
-        "author": [_csl_name(name) for name in cited_authors(record)],
+        "author": [_csl_name(name) for name in map(cited, record.authors)],
         "issued": record.year and {"date-parts": [[record.year]]},
         "container-title" if kind.name in _CONTAINERS else "publisher": record.publisher,
         "volume": volume,

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from xml.sax.saxutils import escape, quoteattr
 
-from catalog.exports.parts import is_body, note_text, numbers
+from catalog.exports.parts import cited, is_body, note_text, numbers
 from catalog.exports.selection import Item
 from catalog.formats.elements import NOT_XML
 from catalog.formats.kinds import kind_of
@@ -31,7 +31,7 @@ def _made(record: Record) -> Marc:
     date = f"s{record.year}    " if record.year and record.year >= 1000 else "nuuuuuuuu"
     fields = [("001", record.source_id)] if record.source_id else []
     fields.append(("008", f"{'':6}{date}xx {'|' * 17}{(languages or ['und'])[0]} d"))
-    names = [("10", "2 ", n) if is_body(n) else ("00", "1 ", n) for n in record.authors]
+    names = [("10", "2 ", n) if is_body(cited(n)) else ("00", "1 ", n) for n in record.authors]
     rows = [
         *(("010", "  ", {"a": lccn}) for lccn in numbers(record, "lccn")[:1]),
         *(("020", "  ", {"a": isbn}) for isbn in numbers(record, "isbn")),

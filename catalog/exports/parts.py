@@ -10,7 +10,8 @@ from catalog.formats.crosswalk import plain
 from catalog.record import Record
 from catalog.reports import Reject
 
-_LIFE_DATES = re.compile(r"(?: \([^()]*\))?, [^,]*\d{3}[^,]*$")
+_QUALIFIED = re.compile(r"([^,()]+, [^,()\d]+?)(?: \([^()]*\))?(?:, [^,]*\d{3}[^,]*)?")
+_INITIALS_LAST = re.compile(r"([^,]*[a-z]) ((?:[A-Z]\.?-?){1,3})")
 _BODY = re.compile(r"(?i)\b(?:and|of|for|the|university|institute|society|committee)\b|[&()\d]")
 _DETAILS = {
     "volume": ("volume", "vl", "vi"),
@@ -30,9 +31,12 @@ def note_text(item: Item, read_back: Record | Reject) -> str:
     return json.dumps(note(item, read_back), ensure_ascii=False)
 
 
-def cited_authors(record: Record) -> list[str]:
-    """A citation has no place for "1775-1817"."""
-    return [_LIFE_DATES.sub("", name) or name for name in record.authors]
+def cited(name: str) -> str:
+    """ "Austen, Jane" for "Austen, Jane, 1775-1817", and "Yang, Z." for "Yang Z."."""
+    if found := _QUALIFIED.fullmatch(name):
+        return found[1]
+    found = None if _BODY.search(name) else _INITIALS_LAST.fullmatch(name)
+    return f"{found[1]}, {found[2]}" if found else name
 
 
 def is_body(name: str) -> bool:

@@ -157,7 +157,7 @@ def headings(cell: object) -> tuple[str, ...]:
     text = "\n".join(found)
     if "*" not in text and " > " not in text and text.count("--") == text.count(" -- "):
         return found
-    text = re.sub(r"(?m)(?:^|(?<=[/\[])|(?<=, ))\*(?=\w)", "", text)
+    text = re.sub(r"(?m)(?:^|(?<=[/\[])|(?<=[,-] ))\*(?=\w)", "", text)
     return values(re.sub(r" ?-- ?| > ", " -- ", text).split("\n"))
 
 

@@ -13,7 +13,7 @@ USUAL = Crosswalk(
         "source_id": "source id, id, record id, identifier, key, book id, accession number",
         "title": "title, article title, document title, book title, headline",
         "authors": "authors, author, author(s), creators, creator, author names, primary author,"
-        " +additional authors, +secondary author",
+        " +secondary author",
         "year": "year, publication year, year published, publication date, published, pubdate,"
         " date published, date issued, issued, date",
         "subjects": "subjects, subject, subject headings, mesh terms",
@@ -89,6 +89,9 @@ _EMBASE = Crosswalk(
 _LENS = Crosswalk(
     {"source_id": "lens id", "subjects": "fields of study", "url": "external url"}, {}, USUAL
 )
+_GOODREADS = Crosswalk(
+    {"authors": "author, +additional authors"}, {"additional authors": cleaning.keywords}, USUAL
+)
 _LIBRARYTHING = Crosswalk(
     # Its "Summary" is only the title, author and year again.
     {"call_number": "other call number, lc classification", "private": "summary"},
@@ -146,6 +149,7 @@ _DIALECTS = {
     "pmid journalbook": _PUBMED,
     "authornames pui": _EMBASE,
     "lensid": _LENS,
+    "bookid additionalauthors": _GOODREADS,
     "bookid primaryauthor": _LIBRARYTHING,
     "authorsort": _CALIBRE,
     "titlesort": _CALIBRE,

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from catalog.errors import UnreadableError
 from catalog.formats.crosswalk import Entry
 from catalog.formats.files import InputFile
-from catalog.formats.table import find_header_line
+from catalog.formats.table import Header, find_header_line
 
 
 @dataclass(frozen=True)
@@ -72,6 +72,7 @@ _BY_NAME = {
 }
 _MARC_DIRECTORY = re.compile(rb"\d{21}\x1e")
 _JSON_START = re.compile(r'\s*(?:\{\s*["}]|\[\s*[{\]])')
+_OBJECT_NEAR_THE_TOP = re.compile(r'(?:.*\n){0,4}\s*\{\s*"')
 _BANNER_LINES = 8
 
 
@@ -127,25 +128,23 @@ def _tagged(file: InputFile) -> Format | None:
 
 
 def _table_or_prose(file: InputFile) -> Format:
-    """Under a document's name, only a header with rows to match makes a table."""
     named = _BY_NAME.get(_suffix(file), TABLE)
-    if named in (TABLE, JSON):
-        has_objects = re.match(r'(?:.*\n){0,4}\s*\{\s*"', file.opening)
-        if has_objects and not find_header_line(has_objects[0], file.mapper)[0].known:
-            return JSON
-        return (
-            TABLE
-            if named is TABLE or find_header_line(file.opening, file.mapper)[0].known
-            else JSON
-        )
     header, separator = find_header_line(file.opening, file.mapper)
-    rows = file.opening.split("\n", header.row + 6)[header.row : header.row + 6]
-    counts = [row.count(separator) for row in rows if row.strip()]
-    if len(counts) < 2 or (named is not PLAIN and (header.row or separator == "|")):
-        return named
-    is_grid = separator in "\t;" and len(set(counts)) == 1 and not header.row and counts[0] > 0
-    is_indented = rows[0].startswith("\t")
-    return TABLE if (header.known > 1 and counts[1]) or (is_grid and not is_indented) else named
+    if named not in (TABLE, JSON):
+        is_quoted = named is not PLAIN and (header.row or separator == "|")
+        return TABLE if not is_quoted and _heads_rows(header, separator, file.opening) else named
+    has_objects = named is JSON or _OBJECT_NEAR_THE_TOP.match(file.opening)
+    return JSON if has_objects and not (header.known and header.row == 0) else TABLE
+
+
+def _heads_rows(header: Header, separator: str, text: str) -> bool:
+    """Under a document's name, it takes more than a line that could be a header to make a table."""
+    lines = [line for line in text.split("\n", header.row + 6)[header.row :][:6] if line.strip()]
+    counts = [line.count(separator) for line in lines]
+    if header.known > 1:
+        return all(counts[:2])
+    is_grid = header.row == 0 and len(counts) > 1 and min(counts) == max(counts) > 0
+    return is_grid and all(header.names) and bool(header.known or separator in "\t;")
 
 
 def _suffix(file: InputFile) -> str:

@@ -28,8 +28,8 @@ _SAMPLE_BYTES = 4_000_000
 _OPENING_BYTES = 200_000
 _COPY_IN_MEMORY = 20_000_000
 _PACKED = (".gz", ".bz2", ".xz", ".zst")
-# Rare encodings that differ from a common one in too few letters to be told from it.
-_NEVER_GUESSED = ["utf-7", "iso8859-15"]
+# Rare encodings that a short file in a common one is often mistaken for.
+_NEVER_GUESSED = ["utf-7", "iso8859-15", "hp-roman8"]
 
 
 class Allowance:
@@ -131,10 +131,7 @@ class InputFile(ExitStack):
 
     def _decoded(self, stream: IO[bytes], ends: str | None = None) -> io.TextIOBase:
         """A byte that is not text becomes U+FFFD, which the import reports."""
-        try:
-            return io.TextIOWrapper(stream, self.encoding, "replace", ends)
-        except LookupError as error:
-            raise UnreadableError(f"{self.encoding!r} is not a known encoding") from error
+        return io.TextIOWrapper(stream, self.encoding, "replace", ends)
 
 
 @contextmanager

@@ -15,7 +15,7 @@ _LAYOUTS_KEPT = 500
 class Mapper:
     def __init__(self, chosen: Mapping[str, str] | None = None) -> None:
         """`chosen` gives the target of some columns, by their names."""
-        self.chosen = {plain(name): _target(given) for name, given in (chosen or {}).items()}
+        self.chosen = {plain(name): target for name, target in (chosen or {}).items()}
         self.columns: dict[str, str | None] = {}
         """Every name met so far, with the field that it can fill."""
         self._layouts: dict[tuple[tuple[str, ...], Crosswalk | None], Layout] = {}
@@ -47,7 +47,7 @@ class Mapper:
         return own.with_note(entry, note, place, original) if note else entry
 
 
-def _target(given: str) -> str:
+def target_called(given: str) -> str:
     """A target can be spelled as a column for it would be: `author` for `authors`."""
     if given in (*TARGETS, PRIVATE):
         return given

@@ -17,16 +17,17 @@ from catalog.reports import Reject
 
 _DECODER = json.JSONDecoder(strict=False)
 _WHOLE_OBJECT = re.compile(r'^\{\s*".*\}[ \t,]*$', re.MULTILINE)
-_BETWEEN_ITEMS = re.compile(r"[\s,\]]*")
+_COMMENTS = re.compile(r"(?:\s|(?://|#|```).*+)*+")
+_BETWEEN_ITEMS = re.compile(r"(?:[\s,\]\x1a]|(?://|#|```).*+)*+")
+_SPANS_LINES = re.compile(r"\[|\{\s*\n|.*[\[{]\s*\n")
 _INDENT = re.compile(r"\s*\n([ \t]*)")
 _WRAPPERS = frozenset({"records", "items", "results", "docs", "data", "message", "response"})
 
 
 def read(file: InputFile) -> Iterator[Entry]:
-    is_lines = file.opening.lstrip()[0] != "[" and (
-        _WHOLE_OBJECT.search(file.opening) or file.path.suffix in (".jsonl", ".ndjson")
-    )
-    if is_lines and not re.match(r"\s*\{\s*\n|.*\[\s*\n", file.opening):
+    opening = file.opening[_end_of(_COMMENTS, file.opening, 0) :]
+    has_lines = _WHOLE_OBJECT.search(opening) or file.path.suffix in (".jsonl", ".ndjson")
+    if has_lines and not _SPANS_LINES.match(opening):
         return _read_lines(file)
     return _read_whole(file.text(), file.mapper)
 
@@ -43,7 +44,8 @@ def read_objects(objects: Iterable[tuple[str, object]], mapper: Mapper) -> Itera
 
 def _read_lines(file: InputFile) -> Iterator[Entry]:
     for number, line in enumerate(file.lines(), 1):
-        if line := line.strip(" \t\n,\ufeff\x1a"):
+        line = line.strip(" \t\n,\ufeff\x1a")
+        if line and (line[0] == "{" or not _COMMENTS.fullmatch(line)):
             place = f"line {number}"
             try:
                 yield from _entries(_parsed(line), place, line, file.mapper)
@@ -52,16 +54,17 @@ def _read_lines(file: InputFile) -> Iterator[Entry]:
 
 
 def _parsed(line: str) -> object:
-    """The slower parser also takes NaN and raw tabs, which programs do write."""
+    """The slower parser also takes NaN, raw tabs and a comma before the last brace."""
     try:
         return orjson.loads(line)
     except orjson.JSONDecodeError:
-        return _DECODER.decode(line)
+        return _DECODER.decode(re.sub(r",\s*\}$", "}", line))
 
 
 def _read_whole(text: str, mapper: Mapper) -> Iterator[Entry]:
     """After a broken item, reading goes on at the next line that opens one at the same depth."""
-    at = text.index("[") + 1 if re.match(r"\s*\[", text) else 0
+    at = _end_of(_COMMENTS, text, 0)
+    at += text.startswith("[", at)
     indent = _INDENT.match(text, at)
     next_item = re.compile(rf"\n{indent[1] if indent else ''}\{{")
     number = 0

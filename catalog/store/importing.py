@@ -57,19 +57,22 @@ def merge(
 
 def _without_our_own(db: Connection, records: Iterable[Record], result: Merge) -> Iterator[Record]:
     """A record that this catalog exported goes back to where it came from, whatever its source."""
-    newest = _newest(db)
+    newest, claimed = _newest(db), set()
     for record in records:
-        found = _STAMP.fullmatch(record.stamp) if record.stamp else None
-        number = int(found[1]) if found else 0
-        history = all_versions(db, number) if 0 < number <= newest else []
-        exported = [version for version in history if stamp_of(version) == record.stamp]
-        if not exported:
+        if not (record.stamp and (found := _STAMP.fullmatch(record.stamp))):
             yield record
-        elif any(versions.overlaid(old, record) is old for old in [*exported, history[-1]]):
+            continue
+        number = int(found[1])
+        history = all_versions(db, number) if number <= newest else []
+        exported = [version for version in history if stamp_of(version) == record.stamp]
+        if exported and any(versions.overlaid(v, record) is v for v in [*exported, history[-1]]):
             result.unchanged += 1
-        else:
+        elif exported and number not in claimed and likeness(exported[-1], record) >= PLAUSIBLE:
             versions.update(db, number, versions.overlaid(history[-1], record))
             result.updated.append(number)
+        else:
+            yield record  # Another catalog's, or a row that was copied to describe a new work.
+        claimed.add(number)
 
 
 def _newest(db: Connection) -> int:
@@ -88,12 +91,12 @@ class _Merger:
     def take_if_plain(self, record: Record) -> bool:
         """Whether the record was plainly new or plainly unchanged, and so is dealt with."""
         key = key_of(record)
-        is_first = self.result.is_new_source and key not in self.keys
+        is_repeated, is_new_source = key in self.keys, self.result.is_new_source
         self.keys.add(key)
-        if not is_first and self._is_stored(key, record):
+        if (is_repeated or not is_new_source) and self._is_stored(key, record):
             return True
-        if is_first or (record.source_id and not self._rivals(key)):
-            self._add(record)
+        if is_new_source or (record.source_id and not self._rivals(key)):
+            self._add(record, shares_id=is_repeated)
             return True
         return False
 
@@ -111,11 +114,11 @@ class _Merger:
             self.claimed.add(number)
             self.result.updated.append(number)
         else:
-            self._add(record)
-            self.result.shared_ids += bool(record.source_id)
+            self._add(record, shares_id=True)
 
-    def _add(self, record: Record) -> None:
+    def _add(self, record: Record, shares_id: bool) -> None:
         self.result.added.append(versions.insert(self.db, self.source, record))
+        self.result.shared_ids += shares_id and bool(record.source_id)
 
     def _is_stored(self, key: str, record: Record) -> bool:
         query = "SELECT number FROM records WHERE key = ? AND source = ? AND digest = ?"

@@ -7,7 +7,7 @@ from flask import Flask, Response
 from jinja2 import ChoiceLoader, FileSystemLoader
 
 from catalog.library import Catalog
-from catalog.web import api, errors, formatting, pages, reading
+from catalog.web import api, downloads, errors, formatting, pages, reading
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; style-src 'self'; img-src 'self';"
@@ -29,6 +29,7 @@ def create_app(instance: str | os.PathLike[str] | None = None) -> Flask:
     errors.install(app)
     app.register_blueprint(pages.blueprint)
     app.register_blueprint(api.blueprint)
+    app.register_blueprint(downloads.blueprint)
     app.after_request(_secured)
     return app
 

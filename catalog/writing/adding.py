@@ -1,6 +1,6 @@
 """Imports files or dicts, and accounts for every record."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from catalog.errors import UnreadableError
@@ -13,22 +13,15 @@ from catalog.store.database import savepoint
 from catalog.store.duplicates import likely_duplicates
 from catalog.store.spool import Spool
 from catalog.writing.editor import Editor
-from catalog.writing.inputs import Input, Tally, readings, require_files
-
-__all__ = ["Input", "add", "require_files"]
+from catalog.writing.inputs import Input, Tally, readings
 
 _ERRORS_SHOWN = 3
 
 
 def add(
-    editor: Editor,
-    inputs: Sequence[Input],
-    source: str | None,
-    encoding: str | None,
-    columns: Mapping[str, str] | None = None,
+    editor: Editor, inputs: Sequence[Input], source: str | None, walker: Walker
 ) -> ImportReport:
     """A file that cannot be read is left out whole. If none can be, that is an error."""
-    walker = Walker(encoding, columns or {}, editor.progress, editor.instance.folder.resolve())
     with Spool() as documents:
         run = _Import(editor, source, documents)
         for found in readings(inputs, walker):

@@ -7,7 +7,9 @@ from pathlib import Path
 
 from catalog.errors import CatalogError, UnreadableError
 from catalog.formats.crosswalk import Entry, plain
+from catalog.formats.mapper import target_called
 from catalog.formats.walking import Failure, Reading, Walker
+from catalog.progress import Progress
 from catalog.record import Record
 from catalog.reports import Notice, Preview, Reject
 
@@ -17,8 +19,14 @@ _LISTED = 1000
 _PREVIEWED = 3
 
 
-def require_files(inputs: Sequence[Input]) -> None:
-    """A mistyped path stops the import before anything is touched."""
+def walker_for(
+    inputs: Sequence[Input],
+    encoding: str | None,
+    columns: Mapping[str, str],
+    progress: Progress,
+    instance: Path,
+) -> Walker:
+    """A mistyped path, encoding or field stops the import before anything is touched."""
     for path in (Path(given) for given in inputs if isinstance(given, str | os.PathLike)):
         try:
             mode = path.stat().st_mode
@@ -26,6 +34,12 @@ def require_files(inputs: Sequence[Input]) -> None:
             raise UnreadableError(f"Cannot import {path}: {error.strerror}.") from error
         if not (stat.S_ISREG(mode) or stat.S_ISDIR(mode)):
             raise UnreadableError(f"Cannot import {path}: it is not a file or a folder.")
+    try:
+        "a".encode(encoding or "utf-8")
+    except (LookupError, UnicodeError) as error:
+        raise CatalogError(f"{encoding!r} is not a known encoding.") from error
+    targets = {name: target_called(given) for name, given in columns.items()}
+    return Walker(encoding, targets, progress, instance.resolve())
 
 
 def readings(inputs: Sequence[Input], walker: Walker) -> Iterator[Reading | Failure]:

@@ -1,0 +1,67 @@
+"""Downloads of a record, a topic or a search, with public fields only."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from flask import Blueprint, Response, current_app
+
+from catalog.errors import NotFoundError, QueryError
+from catalog.exports import FORMATS
+from catalog.exports.selection import Selection
+from catalog.library import Catalog
+from catalog.reader import Reader
+from catalog.web.state import State
+
+MAX_RECORDS = 10_000
+
+blueprint = Blueprint("downloads", __name__, url_prefix="/download")
+
+
+@blueprint.get("/records/<id>.<format>")
+def record(id: str, format: str) -> Response:
+    return _download(id, format, lambda reader: reader.select_one(id, public=True))
+
+
+@blueprint.get("/topics/<id>.<format>")
+def topic(id: str, format: str) -> Response:
+    return _matches(id, format, replace(State.from_url(), topic=id, q=""))
+
+
+@blueprint.get("/search.<format>")
+def search(format: str) -> Response:
+    return _matches("search", format, State.from_url())
+
+
+def _matches(name: str, format: str, state: State) -> Response:
+    request = state.request()
+
+    def select(reader: Reader) -> Selection:
+        if (total := reader.search(replace(request, limit=0, offset=0)).total) > MAX_RECORDS:
+            raise QueryError(
+                f"A download can have at most {MAX_RECORDS:,} records, and this one has {total:,}."
+                " Narrow the search, or choose a subtopic."
+            )
+        return reader.select(request, public=True)
+
+    return _download(name, format, select)
+
+
+def _download(name: str, format: str, select: Callable[[Reader], Selection]) -> Response:
+    """The stream outlives the request, so it holds a view of the catalog of its own."""
+    if format not in FORMATS:
+        raise NotFoundError(f"A download is in one of these formats: {', '.join(FORMATS)}.")
+    library: Catalog = current_app.extensions["catalog"]
+    chosen = FORMATS[format]
+
+    def pieces() -> Iterator[str]:
+        with library.reading() as reader:
+            selection = select(reader)
+            yield ""
+            yield from chosen.write(selection)
+
+    stream = pieces()
+    next(stream)  # An error must come out now, while it can still be a page.
+    response = Response(stream, content_type=f"{chosen.media_type}; charset=utf-8")
+    response.headers.set("Content-Disposition", "attachment", filename=f"{name}.{chosen.suffix}")
+    response.headers["X-Robots-Tag"] = "noindex"
+    return response

@@ -1,0 +1,42 @@
+from dataclasses import dataclass
+
+import pytest
+
+from catalog.errors import UnreadableError
+from catalog.formats.walking import Failure, Walker
+from catalog.record import Record
+from catalog.reports import Notice, Reject
+
+
+@dataclass
+class Read:
+    format: str
+    records: list
+    rejects: list
+    notices: list
+
+    @property
+    def titles(self):
+        return [record.title for record in self.records]
+
+    @property
+    def one(self):
+        assert (len(self.records), self.rejects) == (1, [])
+        return self.records[0]
+
+
+@pytest.fixture
+def read(tmp_path):
+    """Saves text or bytes under a name, and reads the file as an import would."""
+
+    def read(content, name="export", **options):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        for found in Walker(**options).walk(path):
+            if isinstance(found, Failure):
+                raise UnreadableError(found.error)
+            entries = list(found.entries)
+        sorts = ([e for e in entries if isinstance(e, sort)] for sort in (Record, Reject, Notice))
+        return Read(found.format.name, *sorts)
+
+    return read

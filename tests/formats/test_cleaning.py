@@ -1,0 +1,67 @@
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from catalog.formats import cleaning, identifiers
+
+
+@pytest.mark.parametrize(
+    ("clean", "cell", "value"),
+    [
+        (cleaning.line, " Salt\x00 \x1b[31mroads\x1b[0m\r\n", "Salt roads"),
+        (cleaning.line, "E\u0301cluses", "Écluses"),
+        (cleaning.line, "Le MaÃ®tre", "Le Maître"),
+        (cleaning.line, "SÃO PAULO", "SÃO PAULO"),
+        (cleaning.line, float("nan"), ""),
+        (cleaning.prose, "One\r\nTwo\rThree", "One\nTwo\nThree"),
+        (
+            cleaning.without_markup,
+            "<p>H<sub>2</sub>O &amp; a < b</p><p>Ice</p>",
+            "H2O & a < b\nIce",
+        ),
+        (cleaning.unpunctuated, "Salt roads /", "Salt roads"),
+        (cleaning.unpunctuated, "Salt roads.", "Salt roads"),
+        (cleaning.unpunctuated, "Varga, I. M.,", "Varga, I. M."),
+        (cleaning.unpunctuated, "Dykes Ltd.", "Dykes Ltd."),
+        (cleaning.label, "12.0", "12"),
+        (cleaning.label, "2024.10", "2024.10"),
+        (cleaning.label, "/works/OL1W", "/works/OL1W"),
+        (cleaning.label, "/data/scans/moss.pdf", ""),
+        (cleaning.label, r"C:\Books\moss", ""),
+        (cleaning.web_address, "file:///data/moss.pdf", ""),
+        (cleaning.web_address, "https://a.example/1; https://b.example", "https://a.example/1"),
+        (cleaning.values, "A; B||C\nA", ("A", "B", "C")),
+        (cleaning.values, [{"name": "Ilse", "email": "i@example.org"}], ("Ilse",)),
+        (cleaning.keywords, "bees, wax", ("bees", "wax")),
+        (cleaning.keywords, "Child, Preschool; Play", ("Child, Preschool", "Play")),
+        (cleaning.cited_names, "Varga IM, O'Hare RE.", ("Varga IM", "O'Hare RE")),
+        (cleaning.cited_names, "Varga, I.M., Li, X.", ("Varga, I.M.", "Li, X.")),
+        (cleaning.headings, "*Bees--Diseases; Peat > Maps", ("Bees -- Diseases", "Peat -- Maps")),
+        (cleaning.year, "[1962?]", 1962),
+        (cleaning.year, "c1955-<1957>", 1955),
+        (cleaning.year, "03/04/2021", 2021),
+        (cleaning.year, 2012.0, 2012),
+        (cleaning.year, "9999", None),
+        (cleaning.year, "12/3/59", None),
+        (cleaning.languages, "fr.; German; en-GB; ger; und", ("fr", "de", "en")),
+        (identifiers.isbns, "0-9711122-4-x (pbk.)", ("isbn:097111224X",)),
+        (identifiers.isbns, '="978 0 9711122 4 7"', ("isbn:9780971112247",)),
+        (identifiers.isbns, 971112245.0, ("isbn:0971112245",)),
+        (identifiers.isbns_and_issns, "12345679 (Print)", ("issn:1234-5679",)),
+        (identifiers.dois, "https://doi.org/10.1000%2F182.", ("doi:10.1000/182",)),
+        (identifiers.with_schemes, "ISBN:0-9711122-4-X,lens:7", ("isbn:097111224X", "lens:7")),
+        (identifiers.with_schemes, "file:/data/moss.pdf", ()),
+    ],
+)
+def test_a_cell_is_cleaned(clean, cell, value):
+    assert clean(cell) == value
+
+
+@given(st.text(st.characters()))
+def test_any_text_comes_out_storable_and_stays_so(text):
+    cleaned = cleaning.prose(text)
+    cleaned.encode()
+    assert not [c for c in cleaned if unicodedata.category(c) == "Cc" and c not in "\n\t"]
+    assert cleaning.prose(cleaned) == cleaned
