@@ -5,21 +5,21 @@ from collections import Counter, defaultdict
 
 import numpy as np
 
-from catalog.topics.text import Text
+from catalog.arrays import Mask
+from catalog.index.segment import Segment
 
 _DEFINED = re.compile(r"\(([A-Z]{2,5})s?\)\W*")
 _FEWEST_DEFINITIONS = 3
 
 
-def acronyms(text: Text) -> dict[int, tuple[int, ...]]:
+def find_acronyms(segment: Segment, has_bracket: Mask) -> dict[int, tuple[int, ...]]:
     """Each acronym's word, and the words that it stands for.
 
     It must be defined several times, as in "machine translation (MT)", nearly always the same
-    way, and be no ordinary word.
+    way, and be no ordinary word. `has_bracket` has an entry for each form.
     """
-    segment = text.segment
     field, word_of_form = segment.fields["abstract"], segment.word_of_form
-    bracketed = np.flatnonzero(text.punctuation.bracket).tolist()
+    bracketed = np.flatnonzero(has_bracket).tolist()
     letters = {f: m[1].lower() for f in bracketed if (m := _DEFINED.fullmatch(segment.forms[f]))}
     is_definition = np.zeros(len(word_of_form), bool)
     is_definition[list(letters)] = True
@@ -34,13 +34,15 @@ def acronyms(text: Text) -> dict[int, tuple[int, ...]]:
     found = {}
     for word, counts in meanings.items():
         meaning, count = max(counts.items(), key=lambda item: item[::-1])
-        if count >= max(_FEWEST_DEFINITIONS, 0.7 * counts.total()) and _is_in_capitals(text, word):
+        if count >= max(_FEWEST_DEFINITIONS, 0.7 * counts.total()) and _is_in_capitals(
+            segment, word
+        ):
             found[word] = meaning
     return found
 
 
-def _is_in_capitals(text: Text, word: int) -> bool:
-    field = text.segment.fields["abstract"]
+def _is_in_capitals(segment: Segment, word: int) -> bool:
+    field = segment.fields["abstract"]
     forms, counts = np.unique(field.forms[field.places(word)], return_counts=True)
-    in_capitals = [sum(map(str.isupper, text.segment.forms[form])) > 1 for form in forms.tolist()]
+    in_capitals = [sum(map(str.isupper, segment.forms[form])) > 1 for form in forms.tolist()]
     return bool(counts[in_capitals].sum() >= 0.9 * counts.sum())

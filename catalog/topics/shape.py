@@ -24,6 +24,7 @@ SMALLEST_SUBTOPIC = 3
 
 _MOST_TOP_TOPICS = 24
 _MOST_CHILDREN = 14
+_LARGE = 20_000
 _SAMPLE_PER_TOPIC = 150
 
 
@@ -41,9 +42,13 @@ def leaf_limit(records: int) -> int:
 
 
 def top_choice(records: int) -> Choice:
-    """From 2 to 6 topics for 36 records, 4 to 18 for 300, and 16 to 24 from 30,000."""
+    """From 2 to 6 topics for 36 records, 4 to 17 for 300, and 12 to 24 from 12,000.
+
+    A large collection leans to more: too few would leave one topic as a catch-all.
+    """
     most = min(_MOST_TOP_TOPICS, max(1, round(math.sqrt(records))))
-    return Choice(min(most, 16, max(2, round(records**0.3 / 1.4))), most)
+    fewest = min(most, 12, max(2, round(records**0.3 / 1.4)))
+    return Choice(fewest, most, 0.7 if records < _LARGE else 0.55)
 
 
 def subtopic_choice(records: int, limit: int) -> Choice:

@@ -11,7 +11,6 @@ from scipy import sparse
 from catalog.arrays import Ints, offsets
 from catalog.plugin.preparation import Preparation
 from catalog.plugin.vectors import Matrix
-from catalog.topics.acronyms import acronyms
 from catalog.topics.text import Text
 
 FIELD_WEIGHTS = {"title": 2, "subject": 5, "abstract": 1, "text": 1, "other": 1}
@@ -48,7 +47,7 @@ def read_terms(text: Text, preparation: Preparation) -> Terms:
     column_of_form = column_of_word[segment.word_of_form]
     by_field = (_field_counts(text, name, column_of_form, len(firsts)) for name in FIELD_WEIGHTS)
     counts: Matrix = reduce(operator.add, by_field)
-    counts = _spelt_out(counts, acronyms(text), column_of_word)
+    counts = _spelt_out(counts, text.acronyms, column_of_word)
     fingerprints = counts @ np.random.default_rng(0).random(len(firsts))
     docs = np.argsort(fingerprints, kind="stable")
     return Terms(counts[docs], docs, by_use[firsts])
@@ -77,4 +76,7 @@ def _field_counts(text: Text, name: str, column_of_form: Ints, width: int) -> Ma
     # The way round by columns is two counting sorts, which beats sorting each row.
     by_column = sparse.csr_array(arrays, shape=(len(sizes), width)).tocsc()
     by_column.sum_duplicates()
+    if name == "subject":
+        # "Fiction" after each of five headings is a rule of cataloguing, not an emphasis.
+        by_column.data[:] = FIELD_WEIGHTS[name]
     return by_column.tocsr()

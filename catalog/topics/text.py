@@ -10,6 +10,7 @@ import regex
 from catalog.arrays import Floats, Ints, Mask, offsets, spans
 from catalog.index.segment import Segment
 from catalog.index.words import is_unspaced, words
+from catalog.topics.acronyms import find_acronyms
 
 _PROSE_FIELDS = ("abstract", "text", "other")
 _SENTENCE_WORDS = 3
@@ -63,6 +64,10 @@ class Text:
         for mask, pattern in zip(masks, patterns, strict=True):
             mask[marked] = [bool(pattern.search(forms[number])) for number in marked]
         return Punctuation(*masks)
+
+    @cached_property
+    def acronyms(self) -> dict[int, tuple[int, ...]]:
+        return find_acronyms(self.segment, self.punctuation.bracket)
 
     def opening_places(self, field: str, docs: Ints, length: int) -> tuple[Ints, Ints]:
         """The places of each doc's first `length` forms, and how many each doc has."""

@@ -1,28 +1,30 @@
 """Chooses each topic's name: the phrase that best covers it and sets it apart."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 
 from catalog.arrays import Floats, Ints, best_first
-from catalog.index.stems import stemmer
-from catalog.index.stopwords import function_words
 from catalog.index.words import words
 from catalog.plugin.vectors import Matrix
 from catalog.topics.naming.candidates import Candidates
 from catalog.topics.naming.spelling import capitalised
 from catalog.topics.outline import Outline
+from catalog.topics.text import Text
 
 _SHORTLIST = 30
 _BREADTH = 0.6
 """How much covering the topic matters, against being peculiar to it."""
-_COVERS = 0.6
-"""A name that fewer of the topic's records hold looks for a second phrase."""
+_COVERS = (0.6, 0.25)
+"""A name that fewer of the topic's records hold looks for a second phrase, and for a third."""
 _WORTH_JOINING = 0.6
-"""What a second phrase must score on the remaining records, as a share of the first's score."""
-_LONGEST_PAIR = 52
+"""What a further phrase must score on the remaining records, as a share of the first's score."""
+_LONGEST_JOINED = 50
+
+Meaning = frozenset[int]
+"""The families of a phrase's content words. Phrases with one meaning are repeats."""
 
 
 @dataclass(frozen=True)
@@ -33,54 +35,61 @@ class _Option:
 
 class Labeller:
     def __init__(
-        self, candidates: Candidates, outline: Outline, homes: Ints, subtrees: Matrix, language: str
+        self, text: Text, candidates: Candidates, outline: Outline, homes: Ints, subtrees: Matrix
     ) -> None:
         """`homes` is each row's leaf, and `subtrees` is topics × rows."""
-        self.candidates, self.outline, self.homes = candidates, outline, homes
+        self.text, self.candidates, self.outline, self.homes = text, candidates, outline, homes
         self.counts = subtrees @ candidates.holders.T.tocsr()
         self.sizes = np.diff(subtrees.indptr)
         self.everywhere = candidates.holders.sum(axis=1)
-        self.language = language
         self.spell = cache(candidates.spell)
-        self.stems = cache(self._stems)
+        self.meaning = cache(self._meaning)
 
     def name_children(
         self,
         parent: int,
         children: Sequence[int],
         above: Sequence[str],
-        hints: dict[int, list[str]],
+        hints: Mapping[int, list[str]],
     ) -> Iterator[tuple[int, str]]:
-        """The child with the strongest claim chooses first. `above` are the ancestors' names."""
+        """The child with the strongest claim chooses first. One with no phrase left is skipped.
+
+        `above` are the ancestors' names, and `hints` the words by which an algorithm named a child.
+        """
         in_parent = self.counts[parent : parent + 1].toarray()[0]
         shortlists = {child: self._shortlist(child, in_parent) for child in children}
-        said = frozenset().union(*map(self.stems, above))
-        taken: set[frozenset[str]] = set()
+        said = frozenset[int]().union(*map(self.meaning, above))
+        taken: set[Meaning] = set()
 
-        def strength(child: int) -> float:
-            return max((option.score for option in shortlists[child]), default=0)
+        def still_free(child: int) -> Iterator[_Option]:
+            for option in shortlists[child]:
+                if not (self._meaning_of(option) <= said or self._meaning_of(option) in taken):
+                    yield option
 
         firsts = {}
-        for child in sorted(children, key=strength, reverse=True):
-            options = [o for o in shortlists[child] if not self._stems_of(o) <= said]
-            shortlists[child] = options
-            wanted = self.stems(" ".join(hints.get(child, ())))
-            free = [o for o in options if self._stems_of(o) not in taken]
-            first = next((o for o in free if wanted <= self._stems_of(o) | said), None)
-            if first:
+        for child in sorted(
+            children, key=lambda c: -shortlists[c][0].score if shortlists[c] else 0
+        ):
+            wanted = self.meaning(" ".join(hints.get(child, ()))) - said
+            if first := next((o for o in still_free(child) if wanted <= self._meaning_of(o)), None):
                 firsts[child] = first
-                taken.add(self._stems_of(first))
+                taken.add(self._meaning_of(first))
             elif wanted:
-                fresh = [word for word in hints[child] if not self.stems(word) <= said]
-                yield child, _listed(fresh or hints[child])
+                yield child, _listed([word for word in hints[child] if self.meaning(word) & wanted])
         for child, first in firsts.items():
-            others = [o for o in shortlists[child] if self._stems_of(o) not in taken]
-            second = None if child in hints else self._complement(child, first, others)
-            if second:
-                taken.add(self._stems_of(second))
-            yield child, _listed([self.spell(o.candidate) for o in (first, second) if o])
+            chosen = [first]
+            while child not in hints and (
+                more := self._complement(child, chosen, still_free(child))
+            ):
+                chosen.append(more)
+                taken.add(self._meaning_of(more))
+            yield child, _listed([self.spell(option.candidate) for option in chosen])
 
     def _shortlist(self, topic: int, in_parent: Floats) -> list[_Option]:
+        """Best first, by quality × coverage^0.6 × precision^0.4.
+
+        Coverage is the share of the topic that holds the phrase, less that of its siblings.
+        """
         run = slice(self.counts.indptr[topic], self.counts.indptr[topic + 1])
         candidates, counts = self.counts.indices[run], self.counts.data[run]
         size, parent_size = self.sizes[[topic, self.outline.parents[topic]]]
@@ -94,20 +103,26 @@ class Labeller:
         best = best_first(scores * (1 - candidates * 1e-14), _SHORTLIST)
         return [_Option(int(candidates[i]), float(scores[i])) for i in best if scores[i] > 0]
 
-    def _complement(self, topic: int, first: _Option, options: list[_Option]) -> _Option | None:
-        """The phrase that best names the records that the first leaves out, if one is needed."""
-        covered = self._holders(first, topic)
-        if len(covered) >= _COVERS * self.sizes[topic]:
+    def _complement(
+        self, topic: int, chosen: list[_Option], options: Iterator[_Option]
+    ) -> _Option | None:
+        """The phrase that best names the records that the chosen leave out, if one is needed."""
+        if len(chosen) > len(_COVERS):
             return None
-        best, needed = None, _WORTH_JOINING * first.score
+        covered = np.unique(np.concatenate([self._holders(option, topic) for option in chosen]))
+        if len(covered) >= _COVERS[len(chosen) - 1] * self.sizes[topic]:
+            return None
+        so_far = " and ".join(self.spell(option.candidate) for option in chosen)
+        best, needed = None, _WORTH_JOINING * chosen[0].score
         for option in options:
             if option.score <= needed:
                 break
-            holders = self._holders(option, topic)
-            gain = option.score * (1 - np.isin(holders, covered).mean()) ** 0.75
-            length = len(self.spell(first.candidate) + self.spell(option.candidate))
-            is_new = not _roots(self._stems_of(option)) & _roots(self._stems_of(first))
-            if gain > needed and is_new and length <= _LONGEST_PAIR:
+            phrase = self.spell(option.candidate)
+            gain = (
+                option.score * (1 - np.isin(self._holders(option, topic), covered).mean()) ** 0.75
+            )
+            fits = len(so_far + phrase) <= _LONGEST_JOINED and not self._overlap(so_far, phrase)
+            if fits and gain > needed:
                 best, needed = option, gain
         return best
 
@@ -116,17 +131,20 @@ class Labeller:
         rows = matrix.indices[matrix.indptr[option.candidate] : matrix.indptr[option.candidate + 1]]
         return rows[self.outline.holds(topic, self.homes[rows])]
 
-    def _stems_of(self, option: _Option) -> frozenset[str]:
-        return self.stems(self.spell(option.candidate))
+    def _overlap(self, one: str, other: str) -> bool:
+        """By the starts of the stems, so that "summary" is not joined to "summarization"."""
+        stems = self.text.segment.stems
+        first, second = ({stems[family][:5] for family in self.meaning(p)} for p in (one, other))
+        return bool(first & second)
 
-    def _stems(self, name: str) -> frozenset[str]:
-        found = [word for word in words(name) if word not in function_words(self.language)]
-        return frozenset(stemmer(self.language).stemWords(found))
+    def _meaning_of(self, option: _Option) -> Meaning:
+        return self.meaning(self.spell(option.candidate))
 
-
-def _roots(stems: frozenset[str]) -> set[str]:
-    """Coarser than stems, so that "summary" is not joined to "summarization"."""
-    return {stem[:5] for stem in stems}
+    def _meaning(self, phrase: str) -> Meaning:
+        segment = self.text.segment
+        known = [number for word in words(phrase) if (number := segment.words.find(word))]
+        in_full = [word for number in known for word in self.text.acronyms.get(number, (number,))]
+        return frozenset(int(segment.family_of_word[w]) for w in in_full if self.text.is_content[w])
 
 
 def _listed(phrases: Sequence[str]) -> str:

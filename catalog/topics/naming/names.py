@@ -43,9 +43,7 @@ def name_topics(
         language_candidates(passage, len(homes)),
         *phrase_candidates(passage, speller, len(homes)),
     ]
-    labeller = Labeller(
-        Candidates.join(sources), outline, homes, subtrees, text.segment.basis.language
-    )
+    labeller = Labeller(text, Candidates.join(sources), outline, homes, subtrees)
 
     def spell(column: int) -> str:
         return speller.word(int(terms.word_of_column[column]))
