@@ -4,7 +4,7 @@ from catalog.arrays import Floats, Ints, Mask
 from catalog.plugin.check import check_algorithm
 from catalog.plugin.cluster import Algorithm, Cluster, clusters_of
 from catalog.plugin.corpus import Corpus
-from catalog.plugin.kmeans import best_kmeans, cohesion, seed_centroids, spherical_kmeans
+from catalog.plugin.kmeans import best_kmeans, cohesion, seed_centroids, spherical_kmeans, svd_width
 from catalog.plugin.merging import crowding_weights, merged_kmeans
 from catalog.plugin.mixture import refine_by_words
 from catalog.plugin.overlap import overlapping_clusters
@@ -53,6 +53,7 @@ __all__ = [
     "scaled_rows",
     "seed_centroids",
     "spherical_kmeans",
+    "svd_width",
     "truncated_svd",
     "unit_rows",
     "with_data",

@@ -26,6 +26,11 @@ def best_kmeans(
     return spherical_kmeans(vectors, unit_rows(sums), rounds)
 
 
+def svd_width(k: int, per_cluster: int) -> int:
+    """Dimensions enough to find `k` clusters in. Beyond a few hundred they only cost time."""
+    return min(200, max(20, per_cluster * k))
+
+
 def cohesion(sums: Floats) -> float:
     """What k-means makes great: the total cosine of unit rows to their centroids, Σ |sum|."""
     return float(np.linalg.norm(sums, axis=1).sum())

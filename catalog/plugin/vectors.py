@@ -89,7 +89,7 @@ def truncated_svd(
     width = min(dimensions + _OVERSAMPLING, *matrix.shape)
     if not matrix.nnz:
         return np.zeros(0, np.float32), np.zeros((matrix.shape[1], 0), np.float32)
-    right = rng.standard_normal((matrix.shape[1], width), np.float32)
+    right = rng.random((matrix.shape[1], width), np.float32) - np.float32(0.5)
     for _ in range(rounds + 1):
         right = matrix.T @ _orthonormal(matrix @ right)
     squares, rotation = _eigen(right)

@@ -19,6 +19,7 @@ from catalog.plugin import (
     parameter,
     sample_rows,
     spherical_kmeans,
+    svd_width,
     unit_rows,
 )
 
@@ -46,9 +47,9 @@ class Bisecting:
         "Split by 2-means from a random record and its mirror image, "
         "or across the principal direction.",
     )
-    trials: int = parameter(5, "Mirror splits tried; the tightest is kept.", low=1, high=50)
+    trials: int = parameter(3, "Mirror splits tried; the tightest is kept.", low=1, high=50)
     refine: int = parameter(
-        10,
+        5,
         "Rounds of k-means over the leaves. 0 keeps the tree of splits instead.",
         low=0,
         high=1000,
@@ -57,7 +58,7 @@ class Bisecting:
     def split(self, corpus: Corpus, k: int, rng: np.random.Generator) -> list[Cluster]:
         if not len(corpus.filled):
             return []
-        vectors = corpus.vectors(max(20, 3 * k // 2), rough=True)[corpus.filled]
+        vectors = corpus.vectors(svd_width(k, 1), rough=True)[corpus.filled]
         root, leaves = self._grow(vectors, k, rng)
         if not self.refine:
             return [branch.as_cluster(corpus.filled) for branch in root.halves or [root]]

@@ -14,6 +14,7 @@ from catalog.plugin import (
     clusters_of,
     group_sums,
     parameter,
+    svd_width,
 )
 
 
@@ -30,7 +31,7 @@ class KMeans:
     def split(self, corpus: Corpus, k: int, rng: np.random.Generator) -> list[Cluster]:
         if not len(corpus.filled):
             return []
-        vectors = corpus.vectors(max(20, 3 * k))[corpus.filled]
+        vectors = corpus.vectors(svd_width(k, 3))[corpus.filled]
         if self.form == "spherical":
             labels, _ = best_kmeans(vectors, k, rng, self.starts, self.rounds)
         else:

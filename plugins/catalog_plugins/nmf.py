@@ -20,6 +20,7 @@ from catalog.plugin import (
     overlapping_clusters,
     parameter,
     scaled_rows,
+    svd_width,
     truncated_svd,
     unit_rows,
 )
@@ -74,7 +75,7 @@ class NMF:
         if self.start == "svd":
             return svd_start(matrix, k, rng)
         labels, sums = best_kmeans(
-            corpus.vectors(max(20, 2 * k), rough=True)[corpus.filled], k, rng
+            corpus.vectors(svd_width(k, 2), rough=True)[corpus.filled], k, rng
         )
         topics = unit_rows(group_sums(matrix, labels, len(sums)))
         return indicator(labels, len(sums)).toarray() * (matrix @ topics.T).T, topics

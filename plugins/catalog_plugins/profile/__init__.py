@@ -10,6 +10,7 @@ import numpy as np
 from catalog.plugin import (
     Cluster,
     Corpus,
+    Floats,
     Ints,
     Matrix,
     best_kmeans,
@@ -17,6 +18,7 @@ from catalog.plugin import (
     parameter,
     presence,
     sample_rows,
+    svd_width,
 )
 from catalog_plugins.profile.rounds import (
     LOOSE,
@@ -78,7 +80,7 @@ class Profile:
         for wanted in self._schedule(len(homes), k):
             result = self._converge(concepts, homes, k, wanted)
             homes = _revived(result.homes, homes, k) if self.revive else result.homes
-        return _blended(result) if self.blend else result
+        return _blended(result) if self.blend else _trimmed(result, wanted)
 
     def _schedule(self, documents: int, k: int) -> Iterator[int]:
         """How many documents each cut-off lets in: the nuclei first, and then ever more."""
@@ -95,17 +97,24 @@ class Profile:
         base = self.base or int(ranks.data.max(initial=0)) + 1
         classifier = Classifier(concepts, base, self.overlap, self.exponent)
         scores = classifier.scores(rank_values(ranks, base))
-        cutoff = float(np.partition(scores.max(axis=1), -wanted)[-wanted])
+        cutoff = _cutoff(scores, wanted)
         rounds = classifier.guarded_rounds if self.guarded else classifier.plain_rounds
-        return deque(islice(rounds(scores, homes, cutoff), self.rounds), maxlen=1).pop()
+        # Unguarded, a cluster that swallows the rest can then fall below the cut-off, all at once.
+        results = (r for r in islice(rounds(scores, homes, cutoff), self.rounds) if r.members.any())
+        return deque(results, maxlen=1).pop()
 
 
 def _seed_clusters(corpus: Corpus, k: int, rng: np.random.Generator) -> Ints:
     """Clusters of similar documents to start from, by k-means on a sample. The rest are loose."""
     homes = np.full(len(corpus.filled), LOOSE)
     sample = sample_rows(np.arange(len(homes)), _SEEDS_PER_CLUSTER * k, rng)
-    homes[sample], _ = best_kmeans(corpus.vectors(max(20, 2 * k))[corpus.filled[sample]], k, rng)
+    homes[sample], _ = best_kmeans(corpus.vectors(svd_width(k, 2))[corpus.filled[sample]], k, rng)
     return homes
+
+
+def _cutoff(scores: Floats, wanted: int) -> float:
+    """The highest that `wanted` documents pass."""
+    return float(np.partition(scores.max(axis=1), -wanted)[-wanted])
 
 
 def _revived(homes: Ints, earlier: Ints, k: int) -> Ints:
@@ -119,3 +128,10 @@ def _blended(result: Round) -> Round:
     joins = (result.homes == LOOSE) & result.scores.any(axis=1)
     homes = np.where(joins, result.scores.argmax(axis=1), result.homes)
     return Round(result.scores, homes, result.members | as_members(homes, result.scores.shape[1]))
+
+
+def _trimmed(result: Round, wanted: int) -> Round:
+    """Scores rise as the profiles settle, so more documents pass a cut-off than were meant to."""
+    stays = result.scores.max(axis=1) >= _cutoff(result.scores, wanted)
+    homes = np.where(stays, result.homes, LOOSE)
+    return Round(result.scores, homes, result.members & stays[:, None])
