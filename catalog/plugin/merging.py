@@ -10,6 +10,8 @@ from catalog.plugin.vectors import Matrix, unit_rows
 
 _SAMPLE_PER_CLUSTER = 200
 _ROUNDS = 15
+_CHANCE = 0.05
+"""A cosine that unrelated clusters may have."""
 
 
 def crowding_weights(tfidf: Matrix) -> Floats:
@@ -19,7 +21,8 @@ def crowding_weights(tfidf: Matrix) -> Floats:
     Crowding is x · Σx, as in the weighted NMF of Xu, Liu and Gong (2003).
     """
     crowding: Floats = tfidf @ tfidf.sum(axis=0)
-    return np.minimum(1, np.median(crowding) / crowding, dtype=np.float32)
+    usual = max(float(np.median(crowding)), 1.0)
+    return usual / np.maximum(crowding, usual)
 
 
 def merged_kmeans(
@@ -40,16 +43,18 @@ def merged_kmeans(
 def mergings(sums: Floats, sizes: Floats | Ints) -> Iterator[Ints]:
     """Each cluster's group, from every cluster alone to all in one, a merger at a time.
 
-    The pair merged has the least (1 - cosine) × √(ab / (a + b)), for sizes a and b. Ward's rule,
-    without the root, evens out the sizes. With no size term, outliers would outlast subjects.
+    The pair merged has the least -log(cosine) × (ab / (a + b))^0.75, for sizes a and b. The
+    logarithm keeps unrelated subjects apart however small they are. Ward's rule, with a power
+    of 1, evens out the sizes, and with no size term outliers would outlast subjects.
     """
     products, sizes = (sums @ sums.T).astype(np.float64), sizes.astype(np.float64)
     groups = np.arange(len(sums))
     yield groups
     while len(sizes) > 1:
         lengths = np.sqrt(products.diagonal().clip(1e-12))
-        distances = 1 - products / np.outer(lengths, lengths)
-        costs = distances * np.sqrt(np.outer(sizes, sizes) / np.add.outer(sizes, sizes))
+        cosines = (products / np.outer(lengths, lengths)).clip(0)
+        distances = -np.log((cosines + _CHANCE) / (1 + _CHANCE))
+        costs = distances * (np.outer(sizes, sizes) / np.add.outer(sizes, sizes)) ** 0.75
         np.fill_diagonal(costs, np.inf)
         kept, gone = sorted(divmod(int(costs.argmin()), len(costs)))
         products[kept] += products[gone]

@@ -24,7 +24,7 @@ def refine_by_words(
     """
     count = int(labels.max()) + 1
     shares = np.eye(count, dtype=np.float32)[labels]
-    background = tfidf.sum(axis=0)[:, None] / tfidf.sum() + np.float32(1e-12)
+    background = tfidf.sum(axis=0)[:, None] / max(tfidf.sum(), 1) + np.float32(1e-12)
     for _ in range(rounds):
         term_weights = tfidf.T @ shares
         term_odds = term_weights / term_weights.sum(axis=0).clip(1e-9)

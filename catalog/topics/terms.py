@@ -10,12 +10,15 @@ from scipy import sparse
 
 from catalog.arrays import Ints, offsets
 from catalog.plugin.preparation import Preparation
-from catalog.plugin.vectors import Matrix
+from catalog.plugin.vectors import Matrix, heaviest_terms
 from catalog.topics.text import Text
 
 FIELD_WEIGHTS = {"title": 2, "subject": 5, "abstract": 1, "text": 1, "other": 1}
 """The fields that say what a record is about, and how many times a word in each counts."""
 
+_TERMS_ALWAYS_KEPT = 30
+_LONG = 6
+"""Times the median number of terms in a record."""
 _WORDS_READ = 3000
 """Of each field. The start of a long text is enough to place it."""
 
@@ -48,6 +51,7 @@ def read_terms(text: Text, preparation: Preparation) -> Terms:
     by_field = (_field_counts(text, name, column_of_form, len(firsts)) for name in FIELD_WEIGHTS)
     counts: Matrix = reduce(operator.add, by_field)
     counts = _spelt_out(counts, text.acronyms, column_of_word)
+    counts = _trimmed(counts)
     fingerprints = counts @ np.random.default_rng(0).random(len(firsts))
     docs = np.argsort(fingerprints, kind="stable")
     return Terms(counts[docs], docs, by_use[firsts])
@@ -65,6 +69,20 @@ def _spelt_out(
     shape = counts.shape[1], counts.shape[1]
     expansion = sparse.csr_array((np.ones(len(shorts), np.float32), (shorts, longs)), shape=shape)
     return counts + (counts @ expansion).sorted_indices()
+
+
+def _trimmed(counts: Matrix) -> Matrix:
+    """A text far longer than the others keeps only its commonest terms.
+
+    Long texts would otherwise find each other by all the ordinary words that short ones lack.
+    """
+    sizes = np.diff(counts.indptr)
+    most = max(_TERMS_ALWAYS_KEPT, int(_LONG * np.median(sizes)))
+    is_long = sizes > most
+    if not is_long.any():
+        return counts
+    stacked = sparse.vstack([counts[~is_long], heaviest_terms(counts[is_long], most)], format="csr")
+    return stacked[np.argsort(np.argsort(is_long, kind="stable"))]
 
 
 def _field_counts(text: Text, name: str, column_of_form: Ints, width: int) -> Matrix:

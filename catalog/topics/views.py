@@ -14,6 +14,8 @@ class Topic:
     size: int
     """Its records and those of its subtopics, each counted once."""
     keywords: list[str]
+    see_also: list[str]
+    """The ids of related topics elsewhere in the tree."""
     children: list["Topic"]
 
     def as_json(self) -> dict[str, Any]:
@@ -27,6 +29,7 @@ def view(tree: Tree, position: int, depth: int = MAX_DEPTH) -> Topic:
         label=tree.labels[position],
         size=int(tree.sizes[position]),
         keywords=tree.keywords(position),
+        see_also=list(map(tree.id, tree.see_also(position))),
         children=[view(tree, child, depth - 1) for child in tree.children(position)]
         if depth
         else [],

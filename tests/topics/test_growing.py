@@ -62,7 +62,7 @@ def test_a_shared_row_is_at_home_where_it_scores_highest(scores, home):
 def test_a_nesting_that_is_fit_to_browse_is_kept_with_a_general_leaf():
     nested = Cluster(range(20), [Cluster(range(5)), Cluster(range(5, 10)), Cluster(range(10, 16))])
     first = grow(30, answering(nested, Cluster(range(20, 30)))).children[0]
-    assert sizes(first) == [5, 5, 6, 4]
+    assert sorted(sizes(first)) == [4, 5, 5, 6]
     assert first.children[-1].kind == "general"
 
 

@@ -22,6 +22,7 @@ _AS_A_HEADING = 1.1
 """The quality of a phrase that cataloguers also use as a main heading."""
 _MENTION = 0.45
 """What it is worth that a record has the phrase in its prose, but not in its title or headings."""
+_FOREIGN = 0.6
 _VAGUE = 0.3
 _VAGUE_WORDS = """
     account age analysis application approach article aspect book case century chapter collection
@@ -66,7 +67,7 @@ def phrase_candidates(passage: Passage, speller: Speller, row_count: int) -> Ite
         last = places + (length - 1)
         whole = content[last]
         found = _Occurrences(passage, places[whole], phrases[whole], length)
-        quality = found.quality(edges)
+        quality = found.quality(edges) * _readability(segment, words[found.first_places()])
         if length == 1:
             quality *= _stands_alone(segment, singular[found.first_places()])
         yield found.candidates(quality, edges, speller, row_count)
@@ -166,6 +167,12 @@ def _singulars(segment: Segment) -> Ints:
                     singulars[number] = numbers[guess]
                     break
     return singulars
+
+
+def _readability(segment: Segment, words: Ints) -> Floats:
+    """Readers of the catalog's main language are served first."""
+    main = segment.languages.index(segment.basis.language)
+    return np.where(segment.language_of_word[words] == main, 1, _FOREIGN)
 
 
 def _stands_alone(segment: Segment, words: Ints) -> Floats:

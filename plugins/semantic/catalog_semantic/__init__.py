@@ -1,0 +1,47 @@
+"""Clustering by sentence embeddings, joined with the catalog's own word features."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from catalog.plugin import (
+    Cluster,
+    Corpus,
+    Floats,
+    clusters_of,
+    crowding_weights,
+    merged_kmeans,
+    parameter,
+    refine_by_words,
+    unit_rows,
+)
+
+_DIMENSIONS_PER_CLUSTER = 6
+_MOST_DIMENSIONS = 300
+_ANCHOR = 10
+"""Embeddings are better witnesses than a reduced word space, so records keep closer to them."""
+
+
+@dataclass(frozen=True)
+class Semantic:
+    """Groups records by meaning as well as by words. It downloads a model, and is slow once."""
+
+    model: str = parameter(
+        "Xenova/all-MiniLM-L6-v2",
+        "A folder or a Hugging Face model, with onnx/model.onnx and tokenizer.json.",
+    )
+    tokens: int = parameter(128, "How much of each record the model reads.", low=8, high=8192)
+    words: float = parameter(1.0, "The weight of word features beside the model's.", low=0, high=10)
+
+    def split(self, corpus: Corpus, k: int, rng: np.random.Generator) -> list[Cluster]:
+        # ONNX Runtime is slow to import, and listing the algorithms should not wait for it.
+        from catalog_semantic.embeddings import embed
+
+        meanings = embed(corpus, self.model, self.tokens)
+        # What all the records have in common cannot tell them apart.
+        meanings = unit_rows(meanings - meanings.mean(axis=0))
+        words = corpus.reduced(min(_DIMENSIONS_PER_CLUSTER * k, _MOST_DIMENSIONS))
+        joined: Floats = np.hstack([meanings, self.words * words])
+        vectors = unit_rows(joined)
+        rough = merged_kmeans(vectors, crowding_weights(corpus.tfidf), k, rng)
+        return clusters_of(refine_by_words(corpus.tfidf, vectors, rough, _ANCHOR))

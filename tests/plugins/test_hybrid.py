@@ -1,0 +1,42 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from catalog.plugin import check_algorithm
+from catalog.plugin.answers import check_answer
+from catalog.plugin.merging import mergings
+from catalog_plugins.hybrid import Hybrid
+from matrices import corpus_of, count_tables, rng
+from support import homes, records_on
+
+
+def test_it_keeps_the_contract():
+    check_algorithm(Hybrid())
+
+
+@settings(max_examples=60)
+@given(table=count_tables, k=st.integers(1, 8))
+@pytest.mark.filterwarnings("error")
+def test_any_counts_get_a_sound_answer(table, k):
+    corpus = corpus_of(table)
+    check_answer(Hybrid().split(corpus, k, rng()), corpus, k)
+
+
+def test_a_small_subject_is_not_lost_to_a_large_one(library):
+    sizes = {"bees": 400, "glaciers": 40, "violins": 12}
+    library.add([r for s, count in sizes.items() for r in records_on(s, count)], cluster=False)
+    assert sorted(topic.size for topic in library.cluster("hybrid", 3)) == [12, 40, 400]
+    assert len({path[0] for id, path in homes(library).items() if id.startswith("violins")}) == 1
+
+
+def test_merging_joins_the_most_alike_first():
+    sums = np.array([[1, 0, 0], [0, 1, 0], [0.9, 0, 0.1], [0, 0.6, 0.4]])
+    steps = [groups.tolist() for groups in mergings(sums, np.ones(4))]
+    assert steps == [[0, 1, 2, 3], [0, 1, 0, 2], [0, 1, 0, 1], [0, 0, 0, 0]]
+
+
+def test_it_beats_the_published_figure_of_kmeans_on_real_titles(library, data):
+    library.add(data / "labelled/stackoverflow.jsonl.gz", cluster=False)
+    library.cluster("hybrid", 20, depth=1)
+    assert library.evaluate("label").against.nmi > 0.68
