@@ -57,8 +57,9 @@ class Strings:
     """A list of strings, stored as UTF-8 bytes and their offsets."""
 
     def __init__(self, arrays: Mapping[str, Array], name: str) -> None:
-        self._data = arrays[f"{name}.bytes"].data
-        self._offsets = arrays[f"{name}.offsets"].data
+        self.data, self.offsets = arrays[f"{name}.bytes"], arrays[f"{name}.offsets"]
+        # A memoryview is sliced and indexed several times faster than an array.
+        self._data, self._offsets = self.data.data, self.offsets.data
 
     @staticmethod
     def pack(name: str, strings: Iterable[str]) -> NamedArrays:
@@ -76,12 +77,13 @@ class Strings:
         return map(self.__getitem__, range(len(self)))
 
 
-class SortedStrings(Strings):
-    """Strings in order, with their first eight bytes as numbers so that a search runs in C."""
+class Keys(Strings):
+    """Strings with their first eight bytes as numbers, so that most comparing is done in C."""
 
     def __init__(self, arrays: Mapping[str, Array], name: str) -> None:
         super().__init__(arrays, name)
-        self._heads = arrays[f"{name}.heads"].data
+        self.heads = arrays[f"{name}.heads"]
+        self._heads = self.heads.data
 
     @staticmethod
     def pack(name: str, strings: Iterable[str]) -> NamedArrays:
@@ -89,6 +91,8 @@ class SortedStrings(Strings):
         yield from Strings.pack(name, strings)
         yield f"{name}.heads", np.fromiter(map(_head, strings), np.uint64, len(strings))
 
+
+class SortedStrings(Keys):
     def position(self, string: str) -> int:
         """Where the string is, or would go."""
         head = _head(string)

@@ -3,11 +3,12 @@
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
 from sqlite3 import Connection
 from typing import TYPE_CHECKING, Any, Self
 
 from catalog.errors import CatalogError
-from catalog.evaluation.results import Evaluation, Trial
+from catalog.evaluation.results import Evaluation, Retrieval, Trial
 from catalog.exports import format_called
 from catalog.instance import Instance
 from catalog.progress import Progress, silent
@@ -15,14 +16,15 @@ from catalog.reader import Reader, Status
 from catalog.record import PublicFields, Record
 from catalog.reports import Duplicate, ImportReport, Preview
 from catalog.search.request import Request
-from catalog.search.results import Results
+from catalog.search.results import Group, Hit, Results
+from catalog.search.suggestions import Suggestion
 from catalog.settings import SettingsFile
 from catalog.snapshot import Snapshot
 from catalog.store import records, trees
 from catalog.store.database import Database
 from catalog.store.duplicates import likely_duplicates
 from catalog.topics.outline import ROOT
-from catalog.topics.views import Topic, view
+from catalog.topics.views import Placement, Topic, view
 
 # Writing needs SciPy and the file readers, which a search should not wait to import.
 if TYPE_CHECKING:
@@ -134,6 +136,21 @@ class Catalog:
                 self.progress("Scoring", None)
                 return bench.yardstick.score(reader.snapshot.tree, reader.snapshot.index)
 
+    def evaluate_search(
+        self,
+        queries: str | os.PathLike[str],
+        qrels: str | os.PathLike[str],
+        scans: Sequence[float] = (),
+    ) -> list[Retrieval]:
+        """Score searches against judgements in TREC form, at each share of the records scanned."""
+        from catalog.evaluation import retrieval, trec
+
+        asked, judged = trec.read_queries(Path(queries)), trec.read_judgements(Path(qrels))
+        with self.reading() as reader:
+            return retrieval.score_searches(
+                reader.snapshot, asked, judged, scans or retrieval.SCANS
+            )
+
     def compare(
         self,
         algorithms: str | Sequence[str] = (),
@@ -165,11 +182,31 @@ class Catalog:
         any: bool = False,
         scan: float | None = None,
         filters: Mapping[str, str] | None = None,
+        sort: str = "relevance",
     ) -> Results:
         """Two levels: the best topics with their counts, and the best records."""
-        request = Request(query, limit, offset, topic, any, scan, tuple((filters or {}).items()))
+        pairs = tuple((filters or {}).items())
         with self.reading() as reader:
-            return reader.search(request)
+            return reader.search(Request(query, limit, offset, topic, any, scan, pairs, sort))
+
+    def regroup(self, query: str, *, topic: str | None = None, any: bool = False) -> list[Group]:
+        """The best thousand results of a search, sorted into fresh topics."""
+        with self.reading() as reader:
+            return reader.regroup(Request(query, topic=topic, any=any))
+
+    def suggest(self, typed: str) -> list[Suggestion]:
+        """Topics, authors and titles for a query that is still being typed."""
+        with self.reading() as reader:
+            return reader.suggest(typed)
+
+    def similar(self, id: str, limit: int = 5) -> list[Hit]:
+        with self.reading() as reader:
+            return reader.similar(id, limit)
+
+    def placements(self, id: str) -> list[Placement]:
+        """The topics that a record is in, and the words that put it there."""
+        with self.reading() as reader:
+            return reader.placements(id)
 
     def topics(self) -> list[Topic]:
         """The top topics, each with all its subtopics."""

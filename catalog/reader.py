@@ -10,15 +10,20 @@ import numpy as np
 from catalog.exports.selection import Selection
 from catalog.ids import RECORD_IDS
 from catalog.record import Record
-from catalog.search.engine import search
+from catalog.search.engine import Search
+from catalog.search.parser import parse, tidy
+from catalog.search.related import reasons, similar
 from catalog.search.request import Request
-from catalog.search.results import Results
+from catalog.search.results import Group, Hit, Results, hits_of
+from catalog.search.snippets import Highlighter
+from catalog.search.suggestions import Suggestion, suggest
 from catalog.settings import Settings
 from catalog.snapshot import Snapshot
 from catalog.store import records, sources, trees
 from catalog.topics.outline import MAX_DEPTH, ROOT
-from catalog.topics.views import Topic, trail, view
+from catalog.topics.views import Placement, Topic, trail, view
 
+MOST_REGROUPED = 1000
 _DRIFT = 0.25
 """The change in size since the tree was built at which clustering again is advised."""
 
@@ -54,7 +59,28 @@ class Reader:
         return len(self.snapshot.index)
 
     def search(self, request: Request) -> Results:
-        return search(self.snapshot, request)
+        return Search(self.snapshot, request).results()
+
+    def regroup(self, request: Request) -> list[Group]:
+        """The best thousand matches, sorted into fresh topics."""
+        from catalog.search.regrouping import regroup
+
+        best = replace(request, limit=MOST_REGROUPED, offset=0, sort="relevance")
+        hits = hits_of(self.snapshot.index, Search(self.snapshot, best).page())
+        if not hits:
+            return []
+        # The words of the query are in every result, so they would name every group.
+        stop_words = (*self.settings.stop_words, *(() if request.any else (request.query,)))
+        return regroup(hits, self.records([hit.id for hit in hits]), stop_words)
+
+    def suggest(self, typed: str) -> list[Suggestion]:
+        return suggest(self.snapshot, typed)
+
+    def highlighter(self, query: str) -> Highlighter:
+        return Highlighter(self.snapshot.index, parse(tidy(query)))
+
+    def similar(self, id: str, limit: int = 5) -> list[Hit]:
+        return similar(self.snapshot, self._doc(id), limit)
 
     def topics(self, depth: int = MAX_DEPTH) -> list[Topic]:
         return view(self.snapshot.tree, ROOT, depth).children
@@ -66,10 +92,11 @@ class Reader:
         """From a top topic down to this one."""
         return trail(self.snapshot.tree, self.snapshot.tree.position(id))
 
-    def trails_of(self, id: str) -> list[list[Topic]]:
-        """The way down to each of a record's leaves, its home first."""
-        tree = self.snapshot.tree
-        return [trail(tree, leaf) for leaf in tree.leaves_of(self._doc(id)) if leaf != ROOT]
+    def placements(self, id: str) -> list[Placement]:
+        """Each of a record's leaves, its home first."""
+        tree, doc = self.snapshot.tree, self._doc(id)
+        leaves = [leaf for leaf in tree.leaves_of(doc) if leaf != ROOT]
+        return [Placement(trail(tree, at), reasons(self.snapshot, doc, at)) for at in leaves]
 
     def record(self, id: str) -> Record:
         self._doc(id)
@@ -88,8 +115,8 @@ class Reader:
     def select(self, request: Request, public: bool) -> Selection:
         """For an export: every match in the order of a search, or every record in that of ids."""
         if request.query.strip() or request.topic or request.filters:
-            hits = self.search(replace(request, limit=len(self), offset=0)).hits
-            numbers = [RECORD_IDS.number(hit.id) for hit in hits]
+            matches = Search(self.snapshot, replace(request, limit=len(self), offset=0)).page()
+            numbers = self.snapshot.index.numbers[matches.docs].tolist()
         else:
             numbers = np.sort(self.snapshot.index.numbers[self.snapshot.index.live]).tolist()
         return Selection(self.db, self.snapshot, self.settings, numbers, public)

@@ -24,6 +24,7 @@ for command in (
     topics.cluster,
     topics.topics,
     searching.search,
+    searching.show_record,
     records.export,
     evaluating.evaluate,
     evaluating.compare,

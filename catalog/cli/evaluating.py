@@ -16,9 +16,10 @@ from catalog.cli.common import (
     tell,
 )
 from catalog.cli.topics import read_settings, recipe_options
+from catalog.errors import CatalogError
 
 if TYPE_CHECKING:
-    from catalog.evaluation.results import Agreement, Evaluation, Trial
+    from catalog.evaluation.results import Agreement, Evaluation, Retrieval, Trial
 
 _SAMPLE_LABELS = 6
 
@@ -29,10 +30,27 @@ against_option = click.option(
 
 @click.command()
 @against_option
+@click.option(
+    "--queries", metavar="FILE", help="Score searches instead: TREC topics or JSON Lines."
+)
+@click.option("--qrels", metavar="FILE", help="The judgements for --queries, in TREC form.")
+@click.option("--scan", "scans", type=float, multiple=True, metavar="F", help="A share to try.")
 @json_option
 @instance_option
-def evaluate(against: str | None, as_json: bool) -> None:
-    """Score the live tree and its names."""
+def evaluate(
+    against: str | None,
+    queries: str | None,
+    qrels: str | None,
+    scans: tuple[float, ...],
+    as_json: bool,
+) -> None:
+    """Score the live tree and its names, or the searches that go through it."""
+    if queries and qrels and not against:
+        with open_catalog() as library:
+            _show_retrieval(library.evaluate_search(queries, qrels, scans), as_json)
+        return
+    if queries or qrels or scans:
+        raise CatalogError("To score searches give both --queries and --qrels, and no --against.")
     with open_catalog() as library:
         scores = library.evaluate(against)
     if as_json:
@@ -89,6 +107,25 @@ def compare(
             tell(f"Error: {trial.error}")
     if all(trial.error for trial in trials):
         raise SystemExit(1)
+
+
+def _show_retrieval(rows: Sequence["Retrieval"], as_json: bool) -> None:
+    if as_json:
+        show_json([row.as_json() for row in rows])
+        return
+    show(f"Judged queries: {rows[0].queries:,}")
+    _show_table(
+        [
+            {
+                "Scan": f"{row.scan:g}",
+                "Scanned": f"{row.scanned:.1%}",
+                "nDCG@10": f"{row.ndcg_at_10:.3f}",
+                "Precision@10": f"{row.precision_at_10:.3f}",
+                "Recall@100": f"{row.recall_at_100:.3f}",
+            }
+            for row in rows
+        ]
+    )
 
 
 def _show_trials(trials: Sequence["Trial"]) -> None:

@@ -1,36 +1,98 @@
-"""The search command."""
+"""Commands that find and show records."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import TYPE_CHECKING
 
 import click
 
 from catalog.cli.common import counted, instance_option, json_option, open_catalog, show, show_json
+from catalog.errors import QueryError
+from catalog.record import opening
+
+if TYPE_CHECKING:
+    from catalog.search.results import Group, Hit, Results
+
+_HITS_OF_A_GROUP = 3
 
 
-@click.command()
-@click.argument("query", nargs=-1, required=True)
+# Unknown options are words of the query, so that `-peace` needs no quotes.
+@click.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
+@click.argument("words", nargs=-1, required=True, metavar="QUERY")
 @click.option("--limit", type=int, default=10, metavar="N", help="Records to show.")
 @click.option("--offset", type=int, default=0, metavar="N", help="Records to skip.")
 @click.option("--topic", metavar="ID", help="Search inside this topic.")
 @click.option("--any", "any_word", is_flag=True, help="Match any of the words, not all.")
 @click.option("--scan", type=float, metavar="F", help="Score only the best topics: 0.1 is a tenth.")
+@click.option("--sort", default="relevance", help="relevance, year, oldest, title or author.")
+@click.option(
+    "--filter", "pairs", multiple=True, metavar="FACET=VALUE", help="Such as year=1850-1899."
+)
+@click.option("--regroup", is_flag=True, help="Sort the results into fresh topics.")
 @json_option
 @instance_option
 def search(
-    query: tuple[str, ...],
+    words: tuple[str, ...],
     limit: int,
     offset: int,
     topic: str | None,
     any_word: bool,
     scan: float | None,
+    sort: str,
+    pairs: tuple[str, ...],
+    regroup: bool,
     as_json: bool,
 ) -> None:
     """Find the best topics, and then the best records."""
+    from catalog.search.request import Request
+
+    if mistyped := [word for word in words if word.startswith("--") and " " not in word]:
+        raise QueryError(f"search has no option {mistyped[0]}.")
+    filters = tuple((facet, value) for facet, _, value in (pair.partition("=") for pair in pairs))
+    request = Request(" ".join(words), limit, offset, topic, any_word, scan, filters, sort)
+    with open_catalog() as library, library.reading() as reader:
+        if regroup:
+            _show_groups(reader.regroup(request), as_json)
+        else:
+            _show_results(reader.search(request), as_json)
+
+
+@click.command("show")
+@click.argument("id")
+@json_option
+@instance_option
+def show_record(id: str, as_json: bool) -> None:
+    """Show a whole record, where it is filed and why, and records like it."""
     with open_catalog() as library:
-        results = library.search(
-            " ".join(query), limit, offset=offset, topic=topic, any=any_word, scan=scan
+        record, placements, similar = (
+            library.record(id),
+            library.placements(id),
+            library.similar(id),
         )
+    if as_json:
+        related = {
+            "placements": list(map(asdict, placements)),
+            "similar": list(map(asdict, similar)),
+        }
+        show_json(asdict(record) | related)
+        return
+    fields = asdict(record) | {"text": opening(record.text, 500), "original": "", "columns": ""}
+    for name, value in [*fields.items(), *record.columns.items()]:
+        if value:
+            show(f"{name:<12} {'; '.join(value) if isinstance(value, tuple) else value}")
+    for placement in placements:
+        show(f"\nFiled under {' > '.join(topic.label for topic in placement.trail)}")
+        if placement.words:
+            show(f"for its words {', '.join(placement.words)}")
+    _show_hits("\nSimilar records", similar)
+
+
+def _show_results(results: "Results", as_json: bool) -> None:
     if as_json:
         show_json(results.as_json())
         return
+    if results.did_you_mean:
+        show(f"Did you mean: {results.did_you_mean}\n")
     if results.topics:
         show("Topics")
         for found in results.topics:
@@ -38,5 +100,22 @@ def search(
         show()
     partly = f" among the {results.scanned:,} of the best topics, out of {results.in_scope:,}"
     show(counted(results.total, "record") + (partly if results.scanned < results.in_scope else ""))
-    for hit in results.hits:
+    _show_hits(None, results.hits)
+    _show_hits("\nNear misses, with only some of the words", results.near_misses)
+
+
+def _show_groups(groups: Sequence["Group"], as_json: bool) -> None:
+    if as_json:
+        show_json([group.as_json() for group in groups])
+        return
+    for group in groups:
+        _show_hits(f"{group.label} ({len(group.hits):,})", group.hits[:_HITS_OF_A_GROUP])
+    if not groups:
+        show("0 records")
+
+
+def _show_hits(heading: str | None, hits: Sequence["Hit"]) -> None:
+    if heading and hits:
+        show(heading)
+    for hit in hits:
         show(f"{hit.id:>9} {hit.score:>7.2f}  {hit.title}")

@@ -43,6 +43,22 @@ class Evaluation:
 
 
 @dataclass(frozen=True)
+class Retrieval:
+    """Means over the judged queries, at one setting of `scan`."""
+
+    queries: int
+    scan: float
+    scanned: float
+    """The share of the records that were in fact scored."""
+    ndcg_at_10: float
+    precision_at_10: float
+    recall_at_100: float
+
+    def as_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+@dataclass(frozen=True)
 class Trial:
     """One algorithm's part in a comparison. If it failed, it has only an `error`."""
 

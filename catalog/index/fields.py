@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from catalog.index.identifiers import identifier_word
 from catalog.record import Record
 
 
@@ -32,8 +33,9 @@ def _year(record: Record) -> Sequence[str]:
 
 
 def _identifiers(record: Record) -> Sequence[str]:
-    bare = (identifier.split(":", 1)[-1] for identifier in record.identifiers)
-    return (*bare, *_one(record.call_number))
+    bare = [identifier.split(":", 1)[-1] for identifier in record.identifiers]
+    given = [*bare, record.url] if "doi.org/" in record.url else bare
+    return (*bare, *filter(None, map(identifier_word, given)), *_one(record.call_number))
 
 
 FIELDS = {

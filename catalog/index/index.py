@@ -45,6 +45,11 @@ class Index:
         return self.bases[-1]
 
     @property
+    def language(self) -> str:
+        """The one that most of the text is in."""
+        return self.segments[0].basis.language if self.segments else "en"
+
+    @property
     def is_compact(self) -> bool:
         return len(self.segments) <= 1 and not len(self.deleted)
 

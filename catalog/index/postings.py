@@ -4,14 +4,12 @@ All that a leaf of a query stands for counts as one word: inflections, the compl
 prefix and the near spellings of a fuzzy term.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 import numpy as np
 from whoosh import query
-from whoosh.codec.base import Automata
 
 from catalog.arrays import Ints
-from catalog.index.codec import Cursor
 from catalog.index.fields import DEFAULT_FIELDS
 from catalog.index.index import Index
 from catalog.index.matches import NOTHING, Matches, union
@@ -54,16 +52,13 @@ def expansions(segment: Segment, leaf: query.Query) -> Ints:
             high = words.position(leaf.end + "\0" * (not leaf.endexcl)) if leaf.end else len(words)
             return np.arange(max(low, 1), high)
         case query.FuzzyTerm():
-            cursor = Cursor(words, np.arange(1, len(words)))
-            near = Automata().terms_within(cursor, leaf.text, leaf.maxdist, leaf.prefixlength)
-            return _known(segment, near)
-        case query.Phrase():
-            return _known(segment, leaf.words)
-    return _known(segment, [leaf.text])
+            from rapidfuzz.distance import Levenshtein
 
-
-def _known(segment: Segment, words: Iterable[str]) -> Ints:
-    return np.array([number for word in words if (number := segment.words.find(word))], np.int32)
+            near = segment.near_words.within(leaf.text, leaf.maxdist, Levenshtein.distance)
+            start = leaf.text[: leaf.prefixlength]
+            return np.array([word for word in near if words[word].startswith(start)], np.int32)
+    numbers = segment.word_numbers(leaf.words if isinstance(leaf, query.Phrase) else [leaf.text])
+    return numbers[numbers > 0]
 
 
 def _in_segment(segment: Segment, leaf: query.Query) -> Matches:

@@ -13,11 +13,14 @@ from pathlib import Path
 
 import numpy as np
 
-from catalog.arrays import Array, Floats, Ints, SortedStrings, Strings, load_arrays, spans
+from catalog.arrays import Array, Floats, Ints, Keys, SortedStrings, Strings, load_arrays, spans
 from catalog.index import bm25
 from catalog.index.facets import FACETS, FacetColumn
-from catalog.index.fields import FIELDS
+from catalog.index.fields import DEFAULT_FIELDS, FIELDS
+from catalog.index.nearness import NearWords
+from catalog.index.ordering import SORT_KEYS
 from catalog.index.stems import STEMMED_LANGUAGES, stemmer
+from catalog.index.words import tokens
 
 NO_YEAR = 0
 NO_DOCS = np.zeros(0, np.int32)
@@ -75,6 +78,8 @@ class FieldText:
 
     def places_of_phrase(self, words: Ints) -> Ints:
         """Start from the rarest word, and read the text on either side of it."""
+        if not (len(words) and words.all()):
+            return NO_DOCS
         rarest = int(self.occurrences(words).argmin())
         starts = self.places(words[rarest]) - rarest
         for step, word in enumerate(words):
@@ -90,8 +95,13 @@ class FieldText:
     def frequencies(self, places: Ints) -> tuple[Ints, Floats]:
         """The documents of these sorted places, and the BM25F frequency that they give each."""
         docs, counts = np.unique(self.docs_at(places), return_counts=True)
-        weights = bm25.occurrence_weights(self.field, self.lengths[docs], self._mean_length)
-        return docs, weights * counts.astype(np.float32)
+        return docs, self.occurrence_weights(docs) * counts.astype(np.float32)
+
+    def occurrence_weights(self, docs: Ints) -> Floats:
+        return bm25.occurrence_weights(self.field, self.lengths[docs], self._mean_length)
+
+    def forms_of(self, doc: int) -> Ints:
+        return self.forms[self.starts[doc] : self.starts[doc + 1]]
 
 
 class Segment:
@@ -105,6 +115,7 @@ class Segment:
         self.years = arrays["years"]
         self.titles = Strings(arrays, "titles")
         self.source_ids = Strings(arrays, "source_ids")
+        self.sort_keys = {name: Keys(arrays, f"sort.{name}") for name in SORT_KEYS}
         self.fields = {name: FieldText(arrays, name, basis) for name in FIELDS}
         self.facets = {name: FacetColumn(arrays, name) for name in FACETS}
 
@@ -153,6 +164,28 @@ class Segment:
             )
             found.update(self.family_of_word[self._foreign_words[run.start : run.stop]].tolist())
         return sorted(found)
+
+    def word_numbers(self, words: Iterable[str]) -> Ints:
+        """A word that the segment lacks has the number of the break."""
+        return np.array([self.words.find(word) or 0 for word in words], np.int32)
+
+    def uses(self, words: Ints) -> Ints:
+        """How often each word occurs in the default fields."""
+        return np.sum([self.fields[name].occurrences(words) for name in DEFAULT_FIELDS], axis=0)  # type: ignore[no-any-return]
+
+    def as_written(self, word: str, doc: int) -> str:
+        """The word as the doc spells it, in prose if it can be found there."""
+        for name in ("abstract", "text", "subject", "title"):
+            forms = self.fields[name].forms_of(doc)
+            for form in forms[self.word_of_form[forms] == self.words.find(word)][-1:].tolist():
+                return next(
+                    self.forms[form][start:end] for _, start, end in tokens(self.forms[form])
+                )
+        return word
+
+    @cached_property
+    def near_words(self) -> NearWords:
+        return NearWords(self.words)
 
     def members(self, families: Iterable[int]) -> Ints:
         """The words of these families."""

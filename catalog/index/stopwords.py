@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-import stopwordsiso
 from whoosh.lang.stopwords import stoplists
 
 from catalog.index.words import words
@@ -38,16 +37,20 @@ _OWN_SCRIPT = ("ar", "el", "he", "hi", "hy", "ja", "ko", "zh")
 def commonest_words(language: str) -> frozenset[str]:
     """Snowball's short lists. Being of like size, they can be set against each other."""
     if language in _OWN_SCRIPT:
-        return frozenset(
-            word for word in _single_words(stopwordsiso.stopwords(language)) if not word.isascii()
-        )
+        return frozenset(word for word in _single_words(_long_list(language)) if not word.isascii())
     return frozenset(words(" ".join(stoplists.get(language, ()))))
 
 
 @cache
 def function_words(language: str) -> frozenset[str]:
-    listed = _MORE_ENGLISH.split() if language == "en" else stopwordsiso.stopwords(language)
+    listed = _MORE_ENGLISH.split() if language == "en" else _long_list(language)
     return commonest_words(language).union(_single_words(listed))
+
+
+def _long_list(language: str) -> set[str]:
+    import stopwordsiso
+
+    return set(stopwordsiso.stopwords(language))
 
 
 def _single_words(listed: Iterable[str]) -> Iterator[str]:
@@ -55,4 +58,6 @@ def _single_words(listed: Iterable[str]) -> Iterator[str]:
 
 
 def languages_with_lists() -> set[str]:
+    import stopwordsiso
+
     return set(stopwordsiso.langs())

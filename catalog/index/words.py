@@ -20,6 +20,7 @@ _WORD = regex.compile(
     | {_LETTER} (?: [{_LETTER}\p{{M}}\u00ad\u200c\u200d]++ | ['’] (?= {_LETTER} ) )*+
         (?: (?<= \p{{L}} ) (?: \+\+ | \# ) (?! {_LETTER} ) )?         # C++, C#
     | [{_UNSPACED}&&[\p{{L}}\p{{N}}]] \p{{M}}*
+    | (?<! \S ) & (?! \S )
     """,
     regex.VERBOSE | regex.VERSION1,
 )
@@ -44,6 +45,8 @@ def fold(spelling: str) -> str:
         decomposed = unicodedata.normalize("NFKD", spelling).casefold()
         bare = _OPTIONAL_MARKS.sub("", decomposed).translate(_PLAIN_LETTERS)
         word = unicodedata.normalize("NFC", bare)
+    if word == "&":
+        return "and"
     if "'" in word:
         word = word.replace("s's", "s").replace("'", "")
     return word[:MAX_WORD_LENGTH]

@@ -8,11 +8,21 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from catalog.arrays import Array, Ints, NamedArrays, SortedStrings, Strings, grouped, save_arrays
+from catalog.arrays import (
+    Array,
+    Ints,
+    Keys,
+    NamedArrays,
+    SortedStrings,
+    Strings,
+    grouped,
+    save_arrays,
+)
 from catalog.ids import RECORD_IDS
 from catalog.index import bm25
 from catalog.index.facets import FACETS, FacetWriter
 from catalog.index.fields import DEFAULT_FIELDS, FIELDS
+from catalog.index.ordering import SORT_KEYS
 from catalog.index.segment import NO_YEAR, Basis
 from catalog.index.stems import STEMMED_LANGUAGES, stemmer
 from catalog.index.streams import BREAK, Stream, Tokenizer
@@ -45,12 +55,15 @@ class _Writer:
         self.titles: list[str] = []
         self.source_ids: list[str] = []
         self.declared: list[str] = []
+        self.sort_keys: dict[str, list[str]] = {name: [] for name in SORT_KEYS}
 
     def extend(self, records: Sequence[Record]) -> None:
         for name, field in FIELDS.items():
             self.parts[name].append(self.tokenizer.stream(map(field.values, records)))
         for facet in self.facets:
             facet.extend(records)
+        for name, key in SORT_KEYS.items():
+            self.sort_keys[name] += map(key, records)
         for record in records:
             self.numbers.append(RECORD_IDS.number(record.id))
             self.years.append(record.year or NO_YEAR)
@@ -63,6 +76,8 @@ class _Writer:
         yield "years", np.array(self.years, np.int16)
         yield from Strings.pack("titles", self.titles)
         yield from Strings.pack("source_ids", self.source_ids)
+        for name in SORT_KEYS:
+            yield from Keys.pack(f"sort.{name}", self.sort_keys.pop(name))
         for facet in self.facets:
             yield from facet.arrays()
 

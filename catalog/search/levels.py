@@ -9,10 +9,10 @@ from catalog.index.fields import DEFAULT_FIELDS
 from catalog.index.postings import expansions, has_postings
 from catalog.index.queries import Word, wanted_leaves
 from catalog.snapshot import Snapshot
-from catalog.topics.tree import Tree
 
 TOPICS_OFFERED = 6
 _CANDIDATES = 60
+_GATHERING = 0.7
 _FAMILIES_OF_A_PATTERN = 50
 
 
@@ -43,7 +43,9 @@ class TopicScores:
         """The best leaves under `scope` that together hold at most `budget` records, or one."""
         ends = self.tree.outline.ends
         positions = np.arange(scope, ends[scope])
-        leaves: Ints = positions[(ends[positions] == positions + 1) & (self.tree.sizes[positions] > 0)]
+        leaves: Ints = positions[
+            (ends[positions] == positions + 1) & (self.tree.sizes[positions] > 0)
+        ]
         order = np.lexsort((-self.scores[leaves], -self.words_held[leaves] * all_words))
         fitting = self.tree.sizes[leaves[order]].cumsum().searchsorted(budget, "right")
         return leaves.take(order[: max(1, int(fitting))])
@@ -51,22 +53,18 @@ class TopicScores:
     def offered(self, scope: int, counts: Ints) -> list[int]:
         """The topics below `scope` that best gather the matches, none inside another.
 
-        A profile score is about the square root of the share of a topic that matches. Times the
-        square root of the count, it peaks at the depth where a topic is both full and complete.
+        A profile score is about the square root of the share of a topic that matches. Times a
+        power of the count, it peaks at the depth where a topic is both full and complete.
         """
         tree = self.tree
         below = counts[scope + 1 : tree.outline.ends[scope]].nonzero()[0] + (scope + 1)
         density = (
             self.scores[below] if self.scores.any() else np.sqrt(counts[below] / tree.sizes[below])
         )
-        chosen: list[int] = []
-        for topic in below[best_first(density * np.sqrt(counts[below]), _CANDIDATES)].tolist():
-            if not any(_are_kin(tree, topic, other) for other in chosen):
-                chosen.append(topic)
-                if len(chosen) == TOPICS_OFFERED:
-                    break
-        return chosen
-
-
-def _are_kin(tree: Tree, one: int, other: int) -> bool:
-    return bool(max(one, other) < tree.outline.ends[min(one, other)])
+        ranked = below[best_first(density * counts[below] ** _GATHERING, _CANDIDATES)].tolist()
+        apart = tree.outline.apart(ranked, 2 * TOPICS_OFFERED)
+        # A third topic from one branch waits, so that a word's other senses get their turn.
+        depth = len(tree.outline.path(scope))
+        branches = [tree.outline.path(topic)[depth] for topic in apart]
+        turns = sorted(range(len(apart)), key=lambda n: branches[:n].count(branches[n]) >= 2)
+        return [apart[n] for n in sorted(turns[:TOPICS_OFFERED])]

@@ -1,5 +1,6 @@
 """The query language: Whoosh's parser, with only the syntax that titles seldom contain."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from functools import cache
@@ -9,15 +10,23 @@ from typing import Any
 from whoosh import qparser, query
 
 from catalog.errors import QueryError
-from catalog.index.fields import FIELDS
+from catalog.index.fields import FIELDS, year_word
+from catalog.index.identifiers import identifier_word
 from catalog.index.queries import Word
 from catalog.index.words import is_unspaced, words
 
 MAX_DEPTH = 20
+MAX_PATTERNS = 12
+"""Prefixes, fuzzy terms and ranges, each of which stands for many words."""
 
+_ALIASES = dict.fromkeys(("isbn", "issn", "doi"), "identifier") | {"authors": "author"}
 _QUOTES = str.maketrans(dict.fromkeys("“”„«»", '"'))
-_FIELD = rf"(?<![^\s(-])(?P<text>{'|'.join(FIELDS)}):(?=\S)"
+_SYNTAX = re.compile(r'[:"()*~]|AND|OR|NOT|(?<!\S)-')
+_SPACED_FIELD = re.compile(r"^(title|author|subject|year): ", re.IGNORECASE)
+_FIELD = rf"(?i)(?<![^\s(-])(?P<text>{'|'.join([*FIELDS, *_ALIASES])}):(?=\S)"
 _NOT = r"(?<![^\s(])(NOT(?=[\s(])|-(?=[\w\"(]))"
+_FUZZY = re.compile(r"(.+)~(\d*)")
+_YEARS = re.compile(r"(\d{1,4})?(?:-|–|\.\.)(\d{1,4})?|(\d{1,4})")
 
 
 class SideBySide(query.And):
@@ -26,6 +35,7 @@ class SideBySide(query.And):
 
 class _Group(qparser.AndGroup):
     qclass = SideBySide
+    merging = False
 
 
 class _Parser(qparser.QueryParser):
@@ -33,32 +43,35 @@ class _Parser(qparser.QueryParser):
         plugins = [
             qparser.FieldsPlugin(_FIELD),
             qparser.PhrasePlugin(r'"(?P<text>[^"]*)"(?P<slop>)'),
-            qparser.PrefixPlugin(r'(?<![^\s(:-])(?P<text>[^\s*():"-]+)[*](?![^\s)])'),
             qparser.GroupPlugin(),
             qparser.OperatorsPlugin(Not=_NOT, AndNot=None, AndMaybe=None, Require=None),
         ]
         super().__init__(None, None, plugins, Word, _phrase, _Group)
 
-    def term_query(self, fieldname: str | None, text: str, termclass: type, **_: Any) -> Any:
-        parts = _parts(fieldname, words(text))
-        if parts and termclass is query.Prefix and isinstance(parts[-1], Word):
-            parts[-1] = query.Prefix(fieldname, parts[-1].text)
-        return parts[0] if len(parts) == 1 else SideBySide(parts)
+    def term_query(self, fieldname: str | None, text: str, *_: Any, **__: Any) -> query.Query:
+        return _term(_field(fieldname), text)
 
 
-def parse(text: str, any_word: bool = False) -> query.Query:
-    """Never fails but on a stated limit: what makes no sense as syntax is searched as words."""
-    text = " ".join(unicodedata.normalize("NFC", text).translate(_QUOTES).split())
+def tidy(text: str) -> str:
+    """The query with one kind of quotation mark and of space."""
+    text = unicodedata.normalize("NFC", text.encode(errors="replace").decode())
+    return " ".join(text.translate(_QUOTES).split())
+
+
+def parse(text: str) -> query.Query:
+    """The tree of a tidy query. What makes no sense as syntax is searched as words."""
     if not text:
         return query.Every()
-    depths = accumulate((mark for mark in text if mark in "()"), _deeper, initial=0)
-    if max(depths) > MAX_DEPTH:
-        raise QueryError(f"Brackets can be nested at most {MAX_DEPTH} deep.")
-    try:
-        tree = _settled(_parser().parse(text, normalize=False), any_word)
-    except (AttributeError, IndexError, NotImplementedError, RecursionError):
-        tree = _settled(SideBySide(_parts(None, words(text))), any_word)
-    return query.NullQuery if tree is None else tree
+    if _SYNTAX.search(text):
+        brackets = (mark for mark in text if mark in "()")
+        if max(accumulate(brackets, _deeper, initial=0)) > MAX_DEPTH:
+            raise QueryError(f"Brackets can be nested at most {MAX_DEPTH} deep.")
+        spelt = _SPACED_FIELD.sub(r"\1:", re.sub(r"\bNOT NOT ", "", text))
+        try:
+            return _pruned(_parser().parse(spelt, normalize=False))
+        except (AttributeError, IndexError, NotImplementedError, RecursionError):
+            pass  # Whoosh trips over operators that have nothing to work on.
+    return _pruned(SideBySide([_side_by_side(None, words(chunk)) for chunk in text.split()]))
 
 
 @cache
@@ -70,36 +83,80 @@ def _deeper(depth: int, bracket: str) -> int:
     return depth + 1 if bracket == "(" else max(0, depth - 1)
 
 
+def _field(name: str | None) -> str | None:
+    return name and _ALIASES.get(name.lower(), name.lower())
+
+
+def _term(field: str | None, text: str) -> query.Query:
+    """What stands between two spaces."""
+    if field == "year" and (years := year_range(text)):
+        return query.TermRange(field, *map(year_word, years))
+    if field == "identifier" and (word := identifier_word(text)):
+        return query.Term(field, word)
+    if field == "language":
+        from catalog.languages import language_code
+
+        text = language_code(text)
+    fuzzy = _FUZZY.fullmatch(text)
+    found = _side_by_side(field, words(fuzzy[1] if fuzzy else text)).subqueries
+    if len(found) and isinstance(last := found[-1], Word):
+        if fuzzy:
+            edits = int(fuzzy[2][:2] or (2 if len(last.text) > 4 else 1))
+            found[-1] = query.FuzzyTerm(field, last.text, maxdist=min(edits, 2), prefixlength=0)
+        elif text.endswith("*"):
+            found[-1] = query.Prefix(field, last.text)
+    return SideBySide(found)
+
+
+def year_range(text: str) -> tuple[int, int] | None:
+    """The first and last year of `1990`, `1990-2000`, `1990-` or `-2000`."""
+    years = _YEARS.fullmatch(text)
+    if not years:
+        return None
+    first, last = sorted((int(years[1] or years[3] or 0), int(years[2] or years[3] or 9999)))
+    return first, last
+
+
 def _phrase(fieldname: str | None, pieces: Sequence[str], **_: Any) -> query.Query:
     found = words(" ".join(pieces))
     if len(found) > 1:
-        return query.Phrase(fieldname, found)
-    return query.Term(fieldname, found[0]) if found else SideBySide([])
+        return query.Phrase(_field(fieldname), found)
+    return query.Term(_field(fieldname), found[0]) if found else SideBySide([])
 
 
-def _parts(fieldname: str | None, found: Sequence[str]) -> list[query.Query]:
+def _side_by_side(field: str | None, found: Sequence[str]) -> SideBySide:
     """A run of characters in a script without spaces must be found as it stands."""
     parts = []
     for unspaced, group in groupby(found, is_unspaced):
         run = list(group)
-        parts += [_phrase(fieldname, run)] if unspaced else [Word(fieldname, w) for w in run]
-    return parts
+        parts += [_phrase(field, run)] if unspaced else [Word(field, word) for word in run]
+    return SideBySide(parts)
 
 
-def _settled(tree: query.Query, any_word: bool) -> query.Query | None:
-    """The tree without its empty parts, and with each `SideBySide` made all or any."""
+def _pruned(tree: query.Query) -> query.Query:
+    """The tree without empty parts and needless nesting, if it is within the limits."""
+    result = _without_gaps(tree)
+    if result is None:
+        return query.NullQuery
+    if _patterns(result) > MAX_PATTERNS:
+        raise QueryError(f"A query can have at most {MAX_PATTERNS} terms with *, ~ or a range.")
+    return result
+
+
+def _without_gaps(tree: query.Query) -> query.Query | None:
     if isinstance(tree, query.Not):
-        inner = _settled(tree.query, False)
+        inner = _without_gaps(tree.query)
         return None if inner is None else query.Not(inner)
     if not isinstance(tree, query.CompoundQuery):
         return None if tree is query.NullQuery else tree
-    parts = [part for child in tree if (part := _settled(child, any_word)) is not None]
-    if len(parts) <= 1:
-        return parts[0] if parts else None
-    if not isinstance(tree, SideBySide):
-        return type(tree)(parts)
-    excluded = [part for part in parts if isinstance(part, query.Not)]
-    wanted = [part for part in parts if not isinstance(part, query.Not)]
-    if any_word and wanted:
-        return query.And([query.Or(wanted), *excluded]) if excluded else query.Or(wanted)
-    return query.And(parts)
+    parts: list[query.Query] = []
+    for child in tree:
+        if (part := _without_gaps(child)) is not None:
+            parts += part.subqueries if type(part) is type(tree) else [part]
+    return type(tree)(parts) if len(parts) > 1 else next(iter(parts), None)
+
+
+def _patterns(tree: query.Query) -> int:
+    if isinstance(tree, query.CompoundQuery | query.Not):
+        return sum(map(_patterns, tree.children()))
+    return isinstance(tree, query.Prefix | query.FuzzyTerm | query.TermRange)

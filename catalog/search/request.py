@@ -7,6 +7,8 @@ from catalog.index.facets import FACETS
 
 MAX_QUERY_LENGTH = 10_000
 MAX_FILTERS = 20
+FILTERS = (*FACETS, "year")
+SORTS = ("relevance", "year", "oldest", "title", "author")
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,8 @@ class Request:
     """Score only the records of the best topics, up to this share of the collection."""
     filters: tuple[tuple[str, str], ...] = ()
     """(facet, value) pairs, all of which must hold."""
+    sort: str = "relevance"
+    """One of `SORTS`. `year` puts the newest first."""
 
     def __post_init__(self) -> None:
         if len(self.query) > MAX_QUERY_LENGTH:
@@ -30,8 +34,10 @@ class Request:
             raise QueryError("limit and offset cannot be negative.")
         if self.scan is not None and not 0 < self.scan <= 1:
             raise QueryError("scan is a share of the collection: above 0, and at most 1.")
+        if self.sort not in SORTS:
+            raise QueryError(f"sort must be one of {', '.join(SORTS)}.")
         if len(self.filters) > MAX_FILTERS:
             raise QueryError(f"A search can have at most {MAX_FILTERS} filters.")
         for facet, _ in self.filters:
-            if facet not in FACETS:
-                raise QueryError(f"{facet!r} is not a facet. They are {', '.join(FACETS)}.")
+            if facet not in FILTERS:
+                raise QueryError(f"{facet!r} is not a facet. They are {', '.join(FILTERS)}.")

@@ -1,8 +1,13 @@
 """What a search returns."""
 
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from typing import Any
+
+from catalog.ids import RECORD_IDS
+from catalog.index.index import Index
+from catalog.index.matches import Matches
 
 
 @dataclass(frozen=True)
@@ -21,16 +26,34 @@ class TopicHit:
     """How many of the matches the topic holds."""
     path: tuple[str, ...]
     """The labels of the topics above it."""
+    hits: list[Hit]
+    """Its best few matches."""
 
 
 @dataclass(frozen=True)
 class FacetValue:
     value: str
+    """What a filter takes."""
+    label: str
     count: int
 
 
 @dataclass(frozen=True)
+class Group:
+    """A topic made on the spot from the results of a search."""
+
+    label: str
+    keywords: list[str]
+    hits: list[Hit]
+
+    def as_json(self) -> dict[str, Any]:
+        return asdict(self) | {"count": len(self.hits)}
+
+
+@dataclass(frozen=True)
 class Results:
+    """The help for a search that found little is worked out only if it is asked for."""
+
     total: int
     topics: list[TopicHit]
     hits: list[Hit]
@@ -39,6 +62,35 @@ class Results:
     """How many records the search covered."""
     in_scope: int
     """How many it would have covered without `scan`."""
+    _near_misses: Callable[[], list[Hit]] = field(compare=False, repr=False)
+    _did_you_mean: Callable[[], str | None] = field(compare=False, repr=False)
+
+    @cached_property
+    def near_misses(self) -> list[Hit]:
+        """When few records hold all the words, the best of those that hold some."""
+        return self._near_misses()
+
+    @cached_property
+    def did_you_mean(self) -> str | None:
+        return self._did_you_mean()
 
     def as_json(self) -> dict[str, Any]:
-        return asdict(self)
+        return {
+            "total": self.total,
+            "topics": [asdict(topic) for topic in self.topics],
+            "hits": [asdict(hit) for hit in self.hits],
+            "near_misses": [asdict(hit) for hit in self.near_misses],
+            "did_you_mean": self.did_you_mean,
+            "facets": {name: list(map(asdict, values)) for name, values in self.facets.items()},
+            "scanned": self.scanned,
+            "in_scope": self.in_scope,
+        }
+
+
+def hits_of(index: Index, matches: Matches) -> list[Hit]:
+    hits = []
+    for doc, score in zip(matches.docs.tolist(), matches.scores.tolist(), strict=True):
+        segment, own = index.segment_of(doc)
+        id = RECORD_IDS.of(segment.numbers[own])
+        hits.append(Hit(id, segment.source_ids[own], segment.titles[own], round(score, 4)))
+    return hits

@@ -118,13 +118,14 @@ class Grower:
 
     def _sums(self, nodes: Sequence[Node]) -> Matrix:
         labels = np.repeat(np.arange(len(nodes)), [len(node.rows) for node in nodes])
-        return (
-            indicator(labels, len(nodes))
-            @ self.whole.tfidf[np.concatenate([n.rows for n in nodes])]
-        )
+        vectors: Matrix = self.whole.tfidf[np.concatenate([node.rows for node in nodes])]
+        sums: Matrix = indicator(labels, len(nodes)) @ vectors
+        return sums
 
     def _nearest(self, rows: Ints, sums: Matrix) -> Ints:
-        return np.argmax((self.whole.tfidf[rows] @ unit_rows(sums).T).toarray(), axis=1)
+        vectors: Matrix = self.whole.tfidf[rows]
+        cosines: Matrix = vectors @ unit_rows(sums).T.tocsr()
+        return np.asarray(cosines.toarray().argmax(axis=1))
 
     def _arrange(self, node: Node) -> None:
         """Pass each guest down to the child that it is most like, and order the children."""

@@ -68,7 +68,9 @@ def _spelt_out(
         return counts
     shape = counts.shape[1], counts.shape[1]
     expansion = sparse.csr_array((np.ones(len(shorts), np.float32), (shorts, longs)), shape=shape)
-    return counts + (counts @ expansion).sorted_indices()
+    added: Matrix = counts @ expansion
+    added.sort_indices()
+    return sparse.csr_array(counts + added)
 
 
 def _trimmed(counts: Matrix) -> Matrix:
@@ -81,7 +83,9 @@ def _trimmed(counts: Matrix) -> Matrix:
     is_long = sizes > most
     if not is_long.any():
         return counts
-    stacked = sparse.vstack([counts[~is_long], heaviest_terms(counts[is_long], most)], format="csr")
+    stacked: Matrix = sparse.vstack(
+        [counts[~is_long], heaviest_terms(counts[is_long], most)], format="csr"
+    )
     return stacked[np.argsort(np.argsort(is_long, kind="stable"))]
 
 

@@ -6,7 +6,17 @@ from typing import get_args
 
 import numpy as np
 
-from catalog.arrays import Array, Ints, NamedArrays, Strings, load_arrays, locate, offsets, spans
+from catalog.arrays import (
+    Array,
+    Ints,
+    Mask,
+    NamedArrays,
+    Strings,
+    load_arrays,
+    locate,
+    offsets,
+    spans,
+)
 from catalog.ids import TOPIC_IDS
 from catalog.index.index import Index
 from catalog.store.trees import Kind, TopicRow
@@ -75,6 +85,15 @@ class Tree:
     def leaves_of(self, doc: int) -> list[int]:
         """The doc's home, and then the other leaves that it is in."""
         return [int(self.homes[doc]), *self.guest_leaves[self.guests == doc].tolist()]
+
+    def holds(self, position: int, docs: Ints) -> Mask:
+        """Which of the sorted docs are in the topic."""
+        held = self.outline.holds(position, self.homes[docs])
+        if len(self.guests):
+            held[locate(docs, self.guests[self.outline.holds(position, self.guest_leaves)])[1]] = (
+                True
+            )
+        return held
 
     def docs(self, position: int) -> Ints:
         """The topic's live docs, in order."""

@@ -22,6 +22,16 @@ class Topic:
         return asdict(self)
 
 
+@dataclass(frozen=True)
+class Placement:
+    """Where a record is filed, and why."""
+
+    trail: list[Topic]
+    """From a top topic down to the leaf."""
+    words: list[str]
+    """The record's own words that tie it to the leaf."""
+
+
 def view(tree: Tree, position: int, depth: int = MAX_DEPTH) -> Topic:
     """The topic with `depth` levels of subtopics."""
     return Topic(

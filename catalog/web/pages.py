@@ -5,7 +5,7 @@ from typing import Any
 
 from flask import Blueprint, Response, abort, render_template, request
 
-from catalog.index.facets import FACETS
+from catalog.search.request import FILTERS
 from catalog.web.reading import reader
 from catalog.web.state import PAGE_SIZE, State
 
@@ -27,7 +27,10 @@ def topic(id: str) -> str:
 def record(id: str) -> str:
     found = reader().record(id)
     return render_template(
-        "record.html", record=found, trails=reader().trails_of(id), state=State()
+        "record.html",
+        record=found,
+        trails=[p.trail for p in reader().placements(id)],
+        state=State(),
     )
 
 
@@ -39,7 +42,7 @@ def search() -> str:
 @blueprint.get("/robots.txt")
 def robots() -> Response:
     """Topics and records are for crawlers. Searches and filters, which have no end, are not."""
-    closed = "/search", "/api/", *(f"/*{mark}{facet}=" for facet in FACETS for mark in "?&")
+    closed = "/search", "/api/", *(f"/*{mark}{facet}=" for facet in FILTERS for mark in "?&")
     lines = ["User-agent: *", *(f"Disallow: {request.script_root}{path}" for path in closed)]
     return Response("\n".join(lines) + "\n", mimetype="text/plain")
 

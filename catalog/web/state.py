@@ -6,8 +6,7 @@ from typing import Any
 from flask import request, url_for
 
 from catalog.errors import QueryError
-from catalog.index.facets import FACETS
-from catalog.search.request import Request
+from catalog.search.request import FILTERS, Request
 
 PAGE_SIZE = 20
 MAX_PAGE = 500
@@ -35,7 +34,7 @@ class State:
             topic=args.get("topic") or None,
             any=args.get("any", "").lower() in ("1", "true", "on", "yes"),
             scan=scan,
-            filters=tuple(sorted({(f, v) for f in FACETS for v in args.getlist(f) if v})),
+            filters=tuple(sorted({(f, v) for f in FILTERS for v in args.getlist(f) if v})),
             page=whole_number("page", 1, 1, MAX_PAGE),
         )
 
@@ -53,7 +52,7 @@ class State:
             "q": state.q or None,
             "any": 1 if state.any and state.q else None,
             "scan": state.scan if state.q else None,
-            **{facet: [v for f, v in state.filters if f == facet] for facet in FACETS},
+            **{facet: [v for f, v in state.filters if f == facet] for facet in FILTERS},
             "page": state.page if state.page > 1 else None,
         }
         if state.topic and not state.q:

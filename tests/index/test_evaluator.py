@@ -24,9 +24,22 @@ from catalog.index.updating import update_index
 from catalog.index.words import words
 from catalog.record import Record
 
-SPELLINGS = (
-    "whale Whales whaling wheel sail SAILS, sáil-wheel the (ship) ships c++ 茶叶 — oar".split()
-)
+SPELLINGS = [
+    "whale",
+    "Whales",
+    "whaling",
+    "wheel",
+    "sail",
+    "SAILS,",
+    "sáil-wheel",
+    "the",
+    "(ship)",
+    "ships",
+    "c++",
+    "茶叶",
+    "—",
+    "oar",
+]
 WORDS = sorted({*words(" ".join(SPELLINGS)), "absent"})
 SEARCHED = ("title", "abstract", "subject")
 stem = Stemmer.Stemmer("english").stemWord

@@ -12,6 +12,7 @@ from catalog.index.words import words
     ("text", "expected"),
     [
         ("To Be, or Not to Be", "to be or not to be"),
+        ("Pride & Prejudice, AT&T", "pride and prejudice at t"),
         ("C, C++ and C#; a+b", "c c++ and c# a b"),
         ("Młyny Søndervik Écluses Straße Œuvres", "mlyny sondervik ecluses strasse oeuvres"),
         (unicodedata.normalize("NFD", "Écluses"), "ecluses"),
@@ -27,7 +28,7 @@ def test_words(text, expected):
     assert words(text) == expected.split()
 
 
-@given(st.lists(st.text() | st.text("ab' ’-+#茶é.\n"), max_size=4))
+@given(st.lists(st.text() | st.text("ab' ’-+#&茶é.\n"), max_size=4))
 def test_the_bulk_tokenizer_finds_the_same_words(texts):
     tokenizer = Tokenizer()
     for text in texts:

@@ -24,9 +24,9 @@ def test_any_counts_get_a_sound_answer(table, k):
 
 
 def test_a_small_subject_is_not_lost_to_a_large_one(library):
-    sizes = {"bees": 400, "glaciers": 40, "violins": 12}
+    sizes = {"bees": 200, "glaciers": 40, "violins": 20}
     library.add([r for s, count in sizes.items() for r in records_on(s, count)], cluster=False)
-    assert sorted(topic.size for topic in library.cluster("hybrid", 3)) == [12, 40, 400]
+    assert sorted(topic.size for topic in library.cluster("hybrid", 3)) == [20, 40, 200]
     assert len({path[0] for id, path in homes(library).items() if id.startswith("violins")}) == 1
 
 

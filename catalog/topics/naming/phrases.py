@@ -138,7 +138,7 @@ class _Occurrences:
 
 
 def _ramp(share: Floats, full: float) -> Floats:
-    return np.clip(share / full, 0.01, 1)
+    return (share / full).clip(0.01, 1)
 
 
 def _recurring(places: Ints, keys: Ints, fewest: int) -> tuple[Ints, Ints]:

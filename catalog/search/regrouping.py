@@ -1,0 +1,55 @@
+"""Sorts the results of a search into fresh topics, on the spot."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from catalog.ids import RECORD_IDS
+from catalog.index.index import Index
+from catalog.index.segment import Segment
+from catalog.index.writer import write_segment
+from catalog.progress import silent
+from catalog.record import Record
+from catalog.search.results import Group, Hit
+from catalog.topics.building import Materials, Recipe, build_tree
+from catalog.topics.outline import ROOT
+
+_CHARACTERS_READ = 1200
+
+
+def regroup(
+    hits: Sequence[Hit], records: Sequence[Record], stop_words: Sequence[str]
+) -> list[Group]:
+    """The records get a small index and tree of their own, so the catalog's tree plays no part.
+
+    Groups come largest first, and each keeps its hits in their order.
+    """
+    by_number = {RECORD_IDS.number(record.id): _shortened(record) for record in records}
+    with TemporaryDirectory(prefix="catalog-regroup-", ignore_cleanup_errors=True) as folder:
+        path = Path(folder, "results.segment")
+        segment = Segment(
+            path, write_segment(path, map(by_number.__getitem__, sorted(by_number)), None)
+        )
+        materials = Materials(
+            segment, lambda numbers: map(by_number.__getitem__, numbers), stop_words, Path(folder)
+        )
+        tree = build_tree(materials, Recipe(depth=1), 1, silent).over(Index([segment]))
+        home = dict(
+            zip(map(RECORD_IDS.of, segment.numbers.tolist()), tree.homes.tolist(), strict=True)
+        )
+    topics = sorted(tree.children(ROOT), key=lambda at: (tree.kind(at) != "topic", -tree.sizes[at]))
+    return [
+        Group(tree.labels[at], tree.keywords(at), [hit for hit in hits if home[hit.id] == at])
+        for at in topics
+    ]
+
+
+def _shortened(record: Record) -> Record:
+    return Record(
+        id=record.id,
+        title=record.title,
+        subjects=record.subjects,
+        abstract=record.abstract[:_CHARACTERS_READ],
+        text=record.text[:_CHARACTERS_READ],
+        languages=record.languages,
+    )

@@ -1,0 +1,38 @@
+"""What a record is like, and why it is where it is."""
+
+import numpy as np
+
+from catalog.arrays import best_first
+from catalog.index.evaluator import Evaluator
+from catalog.search.ranking import weighted_words
+from catalog.search.results import Hit, hits_of
+from catalog.search.telling import heaviest, telling_words
+from catalog.snapshot import Snapshot
+from catalog.topics.outline import ROOT
+
+_WORDS_COMPARED = 20
+_REASONS = 6
+
+
+def similar(snapshot: Snapshot, doc: int, limit: int) -> list[Hit]:
+    """The records that best answer this one's most telling words."""
+    words = heaviest(telling_words(snapshot.index, doc), _WORDS_COMPARED)
+    matches = (
+        Evaluator(snapshot.index).run(weighted_words(words)).without(np.array([doc], np.int32))
+    )
+    return hits_of(snapshot.index, matches.where(best_first(matches.scores, limit)))
+
+
+def reasons(snapshot: Snapshot, doc: int, leaf: int) -> list[str]:
+    """The record's words that most tie it to the leaf, rather than to the catalog at large."""
+    ties = {}
+    size = int(snapshot.tree.sizes[leaf])
+    for word, weight in heaviest(telling_words(snapshot.index, doc), 3 * _WORDS_COMPARED).items():
+        families = [segment.families(word) for segment in snapshot.index.segments]
+        here, everywhere = snapshot.profiles.weights(families)[[leaf, ROOT]] ** 2
+        # The record's own use of the word, at most 1, is no evidence.
+        ties[word] = weight * (here - 1 / size - everywhere)
+    segment, own = snapshot.index.segment_of(doc)
+    return [
+        segment.as_written(word, own) for word, tie in heaviest(ties, _REASONS).items() if tie > 0
+    ]

@@ -1,0 +1,99 @@
+"""A short extract of a record, with the words of the query marked."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from whoosh import query
+
+from catalog.index.index import Index
+from catalog.index.postings import expansions, has_postings
+from catalog.index.queries import Word, wanted_leaves
+from catalog.index.stopwords import function_words
+from catalog.index.words import tokens
+from catalog.record import Record, opening
+
+WIDTH = 240
+_LEAD = 50
+_CHARACTERS_READ = 3000
+_WORDS_OF_A_PATTERN = 2000
+
+
+@dataclass(frozen=True)
+class Piece:
+    """Text is never markup. A page escapes it, and marks the pieces that match."""
+
+    text: str
+    is_match: bool = False
+
+
+class Highlighter:
+    def __init__(self, index: Index, tree: query.Query) -> None:
+        self.index = index
+        leaves = [leaf for leaf in wanted_leaves(tree) if has_postings(leaf)]
+        telling = [
+            w
+            for w in leaves
+            if not (isinstance(w, Word) and w.text in function_words(index.language))
+        ]
+        self.wanted = {
+            segment.words[word]: number
+            for number, leaf in enumerate(telling or leaves)
+            if leaf.fieldname not in ("year", "language", "type")
+            for segment in index.segments
+            for word in expansions(segment, leaf)[:_WORDS_OF_A_PATTERN].tolist()
+        }
+
+    def marked(self, text: str) -> list[Piece]:
+        pieces: list[Piece] = []
+        done = 0
+        for _, start, end in self._matches(text):
+            pieces += Piece(text[done:start]), Piece(text[start:end], is_match=True)
+            done = end
+        return [piece for piece in [*pieces, Piece(text[done:])] if piece.text]
+
+    def snippet(self, record: Record) -> list[Piece]:
+        """The passage that has the most of the query's words, or else the opening."""
+        for text in (record.abstract, record.text):
+            text = self._near_first_match(text)
+            if matches := list(self._matches(text)):
+                return self.marked(_best_window(text, matches))
+        return [Piece(start)] if (start := opening(record.abstract or record.text, WIDTH)) else []
+
+    def _matches(self, text: str) -> Iterator[tuple[int, int, int]]:
+        """Which leaf each match is of, and where it starts and ends."""
+        found = tokens(text) if self.wanted else ()
+        return (
+            (self.wanted[word], start, end) for word, start, end in found if word in self.wanted
+        )
+
+    def _near_first_match(self, text: str) -> str:
+        """Of a long text, only a part is tokenized. A plain search finds where."""
+        if len(text) <= _CHARACTERS_READ:
+            return text
+        lower = text.lower()
+        places = (at for word in islice(self.wanted, 50) if (at := _find_word(lower, word)) >= 0)
+        start = max(0, min(places, default=0) - 2 * _LEAD)
+        return text[start : start + _CHARACTERS_READ]
+
+
+def _find_word(text: str, word: str) -> int:
+    return (
+        text.find(word)
+        if not word.isascii()
+        else max(text.find(f" {word}"), text.find(f"\n{word}"))
+    )
+
+
+def _best_window(text: str, matches: list[tuple[int, int, int]]) -> str:
+    def variety(first: int) -> int:
+        start = matches[first][1]
+        return len(
+            {leaf for leaf, _, end in matches[first : first + 30] if end < start + WIDTH - _LEAD}
+        )
+
+    anchor = matches[max(range(len(matches)), key=variety)][1]
+    if anchor <= 2 * _LEAD:
+        return opening(text, WIDTH)
+    space = text.find(" ", anchor - _LEAD, anchor)
+    return "…" + opening(text[space + 1 if space >= 0 else anchor - _LEAD // 3 :], WIDTH)

@@ -1,0 +1,129 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from catalog import Catalog
+from catalog.errors import QueryError
+
+RECORDS = [
+    {
+        "id": "a",
+        "title": "War and peace",
+        "authors": "Tolstoy, Leo",
+        "year": 1869,
+        "language": "ru",
+    },
+    {"id": "b", "title": "The art of war", "subjects": "Strategies", "year": 1910},
+    {"id": "c", "title": "Peace at last", "abstract": "Tolstoy on whaling.", "year": 1990},
+    {"id": "d", "title": "Whales of art", "subjects": ["Cetacea", "Paintings"], "year": 2000},
+]
+
+
+@pytest.fixture(scope="module")
+def four(tmp_path_factory):
+    with Catalog(tmp_path_factory.mktemp("four")) as library:
+        library.add(RECORDS)
+        yield library
+
+
+def ids(library, query, **options):
+    return "".join(sorted(hit.source_id for hit in library.search(query, **options).hits))
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("war peace", "a"),
+        ("war AND peace", "a"),
+        ("war OR peace", "abc"),
+        ("war or peace", ""),
+        ("war NOT peace", "b"),
+        ("war -peace", "b"),
+        ("-war", "cd"),
+        ("NOT NOT war", "ab"),
+        ('war -"art of war"', "a"),
+        ("art -(war OR peace)", "d"),
+        ("(war OR whale) art", "bd"),
+        ("(war art) OR (peace last)", "bc"),
+        ('"art of war"', "b"),
+        ('"war art"', ""),
+        ('"cetacea paintings"', ""),
+        ('"whales"', "d"),
+        ("whales", "cd"),
+        ("author:tolstoy", "a"),
+        ("Author: Tolstoy", "a"),
+        ("tolstoy -author:tolstoy", "c"),
+        ("subject:strategy", "b"),
+        ('title:"of art"', "d"),
+        ("title:(war OR whale)", "abd"),
+        ("year:1990-2000", "cd"),
+        ("year:1900-", "bcd"),
+        ("year:-1900", "a"),
+        ("art year:1910", "b"),
+        ("language:russian", "a"),
+        ("whal*", "cd"),
+        ("title:whal* art", "d"),
+        ("tolstoi~", "ac"),
+        ("pease~1 war", "a"),
+        ("(war", "ab"),
+        ('"war', "ab"),
+        ("war)", "ab"),
+        ("war NOT", ""),
+        ("???", ""),
+        ("  ", "abcd"),
+    ],
+)
+def test_the_query_language(four, query, expected):
+    assert ids(four, query) == expected
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("war whale", "abcd"),
+        ("the peace of zanzibar", "ac"),
+        ("war whale -peace", "bd"),
+        ("war AND peace", "a"),
+        ("war whale year:1900-1999", "bc"),
+        ("(war zanzibar) last", "abc"),
+    ],
+)
+def test_any_word(four, query, expected):
+    assert ids(four, query, any=True) == expected
+
+
+@pytest.mark.parametrize(
+    ("query", "limit"),
+    [
+        ("war " * 3000, "10,000 characters"),
+        ("(" * 1000 + "war", "nested"),
+        ("wa* " * 20, "at most 12"),
+    ],
+)
+def test_past_a_limit_it_is_refused(four, query, limit):
+    with pytest.raises(QueryError, match=limit):
+        four.search(query)
+
+
+def test_a_pasted_abstract_is_within_the_limits(four):
+    assert ids(four, "We study (among other things) the whale: a mammal. " * 100, any=True) == "cd"
+
+
+PARTS = 'war peace AND OR NOT - ( ) " * ~ ~2/9 : title: year: 1990 isbn: language:'
+PARTS += " 茶 \0 \ud800 [ ] ^ \\"
+
+
+@settings(max_examples=600)
+@given(
+    st.lists(st.sampled_from([*PARTS.split(), *" " * 8]), max_size=14).map("".join), st.booleans()
+)
+def test_no_query_is_an_error(four, query, any_word):
+    results = four.search(query, any=any_word).as_json()
+    assert len(results["hits"]) == results["total"]
+
+
+@pytest.mark.parametrize(
+    "query", ["NOT " * 2000 + "war", "war AND peace OR " * 500 + "art", "-(" * 19 + "war"]
+)
+def test_long_chains_of_operators_are_no_error(four, query):
+    assert four.search(query).total <= 4
