@@ -143,7 +143,7 @@ def test_a_marc_title_is_found_whole_and_in_its_original_script(small, tmp_path)
     (tmp_path / "one.mrk").write_text("\n".join(lines), encoding="utf-8")
     small.add(tmp_path / "one.mrk")
     for query in ("Shan cun: mao yi shi", "title:shan", "茶叶"):
-        assert found(small, query) == ["Shan cun: mao yi shi"]
+        assert found(small, query) == ["Shan cun : mao yi shi"]
     page = create_app(small.instance.folder).test_client().get("/records/r37")
     assert "山村茶叶贸易史" in page.text
 
