@@ -15,6 +15,7 @@ from catalog.plugin.vectors import (
     Vectors,
     heaviest_terms,
     random_directions,
+    sample_rows,
     truncated_svd,
     unit_rows,
     with_data,
@@ -23,6 +24,7 @@ from catalog.progress import Progress, silent
 
 _RECORDS_PER_REQUIRED_HOLDER = 300
 _TINY = 10
+_ROUGH_ROWS_PER_DIMENSION = 400
 _TOP_TERMS = 50
 _RANDOM_DIMENSIONS = 600
 
@@ -143,7 +145,10 @@ class Corpus:
             return random_directions(len(self.columns), width, rng)
         if preparation.reduction == "svd":
             dimensions = preparation.dimensions or dimensions
-        return truncated_svd(self.tfidf, dimensions, rng, rounds=1 if rough else 4)[1]
+        if rough:
+            sample = sample_rows(self.tfidf, _ROUGH_ROWS_PER_DIMENSION * dimensions, rng)
+            return truncated_svd(sample, dimensions, rng, rounds=1)[1]
+        return truncated_svd(self.tfidf, dimensions, rng)[1]
 
     @cached_property
     def _pruned(self) -> tuple[Matrix, Ints]:

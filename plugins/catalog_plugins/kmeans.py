@@ -31,7 +31,7 @@ class KMeans:
     def split(self, corpus: Corpus, k: int, rng: np.random.Generator) -> list[Cluster]:
         if not len(corpus.filled):
             return []
-        vectors = corpus.vectors(svd_width(k, 3))[corpus.filled]
+        vectors = corpus.vectors(svd_width(k, 3), rough=True)[corpus.filled]
         if self.form == "spherical":
             labels, _ = best_kmeans(vectors, k, rng, self.starts, self.rounds)
         else:
