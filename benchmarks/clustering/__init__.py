@@ -1,0 +1,1 @@
+"""The clustering algorithms beside their peers, and the papers' experiments run again."""

@@ -1,0 +1,83 @@
+"""The time and memory of `catalog cluster`, from start to published tree, as the books grow."""
+
+import csv
+import lzma
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from benchmarks.clustering.study import Study, markdown
+from benchmarks.corpora import SOURCES
+
+ALGORITHMS = ("kmeans", "bisecting", "nmf", "profile", "itemset")
+STRIDES = (16, 8, 4, 2, 1)
+"""A collection is every nth book."""
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    gigabytes: float
+
+
+def whole_trees(study: Study) -> str:
+    sizes, costs = [], {algorithm: list[Cost]() for algorithm in ALGORITHMS}
+    for stride in STRIDES:
+        with tempfile.TemporaryDirectory() as folder:
+            books, instance = Path(folder, "books.csv"), Path(folder, "instance")
+            sizes.append(_copy_every(stride, study.data / SOURCES["books"].path, books))
+            _catalog(instance, "add", str(books), "--no-cluster")
+            for algorithm in ALGORITHMS:
+                costs[algorithm].append(_catalog(instance, "cluster", "--algorithm", algorithm))
+    if study.images:
+        _plot(sizes, costs, study.images / "time-by-size.svg")
+    rows = [
+        [f"`{name}`", *(f"{cost.seconds:.1f} s" for cost in row), f"{row[-1].gigabytes:.2f} GB"]
+        for name, row in costs.items()
+    ]
+    return markdown(["Books", *(f"{size:,}" for size in sizes), "Peak memory"], rows)
+
+
+def _copy_every(stride: int, source: Path, target: Path) -> int:
+    """Returns the number of records copied."""
+    with (
+        lzma.open(source, "rt", encoding="utf-8", newline="") as packed,
+        target.open("w", encoding="utf-8", newline="") as plain,
+    ):
+        rows, writer = csv.reader(packed), csv.writer(plain)
+        writer.writerow(next(rows))
+        return sum(1 for _ in map(writer.writerow, islice(rows, 0, None, stride)))
+
+
+def _catalog(instance: Path, *arguments: str) -> Cost:
+    command = [sys.executable, "-m", "catalog", *arguments, "--instance", str(instance)]
+    start = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
+        messages = process.stderr.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(messages.decode())
+    unit = 1 if sys.platform == "darwin" else 1024
+    return Cost(time.perf_counter() - start, usage.ru_maxrss * unit / 1e9)
+
+
+def _plot(sizes: Sequence[int], costs: Mapping[str, Sequence[Cost]], path: Path) -> None:
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(6.4, 3.8), layout="constrained")
+    axes = figure.subplots()
+    for (algorithm, row), marker in zip(costs.items(), "os^Dvp*", strict=False):
+        axes.plot(sizes, [cost.seconds for cost in row], marker=marker, label=algorithm)
+    axes.set(xlabel="Books", ylabel="Seconds to a published tree", xlim=0, ylim=0)
+    axes.xaxis.set_major_formatter("{x:,.0f}")
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.legend(frameon=False)
+    with rc_context({"svg.fonttype": "none", "svg.hashsalt": "catalog"}):
+        figure.savefig(path, metadata={"Date": None})
