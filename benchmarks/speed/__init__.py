@@ -1,0 +1,1 @@
+"""Indexing and search beside Tantivy, stock Whoosh and SQLite FTS5."""
