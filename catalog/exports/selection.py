@@ -46,7 +46,7 @@ class Selection:
 
     def __iter__(self) -> Iterator[Item]:
         tree, homes = self.snapshot.tree, self._homes()
-        paths = {leaf: tree.outline.path(leaf) for leaf in set(homes)}
+        paths = {leaf: tree.path(leaf, hidden=not self.public) for leaf in set(homes)}
         topics = {
             leaf: (tuple(map(tree.id, path)), " > ".join(tree.labels[at] for at in path))
             for leaf, path in paths.items()

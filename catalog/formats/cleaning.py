@@ -38,6 +38,8 @@ def prose(cell: object) -> str:
         is_plain = cell.isascii() and not cell.encode().translate(None, _PLAIN_BYTES)
         return (cell if is_plain else _mended(cell)).strip()
     match cell:
+        case [str() as only]:
+            return prose(only)
         case None:
             return ""
         case float():
@@ -69,7 +71,10 @@ def line(cell: object) -> str:
 
 def without_markup(cell: object) -> str:
     """Prose from a field that may hold simple HTML or JATS."""
-    text = _INLINE_TAG.sub("", _BLOCK_TAG.sub("\n", prose(cell)))
+    text = prose(cell)
+    if "<" not in text and "&" not in text:
+        return text
+    text = _INLINE_TAG.sub("", _BLOCK_TAG.sub("\n", text))
     return prose(re.sub(r"\s*\n\s*", "\n", html.unescape(text)))
 
 
@@ -119,7 +124,7 @@ def distinct(items: Iterable[str]) -> tuple[str, ...]:
 
 def values(cell: object) -> tuple[str, ...]:
     """A list, or text with `;`, `|` or line breaks between the values."""
-    if isinstance(cell, list | tuple):
+    if isinstance(cell, (list, tuple)):
         return distinct([line(item if isinstance(item, str) else _name(item)) for item in cell])
     if isinstance(cell, str) or not isinstance(cell, Mapping):
         text = prose(cell).replace("|", ";").replace("\n", ";")
@@ -129,8 +134,10 @@ def values(cell: object) -> tuple[str, ...]:
 
 def _name(item: object) -> object:
     """Of an object that describes a person, only the name: the rest may be private."""
-    if not isinstance(item, Mapping):
+    if not isinstance(item, (dict, Mapping)):
         return item
+    if len(item) == 2 and (family := item.get("family")) and (given := item.get("given")):
+        return f"{family}, {given}"
     family = item.get("non-dropping-particle"), item.get("family") or item.get("last")
     given = item.get("given") or item.get("first"), item.get("dropping-particle")
     parts = (" ".join(map(line, part)).strip() for part in (family, given, [item.get("suffix")]))

@@ -132,7 +132,7 @@ class Layout:
     gathering: frozenset[int]
     others: tuple[int, ...]
 
-    @property
+    @cached_property
     def has_content(self) -> bool:
         return any(target in _CONTENT for target, _ in self.fields.values())
 

@@ -88,7 +88,7 @@ def detect(file: InputFile) -> Format:
         return WORKBOOK
     if file.head[:1024].lstrip().startswith(b"%PDF-"):
         return PDF
-    if _MARC_DIRECTORY.search(file.head, 0, 200_000):
+    if b"\x1e" in file.head and _MARC_DIRECTORY.search(file.head, 0, 200_000):
         return MARC
     if not (file.head and file.opening.strip()):
         raise UnreadableError("it is empty")
@@ -129,9 +129,11 @@ def _tagged(file: InputFile) -> Format | None:
 
 def _table_or_prose(file: InputFile) -> Format:
     named = _BY_NAME.get(_suffix(file), TABLE)
-    header, separator = find_header_line(file.opening, file.mapper)
+    may_quote_tables = named in (MARKDOWN, HTML)
+    top = file.opening.partition("\n")[0] if may_quote_tables else file.opening
+    header, separator = find_header_line(top, file.mapper)
     if named not in (TABLE, JSON):
-        is_quoted = named is not PLAIN and (header.row or separator == "|")
+        is_quoted = may_quote_tables and separator == "|"
         return TABLE if not is_quoted and _heads_rows(header, separator, file.opening) else named
     has_objects = named is JSON or _OBJECT_NEAR_THE_TOP.match(file.opening)
     return JSON if has_objects and not (header.known and header.row == 0) else TABLE

@@ -1,7 +1,6 @@
 """One input file, unpacked and decoded, within the limits on size."""
 
 import io
-import lzma
 import shutil
 import zlib
 from collections.abc import Iterator
@@ -17,6 +16,7 @@ from xopen import xopen
 
 from catalog.errors import UnreadableError
 from catalog.formats.mapper import Mapper
+from catalog.reports import Reject
 
 MAX_RECORD_CHARACTERS = 20_000_000
 MAX_WHOLE_CHARACTERS = 500_000_000
@@ -29,7 +29,7 @@ _OPENING_BYTES = 200_000
 _COPY_IN_MEMORY = 20_000_000
 _PACKED = (".gz", ".bz2", ".xz", ".zst")
 # Rare encodings that a short file in a common one is often mistaken for.
-_NEVER_GUESSED = ["utf-7", "iso8859-15", "hp-roman8"]
+_NEVER_GUESSED = ["utf-7", "iso8859-15", "hp-roman8", "hz-gb-2312"]
 
 
 class Allowance:
@@ -57,7 +57,10 @@ class _Metered(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int:
-        data = self.source.read(len(buffer))
+        try:
+            data = self.source.read(len(buffer))
+        except Exception as error:  # Each decompressor has errors of its own.
+            raise UnreadableError(getattr(error, "strerror", None) or str(error)) from error
         self.allowance.spend(len(data))
         buffer[: len(data)] = data
         return len(data)
@@ -88,20 +91,24 @@ class InputFile(ExitStack):
             raise UnreadableError("it is not text, nor in a format that can be imported")
         return found["encoding"].replace("ascii", "utf-8")
 
+    @property
+    def is_encoding_in_doubt(self) -> bool:
+        is_all_ascii = len(self.head) < _SAMPLE_BYTES and self.head.isascii()
+        return not (self.given_encoding or is_all_ascii or self.encoding.lower().startswith("utf"))
+
     @cached_property
     def opening(self) -> str:
         return self._decoded(io.BytesIO(self.head[:_OPENING_BYTES])).read().lstrip("\ufeff")
 
     def lines(self, ends: str | None = None) -> Iterator[str]:
-        """With `ends=""`, lines end as they do in the file."""
+        """With `ends=""`, lines end as in the file. One past the limit is cut just past it."""
         text = self._decoded(self.stream, ends)
-        line = text.readline(MAX_RECORD_CHARACTERS).lstrip("\ufeff")
+        line = text.readline(MAX_RECORD_CHARACTERS + 2).removeprefix("\ufeff")
         while line:
-            if len(line) >= MAX_RECORD_CHARACTERS - 1:
-                limit = f"{MAX_RECORD_CHARACTERS:,} characters"
-                raise UnreadableError(f"a line is past the limit of {limit}")
             yield line
-            line = text.readline(MAX_RECORD_CHARACTERS)
+            while len(line) > MAX_RECORD_CHARACTERS and line[-1] not in "\r\n":
+                line = text.readline(MAX_RECORD_CHARACTERS + 2)
+            line = text.readline(MAX_RECORD_CHARACTERS + 2)
 
     def blocks(self) -> Iterator[str]:
         text = self._decoded(self.stream)
@@ -134,10 +141,14 @@ class InputFile(ExitStack):
         return io.TextIOWrapper(stream, self.encoding, "replace", ends)
 
 
+def too_long(place: str) -> Reject:
+    return Reject(place, f"it is past the limit of {MAX_RECORD_CHARACTERS:,} characters")
+
+
 @contextmanager
 def explained(name: str) -> Iterator[None]:
     """Whatever goes wrong with a file comes out as one `UnreadableError` that names it."""
-    damage = (OSError, EOFError, UnicodeError, BadZipFile, lzma.LZMAError, zlib.error)
+    damage = (OSError, EOFError, UnicodeError, BadZipFile, NotImplementedError, zlib.error)
     try:
         yield
     except (UnreadableError, *damage) as error:

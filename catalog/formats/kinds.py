@@ -1,6 +1,7 @@
 """Kinds of work, and what each format calls them."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from catalog.formats import cleaning
 
@@ -53,6 +54,7 @@ KINDS = (
 )
 
 
+@lru_cache(maxsize=256)
 def _plain(code: str) -> str:
     return "".join(filter(str.isalpha, code.lower()))
 

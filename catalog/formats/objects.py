@@ -10,7 +10,7 @@ import orjson
 from catalog.formats import cleaning, csl, own
 from catalog.formats.columns import layout_of
 from catalog.formats.crosswalk import Entry
-from catalog.formats.files import InputFile
+from catalog.formats.files import MAX_RECORD_CHARACTERS, InputFile, too_long
 from catalog.formats.mapper import Mapper
 from catalog.formats.marc import structured
 from catalog.reports import Reject
@@ -45,7 +45,9 @@ def read_objects(objects: Iterable[tuple[str, object]], mapper: Mapper) -> Itera
 def _read_lines(file: InputFile) -> Iterator[Entry]:
     for number, line in enumerate(file.lines(), 1):
         line = line.strip(" \t\n,\ufeff\x1a")
-        if line and (line[0] == "{" or not _COMMENTS.fullmatch(line)):
+        if len(line) >= MAX_RECORD_CHARACTERS:
+            yield too_long(f"line {number}")
+        elif line and (line[0] == "{" or not _COMMENTS.fullmatch(line)):
             place = f"line {number}"
             try:
                 yield from _entries(_parsed(line), place, line, file.mapper)
@@ -90,7 +92,7 @@ def _invalid(place: str, error: Exception) -> Reject:
 
 
 def _entries(item: object, place: str, original: str, mapper: Mapper) -> Iterable[Entry]:
-    if not isinstance(item, dict | Mapping):
+    if not isinstance(item, (dict, Mapping)):
         return [Reject(place, "not an object with named fields")]
     if own.is_ours(item):
         return [own.from_object(item, place, original)]
@@ -113,7 +115,7 @@ def _wrapped(item: Mapping[str, Any], mapper: Mapper) -> list[tuple[object, obje
     def is_record(value: object) -> bool:
         if not isinstance(value, dict):
             return False
-        return "leader" in value or layout_of(tuple(value), mapper.chosen).has_content
+        return "leader" in value or layout_of(tuple(map(str, value)), mapper.chosen).has_content
 
     for name in sorted(item, key=lambda name: name not in _WRAPPERS):
         value = item[name]

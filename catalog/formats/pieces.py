@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from catalog.errors import UnreadableError
 from catalog.formats.files import MAX_RECORD_CHARACTERS
 
 _LONGEST_START = 100
@@ -13,6 +12,7 @@ def cut(blocks: Iterable[str], start: re.Pattern[str]) -> Iterator[tuple[str, st
     """The place and text of each piece from one match of `start` to the next.
 
     The text is taken to follow a line break. What comes before the first match is dropped.
+    A piece past the limit loses its middle, and is still long enough to be rejected for it.
     """
     pending, line, has_begun = "\n", 0, False
     for block in blocks:
@@ -25,11 +25,8 @@ def cut(blocks: Iterable[str], start: re.Pattern[str]) -> Iterator[tuple[str, st
                 yield _place(line, piece), piece
             line, begin, has_begun = line + piece.count("\n"), found.start(), True
         pending = pending[begin:]
-        if len(pending) > MAX_RECORD_CHARACTERS:
-            limit = f"{MAX_RECORD_CHARACTERS:,} characters"
-            raise UnreadableError(
-                f"the record at {_place(line, pending)} is past the limit of {limit}"
-            )
+        if len(pending) > MAX_RECORD_CHARACTERS + 2 * _LONGEST_START:
+            pending = pending[: MAX_RECORD_CHARACTERS + _LONGEST_START] + pending[-_LONGEST_START:]
     if has_begun:
         yield _place(line, pending), pending
 

@@ -81,6 +81,7 @@ def find_header_line(text: str, mapper: Mapper) -> tuple[Header, str]:
     readings = [
         (find_header([_split(line, separator) for line in lines], mapper), separator)
         for separator in _SEPARATORS
+        if separator == "," or any(separator in line for line in lines)
     ]
     return max(readings, key=lambda reading: _merit(reading[0]))
 
@@ -124,6 +125,6 @@ def _split(line: str, separator: str) -> list[str]:
 
 def _split_loosely(line: str, separator: str) -> list[str]:
     """Split a line whose quotes break the rules, reading an unmatched quote as text."""
-    if line.count('"') % 2:
+    if line.count('"') % 2 or len(line) > MAX_RECORD_CHARACTERS:
         return line.rstrip("\r\n").split(separator)
     return _split(line, separator)

@@ -13,11 +13,11 @@ from catalog.errors import UnreadableError
 from catalog.formats import cleaning
 from catalog.formats.crosswalk import Entry
 from catalog.formats.detecting import JSON, Format, detect, is_archive
-from catalog.formats.files import MAX_RECORD_CHARACTERS, Allowance, InputFile, explained
+from catalog.formats.files import MAX_RECORD_CHARACTERS, Allowance, InputFile, explained, too_long
 from catalog.formats.mapper import Mapper
 from catalog.progress import Progress, silent
 from catalog.record import Record
-from catalog.reports import Notice, Reject
+from catalog.reports import Notice
 
 MAX_NESTING = 3
 
@@ -127,7 +127,7 @@ class Walker:
         self, file: InputFile, format: Format, share_read: Callable[[], float | None]
     ) -> Iterator[Entry]:
         with explained(file.name):
-            if format.is_text and not (self.encoding or file.encoding.lower().startswith("utf")):
+            if format.is_text and file.is_encoding_in_doubt:
                 guess = f"it is not UTF-8, and was read as {file.encoding}"
                 yield Notice("encoding", f"{guess}; if letters look wrong, give --encoding")
             has_records = False
@@ -145,8 +145,7 @@ def _checked(entries: Iterable[Entry]) -> Iterator[Entry]:
     for number, entry in enumerate(entries, 1):
         if isinstance(entry, Record):
             if len(entry.original) > MAX_RECORD_CHARACTERS:
-                limit = f"{MAX_RECORD_CHARACTERS:,} characters"
-                entry = Reject(f"record {number}", f"it is past the limit of {limit}")
+                entry = too_long(f"record {number}")
             elif "\ufffd" in entry.original or "\ufffd" in entry.text:
                 place = repr(entry.display_title[:60])
                 yield Notice(place, "some of its bytes are not text, and show as \ufffd")
@@ -156,8 +155,8 @@ def _checked(entries: Iterable[Entry]) -> Iterator[Entry]:
 def _unzipped(file: InputFile, member: ZipInfo) -> IO[bytes]:
     try:
         return file.archive.open(member)
-    except RuntimeError as error:
-        raise UnreadableError("it needs a password, or is packed in an unknown way") from error
+    except (RuntimeError, ValueError) as error:
+        raise UnreadableError("it is damaged, needs a password, or is packed oddly") from error
 
 
 def _failure(name: str, cause: str) -> Failure:

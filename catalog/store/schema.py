@@ -45,14 +45,26 @@ MIGRATIONS = [
         withdrawn TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP
     );
 
-    -- `recipe` is JSON: the algorithm and settings that built the tree. `named_from` says which
-    -- fields were public when its topics were named.
+    -- What staff have put right in a record, as JSON. It lies on top of whatever is imported.
+    CREATE TABLE corrections (
+        record INTEGER NOT NULL REFERENCES records,
+        made TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,
+        fields TEXT NOT NULL
+    );
+    CREATE INDEX corrections_by_record ON corrections (record);
+
+    -- `role` is 'preview', 'published' or, for what a topic was split into, 'parts'. `recipe` is
+    -- JSON: the algorithm and settings that built the tree. `named_from` says which fields were
+    -- public when its topics were named. It was built from `records` records, none after `newest`.
     CREATE TABLE trees (
         number INTEGER PRIMARY KEY AUTOINCREMENT,
+        role TEXT NOT NULL,
         built TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,
         recipe TEXT NOT NULL,
         named_from TEXT NOT NULL,
-        records INTEGER NOT NULL
+        records INTEGER NOT NULL,
+        newest INTEGER NOT NULL,
+        replaced INTEGER REFERENCES trees ON DELETE SET NULL
     );
 
     -- `position` counts a tree's topics in pre-order from its root, 0, and `parent` is a
@@ -70,20 +82,42 @@ MIGRATIONS = [
         PRIMARY KEY (tree, position)
     ) WITHOUT ROWID;
 
-    -- `leaf` is a position. A record has one home in a tree, and may be a guest elsewhere.
-    CREATE TABLE memberships (
+    -- `topic` is a leaf's number. A record has one home in a tree, and may be a guest elsewhere.
+    CREATE TABLE seats (
         tree INTEGER NOT NULL REFERENCES trees ON DELETE CASCADE,
         record INTEGER NOT NULL,
-        leaf INTEGER NOT NULL,
+        topic INTEGER NOT NULL,
         is_home INTEGER NOT NULL,
-        PRIMARY KEY (tree, record, leaf)
+        PRIMARY KEY (tree, record, topic)
     ) WITHOUT ROWID;
 
-    -- One row: the live tree, and the folder of derived files that agrees with this store.
+    -- `EditRow` describes the columns. `taken` is a JSON list.
+    CREATE TABLE edits (
+        number INTEGER PRIMARY KEY,
+        made TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,
+        undone TEXT,
+        action TEXT NOT NULL,
+        topic INTEGER NOT NULL,
+        summary TEXT NOT NULL,
+        name TEXT NOT NULL,
+        taken TEXT NOT NULL,
+        spare INTEGER NOT NULL,
+        parts INTEGER REFERENCES trees
+    );
+
+    -- Where a topic's id led when it last left the live tree.
+    CREATE TABLE heirs (
+        topic INTEGER PRIMARY KEY,
+        heir INTEGER NOT NULL
+    );
+
+    -- One row: the live tree, the folder of derived files that agrees with this store, and the
+    -- highest topic number that was ever given out.
     CREATE TABLE published (
         tree INTEGER REFERENCES trees,
-        snapshot TEXT
+        snapshot TEXT,
+        last_topic INTEGER NOT NULL
     );
-    INSERT INTO published VALUES (NULL, NULL);
+    INSERT INTO published VALUES (NULL, NULL, 0);
     """,
 ]

@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from pathlib import Path
 
-from flask import Blueprint, Response, current_app
+from flask import Blueprint, Response, send_file
 
 from catalog.errors import NotFoundError, QueryError
 from catalog.exports import FORMATS
+from catalog.exports.documents import file_of
 from catalog.exports.selection import Selection
-from catalog.library import Catalog
 from catalog.reader import Reader
+from catalog.web import reading
 from catalog.web.state import State
 
 MAX_RECORDS = 10_000
@@ -32,6 +34,23 @@ def search(format: str) -> Response:
     return _matches("search", format, State.from_url())
 
 
+@blueprint.get("/files/<id>")
+def document(id: str) -> Response:
+    """Always an attachment, so that an imported HTML file is never a page of this site."""
+    if not (path := document_file(id)):
+        raise NotFoundError("This record has no file to download.")
+    return send_file(path, "application/octet-stream", as_attachment=True, max_age=0)
+
+
+def document_file(id: str) -> Path | None:
+    """The record's file, if it has one and the owner offers it."""
+    reader = reading.reader()
+    folder = reader.settings.documents_folder
+    if not folder or "text" in reader.settings.private_fields:
+        return None
+    return file_of(reader.whole_record(id), reading.library().instance.folder / folder)
+
+
 def _matches(name: str, format: str, state: State) -> Response:
     request = state.request()
 
@@ -50,7 +69,7 @@ def _download(name: str, format: str, select: Callable[[Reader], Selection]) -> 
     """The stream outlives the request, so it holds a view of the catalog of its own."""
     if format not in FORMATS:
         raise NotFoundError(f"A download is in one of these formats: {', '.join(FORMATS)}.")
-    library: Catalog = current_app.extensions["catalog"]
+    library = reading.library()
     chosen = FORMATS[format]
 
     def pieces() -> Iterator[str]:

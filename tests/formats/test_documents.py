@@ -37,6 +37,7 @@ def test_plain_text(read):
     record = read("\nPeat fires\n\nBogs burn, slowly, for years.\n", "peat.txt").one
     assert (record.source_id, record.title) == ("peat.txt", "Peat fires")
     assert record.text.endswith("for years.")
+    assert read("Peat fires\n\fBogs burn.", "pages.txt").notices == []
     assert read("word " * 100, "long_notes.txt").titles == ["long notes"]
 
 

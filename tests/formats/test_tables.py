@@ -8,6 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from catalog.errors import UnreadableError
+from catalog.formats.columns import USUAL
+from support import ROOT
 
 ROWS = [
     ["id", "Title", "Author", "Year", "Abstract"],
@@ -178,3 +180,9 @@ def test_a_broken_object_spoils_no_other(read):
     assert (lines.titles, [r.place for r in lines.rejects]) == (["A", "B"], ["line 2", "line 3"])
     array = read(json.dumps([{"title": t} for t in "AXB"], indent=2).replace('"X"', "X"))
     assert (array.titles, [r.place for r in array.rejects]) == (["A", "B"], ["item 2, line 6"])
+
+
+def test_the_manual_lists_every_usual_column_name():
+    manual = (ROOT / "docs" / "importing.md").read_text(encoding="utf-8")
+    for target, names in USUAL.names.items():
+        assert f"| `{target}` | {names.replace('+', '')} |" in manual

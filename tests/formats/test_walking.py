@@ -10,7 +10,7 @@ import zipfile
 import pytest
 
 from catalog.errors import UnreadableError
-from catalog.formats import files, pieces
+from catalog.formats import files
 from support import found
 
 TABLE = b"id,title\n1,Moss\n"
@@ -86,13 +86,22 @@ def test_nesting_is_limited(read):
         read(zipped(d=three_deep))
 
 
-@pytest.mark.parametrize("start", ["title,text\nMoss,", "TY  - JOUR\nAB  - ", "Moss\n\n"])
-def test_the_size_of_a_record_is_limited(read, monkeypatch, start):
-    for module in (files, pieces):
-        monkeypatch.setattr(module, "MAX_RECORD_CHARACTERS", 1000)
-    monkeypatch.setattr("catalog.formats.documents.MAX_RECORD_CHARACTERS", 1000)
-    with pytest.raises(UnreadableError, match="limit of 1,000"):
-        read(start + "long " * 1000)
+@pytest.mark.parametrize(
+    ("header", "form"),
+    [("title,year\n", "{},1990\n"), ("", '{{"title": "{}"}}\n'), ("", "TY  - GEN\nTI  - {}\n")],
+)
+def test_a_record_past_the_limit_is_rejected_alone(read, header, form):
+    long = "x" * (files.MAX_RECORD_CHARACTERS + 500_000)
+    result = read(header + "".join(map(form.format, ["Moss", long, "Peat"])), "a.csv")
+    assert result.titles == ["Moss", "Peat"]
+    assert ["past the limit" in reject.cause for reject in result.rejects] == [True]
+
+
+@pytest.mark.parametrize("pack", [gzip.compress, lzma.compress, lambda data: zipped(a=data)])
+def test_damaged_packing_is_an_error_and_no_crash(read, pack):
+    packed = pack(TABLE * 1000)
+    with pytest.raises(UnreadableError):
+        read(packed[:40] + b"\xff" * 10 + packed[50:])
 
 
 def expected(data):

@@ -35,5 +35,5 @@ def member(file: InputFile, name: str) -> bytes:
     """A part of a document that is a zip archive."""
     try:
         return file.archive.read(name)
-    except (KeyError, RuntimeError) as error:
-        raise UnreadableError(f"its part {name} is missing or encrypted") from error
+    except (KeyError, RuntimeError, ValueError) as error:
+        raise UnreadableError(f"its part {name} is missing, damaged or encrypted") from error

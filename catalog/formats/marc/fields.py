@@ -67,7 +67,6 @@ _UNIMARC = Crosswalk(
 )
 _AS_GIVEN = ("520", "330", "856")
 _SUBDIVISION = re.compile(f"{SUBFIELD}[vxyz]")
-_CODE = re.compile(f"{SUBFIELD}(?:[0-9][^{SUBFIELD}]*|.)")
 _LINKED_TAG = re.compile(rf"{SUBFIELD}6(\d{{3}})")
 
 
@@ -105,7 +104,9 @@ def _cells(marc: Marc, crosswalk: Crosswalk) -> dict[str, object]:
             cells["008/07"] = body[7:11] if body[7:11].isdecimal() else ""
             cells["008/35"] = body[35:38] if body[35:38].isalpha() else ""
         else:
-            text = _CODE.sub(" ", body[2:]).strip() if SUBFIELD in body else body
+            given = body.split(SUBFIELD)[1:]
+            # Subfields with a digit for a code hold links and control data.
+            text = " ".join([part[1:] for part in given if part[:1].isalpha()]) if given else body
             cells[tag] = f"{cells[tag]}\n{text}" if tag in cells else text
     return cells | mapped
 

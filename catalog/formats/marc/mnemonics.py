@@ -29,8 +29,6 @@ _CHARACTERS = _LETTERS | {name: chr(code) for name, code in _ACCENTS.items()}
 
 def spelled_out(text: str) -> str:
     """An accent comes before its letter, as in MARC-8. An unknown name stays as it is."""
-    if "{" not in text:
-        return text
     text, accents = _ACCENTS_THEN_LETTER.subn(r"\2\1", text)
     text = _MNEMONIC.sub(lambda found: _CHARACTERS.get(found[1], found[0]), text)
     return unicodedata.normalize("NFC", text) if accents else text

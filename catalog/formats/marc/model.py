@@ -32,9 +32,10 @@ class Marc:
     def from_text(text: str) -> "Marc":
         leader, fields = "", []
         for tag, body in _LINE.findall(text):
-            blanks = 2 if "$" in body else len(body)
-            body = body[:blanks].replace("\\", " ") + body[blanks:].replace("\n", " ")
-            body = spelled_out(body.replace("$", SUBFIELD))
+            front, mark, subfields = body.replace("$", SUBFIELD).partition(SUBFIELD)
+            body = front.replace("\\", " ") + mark + subfields.replace("\n", " ")
+            if "{" in body:
+                body = spelled_out(body)
             if tag in ("LDR", "000"):
                 leader = body
             else:
