@@ -9,7 +9,7 @@ import mmap
 import os
 import shutil
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -118,10 +118,53 @@ def offsets(lengths: Ints | Mask) -> Ints:
     return result.astype(np.int32) if result[-1] < 2**31 else result
 
 
+def joined_offsets(parts: Sequence[Ints]) -> Ints:
+    """The offsets of several lists of runs, laid end to end."""
+    return offsets(np.concatenate([np.diff(part) for part in parts]))
+
+
 def spans(starts: Ints, lengths: Ints) -> Ints:
     """The ranges `start .. start + length`, one after another."""
     bounds = offsets(lengths)
     return np.repeat(starts - bounds[:-1], lengths) + np.arange(bounds[-1], dtype=bounds.dtype)
+
+
+def runs(starts: Ints, rows: Ints) -> Ints:
+    """The positions of these rows' entries, where row r has those from `starts[r]` to the next."""
+    if not len(rows):
+        return rows
+    firsts = starts.take(rows)
+    lengths = starts[1:].take(rows) - firsts
+    ends = lengths.cumsum(dtype=np.intp)
+    shifts: Ints = firsts - ends + lengths
+    return shifts.repeat(lengths) + np.arange(int(ends[-1]))
+
+
+def distinct(values: Ints) -> Ints:
+    """The same as `np.unique`, which hashes and is many times slower than a sort."""
+    ordered = np.sort(values)
+    return ordered[_is_first(ordered)]
+
+
+def tally(values: Ints, limit: int) -> tuple[Ints, Ints]:
+    """The distinct values, all of which are below `limit`, and how often each occurs."""
+    if len(values) * 8 > limit:
+        counts = np.bincount(values)
+        present = counts.nonzero()[0]
+        return present, counts[present]
+    return run_lengths(np.sort(values))
+
+
+def run_lengths(ordered: Ints) -> tuple[Ints, Ints]:
+    """The distinct values of a sorted array, and how often each occurs."""
+    bounds = _is_first(ordered, with_end=True).nonzero()[0]
+    return ordered[bounds[:-1]], bounds[1:] - bounds[:-1]
+
+
+def _is_first(ordered: Ints, with_end: bool = False) -> Mask:
+    mask = np.ones(len(ordered) + with_end, bool)
+    np.not_equal(ordered[1:], ordered[:-1], out=mask[1 : len(ordered)])
+    return mask
 
 
 def grouped(keys: Ints, key_count: int) -> tuple[Ints, Ints]:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from whoosh import query
 
-from catalog.arrays import Ints
+from catalog.arrays import Floats, Ints
 from catalog.index import bm25
 from catalog.index.codec import stock_searcher
 from catalog.index.index import Index
-from catalog.index.matches import NOTHING, Matches, union
+from catalog.index.matches import NOTHING, Matches, shared, union
 from catalog.index.postings import has_postings, postings
 
 
@@ -35,7 +35,7 @@ class Evaluator:
         """
         if has_postings(tree):
             docs, frequencies = self.postings(tree).within(within)
-            return Matches(docs, bm25.saturation(frequencies) * (self.idf(tree) * tree.boost))
+            return Matches(docs, self._scores(tree, frequencies))
         match tree:
             case query.AndNot():
                 return self._all([tree.a, query.Not(tree.b)], within)
@@ -54,6 +54,9 @@ class Evaluator:
             return NOTHING
         return self._by_whoosh(tree).within(within)
 
+    def _scores(self, leaf: query.Query, frequencies: Floats) -> Floats:
+        return bm25.saturation(frequencies) * float(self.idf(leaf) * leaf.boost)
+
     def _all(self, children: Sequence[query.Query], within: Ints | None) -> Matches:
         """Rarest first, so that each child scores only what the others have left."""
         if not children:
@@ -63,9 +66,13 @@ class Evaluator:
         for child in rest:
             if not len(found.docs):
                 break
-            both = self.run(child, found.docs)
-            earlier = found.scores[found.docs.searchsorted(both.docs)]
-            found = Matches(both.docs, both.scores + earlier)
+            if has_postings(child):
+                kept, places = shared(found.docs, self.postings(child).docs)
+                scores = self._scores(child, self.postings(child).scores.take(places))
+            else:
+                docs, scores = self.run(child, found.docs)
+                kept = shared(found.docs, docs)[0]
+            found = Matches(found.docs.take(kept), found.scores.take(kept) + scores)
         return found
 
     def _estimate(self, tree: query.Query) -> int:

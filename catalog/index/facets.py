@@ -1,16 +1,33 @@
 """Facet values by record. Spellings that differ only in trivia are one value."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
-from itertools import count
+from itertools import chain, count
 
 import numpy as np
 
-from catalog.arrays import Array, Ints, NamedArrays, Strings, offsets, spans
+from catalog.arrays import (
+    Array,
+    Ints,
+    Mask,
+    NamedArrays,
+    Strings,
+    distinct,
+    grouped,
+    locate,
+    offsets,
+    runs,
+    tally,
+)
 from catalog.index.words import words
 from catalog.record import Record
+
+_MANY = 20_000
+_HOLDERS_PER_ENTRY = 8
+"""Looking up a holder in a mask is this much cheaper than gathering and counting an entry."""
+_HOLDERS_PER_VALUE = 1500
 
 
 @dataclass(frozen=True)
@@ -42,36 +59,50 @@ FACETS = {
 }
 
 
-class FacetWriter:
-    def __init__(self, facet: Facet) -> None:
-        self.facet = facet
-        self._spellings: dict[str, int] = defaultdict(count().__next__)
-        self._entries: list[int] = []
-        self._counts: list[int] = []
+@dataclass(frozen=True, eq=False)
+class FacetPart:
+    """One facet of one shard. `entries` are the spellings that each record has, in turn."""
 
-    def extend(self, records: Iterable[Record]) -> None:
-        for values in map(self.facet.values, records):
-            self._entries += map(self._spellings.__getitem__, values)
-            self._counts.append(len(values))
+    spellings: list[str]
+    keys: Ints
+    entries: Ints
+    counts: Ints
 
-    def arrays(self) -> NamedArrays:
-        """Values are numbered in the order of their keys, and shown in their usual spelling."""
-        spellings = list(self._spellings)
-        entries = np.array(self._entries, np.int64)
-        all_keys = np.fromiter(map(self.facet.key, spellings), np.uint64, len(spellings))
-        keys, value_of = np.unique(all_keys, return_inverse=True)
+    @staticmethod
+    def of(facet: Facet, records: Sequence[Record]) -> "FacetPart":
+        numbers: dict[str, int] = defaultdict(count().__next__)
+        by_record = list(map(facet.values, records))
+        entries = np.fromiter(map(numbers.__getitem__, chain.from_iterable(by_record)), np.int32)
+        keys = np.fromiter(map(facet.key, numbers), np.uint64)
+        return FacetPart(list(numbers), keys, entries, np.fromiter(map(len, by_record), np.int32))
 
-        uses = np.bincount(entries, minlength=len(spellings)).tolist()
-        by_use = sorted(zip(uses, spellings, value_of.tolist(), strict=True))
-        usual = {value: spelling for _, spelling, value in by_use}
 
-        docs = np.repeat(np.arange(len(self._counts)), self._counts)
-        docs, values = np.divmod(np.unique(docs << 32 | value_of[entries]), 1 << 32)
-        name = f"facet.{self.facet.name}"
-        yield f"{name}.keys", keys
-        yield f"{name}.values", values.astype(np.int32)
-        yield f"{name}.starts", offsets(np.bincount(docs, minlength=len(self._counts)))
-        yield from Strings.pack(f"{name}.labels", (usual[value] for value in range(len(keys))))
+def facet_arrays(facet: str, parts: Sequence[FacetPart]) -> NamedArrays:
+    """Values are numbered in the order of their keys, and shown in their usual spelling."""
+    keys = distinct(np.concatenate([part.keys for part in parts]))
+    uses: Counter[tuple[int, str]] = Counter()
+    entries = []
+    for part in parts:
+        value_of = keys.searchsorted(part.keys)
+        entries.append(value_of[part.entries])
+        spelt = zip(value_of.tolist(), part.spellings, strict=True)
+        uses.update(dict(zip(spelt, np.bincount(part.entries).tolist(), strict=True)))
+    usual = [(0, "")] * len(keys)
+    for (value, spelling), times in uses.items():
+        usual[value] = max(usual[value], (times, spelling))
+
+    counts = np.concatenate([part.counts for part in parts])
+    pairs = np.repeat(np.arange(len(counts)), counts) << 32 | np.concatenate(entries)
+    docs, values = (half.astype(np.int32) for half in np.divmod(distinct(pairs), 1 << 32))
+    order, holder_starts = grouped(values, len(keys))
+    name = f"facet.{facet}"
+    yield f"{name}.keys", keys
+    yield f"{name}.values", values
+    yield f"{name}.starts", offsets(np.bincount(docs, minlength=len(counts)))
+    yield f"{name}.holders", docs[order]
+    yield f"{name}.holders.starts", holder_starts
+    yield f"{name}.by_use", np.argsort(-np.diff(holder_starts), kind="stable").astype(np.int32)
+    yield from Strings.pack(f"{name}.labels", (spelling for _, spelling in usual))
 
 
 class FacetColumn:
@@ -82,16 +113,51 @@ class FacetColumn:
         self.values = arrays[f"facet.{name}.values"]
         self.starts = arrays[f"facet.{name}.starts"]
         self.labels = Strings(arrays, f"facet.{name}.labels")
+        self._holders = arrays[f"facet.{name}.holders"]
+        self._holder_starts = arrays[f"facet.{name}.holders.starts"]
+        self._by_use = arrays[f"facet.{name}.by_use"]
 
     def count(self, docs: Ints) -> tuple[Ints, Ints]:
         """The values that these documents have, in order, and how many have each."""
-        firsts = self.starts[docs]
-        values = self.values[spans(firsts, self.starts[docs + 1] - firsts)]
-        if len(values) * 8 < len(self.keys):
-            return np.unique(values, return_counts=True)
-        counts = np.bincount(values)
-        present = counts.nonzero()[0]
-        return present, counts[present]
+        return tally(self.values.take(runs(self.starts, docs)), len(self.keys))
+
+    def count_commonest(self, docs: Ints, limit: int, also: Ints) -> tuple[Ints, Ints]:
+        """As `count`, but sure to have only the `limit` commonest values and those keyed `also`.
+
+        For many documents, values are tried from the most used down, until none that is left
+        could be among the commonest. That is given up once it costs as much as counting all.
+        """
+        if len(docs) < _MANY:
+            return self.count(docs)
+        is_counted = np.zeros(len(self.starts), bool)
+        is_counted[docs] = True
+        budget = _HOLDERS_PER_ENTRY * len(docs) * len(self.values) / len(self.starts)
+        budget -= _HOLDERS_PER_VALUE * len(also)
+        counts = np.zeros(0, np.int32)
+        while len(counts) < len(self.keys):
+            more = self._by_use[len(counts) : 3 * max(len(counts), limit)]
+            uses = self._holder_starts[more + 1] - self._holder_starts[more]
+            if len(counts) >= limit and np.partition(counts, -limit)[-limit] > uses[0]:
+                break
+            if (budget := budget - int(uses.sum()) - _HOLDERS_PER_VALUE * len(more)) < 0:
+                return self.count(docs)
+            counts = np.concatenate([counts, self._count_among(more, is_counted)])
+        tried = self._by_use[: len(counts)]
+        untried = np.setdiff1d(locate(self.keys, also)[1], tried)
+        values = np.concatenate([tried, untried])
+        counts = np.concatenate([counts, self._count_among(untried, is_counted)])
+        order = counts.nonzero()[0][values[counts > 0].argsort()]
+        return values[order], counts[order]
+
+    def _count_among(self, values: Ints, is_counted: Mask) -> Ints:
+        bounds = zip(
+            self._holder_starts[values].tolist(),
+            self._holder_starts[values + 1].tolist(),
+            strict=True,
+        )
+        return np.array(
+            [np.count_nonzero(is_counted.take(self._holders[a:b])) for a, b in bounds], np.int32
+        )
 
     def find(self, key: int) -> int | None:
         value = int(self.keys.searchsorted(np.uint64(key)))
@@ -100,5 +166,6 @@ class FacetColumn:
     def holders(self, key: int) -> Ints:
         """The documents that have the value with this key."""
         value = self.find(key)
-        entries = np.flatnonzero(self.values == (-1 if value is None else value))
-        return (self.starts.searchsorted(entries, "right") - 1).astype(np.int32)
+        if value is None:
+            return self._holders[:0]
+        return self._holders[self._holder_starts[value] : self._holder_starts[value + 1]]

@@ -1,6 +1,7 @@
 """The index: a few segments, largest first, and the documents deleted from them."""
 
 import json
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -8,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from catalog.arrays import Ints, Mask, load_arrays, locate, offsets
+from catalog.arrays import Ints, Mask, distinct, load_arrays, locate, offsets
 from catalog.index.segment import NO_DOCS, Basis, Segment
 
 MANIFEST = "index.json"
@@ -86,13 +87,14 @@ class Index:
             yield segment, docs[cuts[number] : cuts[number + 1]] - base
 
     def segment_of(self, doc: int) -> tuple[Segment, int]:
-        return next((s, doc - base) for base, s in self.parts() if doc < base + len(s))
+        number = bisect_right(self.bases, doc) - 1
+        return self.segments[number], doc - self.bases[number]
 
     def docs_of(self, numbers: Sequence[int]) -> Ints:
         """The live docs of these records, in the order of the docs."""
         wanted = np.array([n for n in numbers if n < 2**31], np.int32)
         found = [locate(segment.numbers, wanted)[1] + base for base, segment in self.parts()]
-        docs = np.unique(_joined(found)).astype(np.int32)
+        docs = distinct(_joined(found)).astype(np.int32)
         return docs[~locate(self.deleted, docs)[0]]
 
 

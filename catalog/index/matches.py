@@ -7,6 +7,10 @@ import numpy as np
 
 from catalog.arrays import Floats, Ints, Mask, locate
 
+_LONG = 5000
+_STEPS_OF_A_SEARCH = 12
+"""A table over all docs beats binary search once it has no more slots than the steps to take."""
+
 
 class Matches(NamedTuple):
     """`docs` are distinct and in order, and `scores` has an entry for each."""
@@ -19,15 +23,14 @@ class Matches(NamedTuple):
         return Matches(docs, np.zeros(len(docs), np.float32))
 
     def where(self, keep: Mask | Ints) -> "Matches":
-        return Matches(self.docs[keep], self.scores[keep])
+        places = keep.nonzero()[0] if keep.dtype == bool else keep
+        return Matches(self.docs.take(places), self.scores.take(places))
 
     def within(self, docs: Ints | None) -> "Matches":
         """Those that are among the sorted `docs`. None stands for all."""
         if docs is None:
             return self
-        if len(docs) < len(self.docs):
-            return self.where(locate(self.docs, docs)[1])
-        return self.where(locate(docs, self.docs)[0])
+        return self.where(shared(self.docs, docs)[0])
 
     def without(self, docs: Ints) -> "Matches":
         return self.where(~locate(docs, self.docs)[0])
@@ -35,8 +38,22 @@ class Matches(NamedTuple):
     def plus(self, some: "Matches") -> "Matches":
         """These documents, with the scores of `some` of them added."""
         scores = self.scores.copy()
-        scores[self.docs.searchsorted(some.docs)] += some.scores
+        scores[shared(self.docs, some.docs)[0]] += some.scores
         return Matches(self.docs, scores)
+
+
+def shared(one: Ints, other: Ints) -> tuple[Ints, Ints]:
+    """Where the docs that two sorted lists share are in the one, and in the other."""
+    if len(one) > len(other):
+        return shared(other, one)[::-1]
+    if len(one) > _LONG and len(one) * _STEPS_OF_A_SEARCH > max(one[-1], other[-1]):
+        place_in_other = np.full(max(one[-1], other[-1]) + 1, -1, np.int32)
+        place_in_other[other] = np.arange(len(other), dtype=np.int32)
+        places = place_in_other.take(one)
+        found = (places >= 0).nonzero()[0]
+        return found, places.take(found)
+    is_found, places = locate(other, one)
+    return is_found.nonzero()[0], places
 
 
 NOTHING = Matches.unscored(np.zeros(0, np.int32))

@@ -8,12 +8,22 @@ serve phrases, field searches and labels. Each family has postings over all defa
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
 
-from catalog.arrays import Array, Floats, Ints, Keys, SortedStrings, Strings, load_arrays, spans
+from catalog.arrays import (
+    Array,
+    Floats,
+    Ints,
+    Keys,
+    SortedStrings,
+    Strings,
+    load_arrays,
+    run_lengths,
+    runs,
+)
 from catalog.index import bm25
 from catalog.index.facets import FACETS, FacetColumn
 from catalog.index.fields import DEFAULT_FIELDS, FIELDS
@@ -25,6 +35,7 @@ from catalog.index.words import tokens
 NO_YEAR = 0
 NO_DOCS = np.zeros(0, np.int32)
 
+_WORDS_REMEMBERED = 64
 _TYPICAL_LENGTHS = {"abstract": 150.0, "text": 1000.0}
 
 
@@ -74,7 +85,7 @@ class FieldText:
     def places_of_any(self, words: Ints) -> Ints:
         if self._place_starts is None:
             return NO_DOCS
-        return np.sort(self._places[spans(self._place_starts[words], self.occurrences(words))])
+        return np.sort(self._places.take(runs(self._place_starts, words)))
 
     def places_of_phrase(self, words: Ints) -> Ints:
         """Start from the rarest word, and read the text on either side of it."""
@@ -82,19 +93,21 @@ class FieldText:
             return NO_DOCS
         rarest = int(self.occurrences(words).argmin())
         starts = self.places(words[rarest]) - rarest
-        for step, word in enumerate(words):
+        for step, word in enumerate(words.tolist()):
             if step != rarest and len(starts):
                 # A phrase that would wrap round meets the last form, which is a break.
-                forms = self.forms.take(starts + step, mode="wrap")
-                starts = starts[self._word_of_form[forms] == word]
+                starts = starts[self.words_at(starts + step) == word]
         return starts
+
+    def words_at(self, places: Ints) -> Ints:
+        return self._word_of_form.take(self.forms.take(places, mode="wrap"))
 
     def docs_at(self, places: Ints) -> Ints:
         return (self.starts.searchsorted(places, "right") - 1).astype(np.int32)
 
     def frequencies(self, places: Ints) -> tuple[Ints, Floats]:
         """The documents of these sorted places, and the BM25F frequency that they give each."""
-        docs, counts = np.unique(self.docs_at(places), return_counts=True)
+        docs, counts = run_lengths(self.docs_at(places))
         return docs, self.occurrence_weights(docs) * counts.astype(np.float32)
 
     def occurrence_weights(self, docs: Ints) -> Floats:
@@ -136,6 +149,9 @@ class Segment:
         self.posting_docs = arrays["postings.docs"]
         self.posting_frequencies = arrays["postings.frequencies"]
 
+        # One search asks after each of its words several times.
+        self.word_number = lru_cache(_WORDS_REMEMBERED)(self.words.find)
+
     def __len__(self) -> int:
         return len(self.numbers)
 
@@ -149,7 +165,7 @@ class Segment:
         Its own, and those of its inflections in the language that this segment has it in.
         A word that the segment lacks is tried in each of the segment's languages.
         """
-        number = self.words.find(word)
+        number = self.word_number(word)
         if number is None:
             own = self.stems.find(stemmer(self.basis.language).stemWord(word))
             languages = self._foreign_languages
@@ -167,7 +183,7 @@ class Segment:
 
     def word_numbers(self, words: Iterable[str]) -> Ints:
         """A word that the segment lacks has the number of the break."""
-        return np.array([self.words.find(word) or 0 for word in words], np.int32)
+        return np.array([self.word_number(word) or 0 for word in words], np.int32)
 
     def uses(self, words: Ints) -> Ints:
         """How often each word occurs in the default fields."""

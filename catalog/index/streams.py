@@ -32,16 +32,6 @@ class Stream:
     pauses: Ints
     """Places that are followed by free-standing punctuation, such as a dash."""
 
-    @staticmethod
-    def join(parts: Sequence["Stream"]) -> "Stream":
-        bases = offsets(np.array([len(part.forms) for part in parts]))
-        return Stream(
-            forms=np.concatenate([part.forms for part in parts]),
-            starts=offsets(np.concatenate([np.diff(part.starts) for part in parts])),
-            lengths=np.concatenate([part.lengths for part in parts]),
-            pauses=np.concatenate([p.pauses + base for p, base in zip(parts, bases, strict=False)]),
-        )
-
 
 class Tokenizer:
     """Numbers forms in the order in which it meets them."""

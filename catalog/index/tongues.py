@@ -35,11 +35,13 @@ class Tongues:
 
 def judge_languages(
     vocabulary: Sequence[str],
-    prose: Iterable[sparse.csr_array],
-    declared: Sequence[str],
+    prose: Iterable[tuple[sparse.csr_array, Sequence[str]]],
     main: str | None,
 ) -> Tongues:
-    """Each matrix of `prose` is one field, records × words. `main` is found if it is not given."""
+    """Each of `prose` is some records × words in one field, and their declared languages.
+
+    The `main` language is found if it is not given.
+    """
     languages = [*STEMMED_LANGUAGES, *sorted(languages_with_lists() - set(STEMMED_LANGUAGES))]
     position = {language: number for number, language in enumerate(languages)}
     word_numbers = {word: number for number, word in enumerate(vocabulary)}
@@ -58,9 +60,9 @@ def judge_languages(
         return sparse.csr_array((np.ones(len(pairs), np.float32), (rows, columns)), shape=shape)
 
     commonest = listed(commonest_words, languages)
-    hints = _one_hot(np.array([position.get(code, -1) for code in declared]), len(languages))
     votes, unclear = 0 * commonest, np.zeros(len(vocabulary))
-    for field in prose:
+    for field, declared in prose:
+        hints = _one_hot(np.array([position.get(code, -1) for code in declared]), len(languages))
         guesses, strength = _best(field @ commonest + _HEAD_START * hints)
         is_clear = strength >= _HEAD_START
         voters = _one_hot(np.where(is_clear, guesses, -1), len(languages))

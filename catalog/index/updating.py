@@ -3,6 +3,7 @@
 import json
 import secrets
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import Executor
 from dataclasses import asdict
 from pathlib import Path
 
@@ -23,7 +24,12 @@ _MOST_DELETED = 0.2
 
 
 def update_index(
-    old: Index, folder: Path, fetch: Fetch, put: Sequence[int], drop: Sequence[int] = ()
+    old: Index,
+    folder: Path,
+    fetch: Fetch,
+    put: Sequence[int],
+    drop: Sequence[int] = (),
+    executor: Executor | None = None,
 ) -> Index:
     """`put` are the numbers of new and changed records, and `drop` those of withdrawn ones.
 
@@ -42,7 +48,7 @@ def update_index(
     basis = segments[0].basis if segments else None
     if numbers:
         path = folder / f"{secrets.token_hex(6)}.segment"
-        basis = write_segment(path, fetch(numbers), basis)
+        basis = write_segment(path, fetch(numbers), len(numbers), basis, executor)
         segments.append(Segment(path, basis))
 
     deleted = np.flatnonzero(~is_live[:end]).astype(np.int32)

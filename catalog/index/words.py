@@ -3,6 +3,7 @@
 Nothing is dropped: "It", "C++" and "To Be or Not to Be" must all be findable.
 """
 
+import re
 import unicodedata
 from collections.abc import Iterator
 
@@ -24,6 +25,9 @@ _WORD = regex.compile(
     """,
     regex.VERBOSE | regex.VERSION1,
 )
+# Most text is plain, and the standard module reads that several times faster.
+_NEEDS_CARE = re.compile("['+#&]")
+_PLAIN_WORD = re.compile(f"([a-z0-9]{{1,{MAX_WORD_LENGTH}}})[a-z0-9]*")
 _UNSPACED_CHARACTER = regex.compile(_UNSPACED, regex.VERSION1)
 
 # Accents, and the optional vowel points of Hebrew and Arabic. Other scripts need their marks.
@@ -60,8 +64,8 @@ def tokens(text: str) -> Iterator[tuple[str, int, int]]:
 
 
 def words(text: str) -> list[str]:
-    if text.isascii() and text.isalnum():
-        return [text.lower()[:MAX_WORD_LENGTH]]
+    if text.isascii() and not _NEEDS_CARE.search(text):
+        return _PLAIN_WORD.findall(text.lower())
     return [word for spelling in _WORD.findall(text) if (word := fold(spelling))]
 
 

@@ -1,117 +1,144 @@
-"""Builds a segment in bulk. segment.py describes the arrays."""
+"""Builds a segment in bulk, by merging shards. segment.py describes the arrays."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from concurrent.futures import Executor
+from dataclasses import replace
+from itertools import count
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from catalog.arrays import (
     Array,
     Ints,
-    Keys,
     NamedArrays,
     SortedStrings,
     Strings,
     grouped,
+    joined_offsets,
     save_arrays,
 )
-from catalog.ids import RECORD_IDS
-from catalog.index import bm25
-from catalog.index.facets import FACETS, FacetWriter
-from catalog.index.fields import DEFAULT_FIELDS, FIELDS
-from catalog.index.ordering import SORT_KEYS
-from catalog.index.segment import NO_YEAR, Basis
+from catalog.index.facets import FACETS, FacetPart, facet_arrays
+from catalog.index.fields import FIELDS
+from catalog.index.inversion import Streams, field_arrays, occurrences, posting_arrays
+from catalog.index.segment import Basis
+from catalog.index.shards import Shard, analyse
 from catalog.index.stems import STEMMED_LANGUAGES, stemmer
-from catalog.index.streams import BREAK, Stream, Tokenizer
 from catalog.index.tongues import Tongues, judge_languages
+from catalog.parallel import in_order
 from catalog.record import Record
 
-_BATCH = 4000
+_SHARD_RECORDS = 20_000
+_SHARD_CHARACTERS = 25_000_000
 _PROSE = ("title", "abstract", "text")
 
 
-def write_segment(path: Path, records: Iterable[Record], basis: Basis | None) -> Basis:
-    """Index at least one record. The basis is measured from them if none is given."""
+def write_segment(
+    path: Path,
+    records: Iterable[Record],
+    size: int,
+    basis: Basis | None = None,
+    executor: Executor | None = None,
+) -> Basis:
+    """Index `size` records, at least one. The basis is measured from them if none is given."""
     writer = _Writer(basis)
-    records = iter(records)
-    while batch := list(islice(records, _BATCH)):
-        writer.extend(batch)
+    for shard in in_order(analyse, _runs(records), size, executor):
+        writer.add(shard)
     save_arrays(path, writer.arrays())
     assert writer.basis
     return writer.basis
 
 
+def _runs(records: Iterable[Record]) -> Iterator[list[Record]]:
+    run: list[Record] = []
+    characters = 0
+    for record in records:
+        run.append(record)
+        characters += len(record.abstract) + len(record.text)
+        if len(run) == _SHARD_RECORDS or characters > _SHARD_CHARACTERS:
+            yield run
+            run, characters = [], 0
+    if run:
+        yield run
+
+
 class _Writer:
+    """Each part is let go as soon as it is written, which keeps the peak of memory down."""
+
     def __init__(self, basis: Basis | None) -> None:
         self.basis = basis
-        self.tokenizer = Tokenizer()
-        self.parts: dict[str, list[Stream]] = {name: [] for name in FIELDS}
-        self.facets = [FacetWriter(facet) for facet in FACETS.values()]
-        self.numbers: list[int] = []
-        self.years: list[int] = []
-        self.titles: list[str] = []
-        self.source_ids: list[str] = []
-        self.declared: list[str] = []
-        self.sort_keys: dict[str, list[str]] = {name: [] for name in SORT_KEYS}
+        self.forms: dict[str, int] = defaultdict(count().__next__)
+        self.word_of_form: list[str] = []
+        self.streams: list[Streams] = []
+        self.declared: list[list[str]] = []
+        self.facets: dict[str, list[FacetPart]] = {name: [] for name in FACETS}
+        self.columns: dict[str, list[Array]] = defaultdict(list)
 
-    def extend(self, records: Sequence[Record]) -> None:
-        for name, field in FIELDS.items():
-            self.parts[name].append(self.tokenizer.stream(map(field.values, records)))
-        for facet in self.facets:
-            facet.extend(records)
-        for name, key in SORT_KEYS.items():
-            self.sort_keys[name] += map(key, records)
-        for record in records:
-            self.numbers.append(RECORD_IDS.number(record.id))
-            self.years.append(record.year or NO_YEAR)
-            self.titles.append(record.display_title)
-            self.source_ids.append(record.source_id)
-            self.declared.append(record.languages[0] if record.languages else "")
+    def add(self, shard: Shard) -> None:
+        known = len(self.forms)
+        numbers = np.fromiter(map(self.forms.__getitem__, shard.forms), np.int32, len(shard.forms))
+        self.word_of_form += map(
+            shard.word_of_form.__getitem__, np.flatnonzero(numbers >= known).tolist()
+        )
+        self.streams.append(
+            {f: replace(s, forms=numbers[s.forms]) for f, s in shard.streams.items()}
+        )
+        self.declared.append(shard.declared)
+        for name, part in shard.facets.items():
+            self.facets[name].append(part)
+        for name, array in shard.columns.items():
+            self.columns[name].append(array)
 
     def arrays(self) -> NamedArrays:
-        yield "numbers", np.array(self.numbers, np.int32)
-        yield "years", np.array(self.years, np.int16)
-        yield from Strings.pack("titles", self.titles)
-        yield from Strings.pack("source_ids", self.source_ids)
-        for name in SORT_KEYS:
-            yield from Keys.pack(f"sort.{name}", self.sort_keys.pop(name))
-        for facet in self.facets:
-            yield from facet.arrays()
+        for name in list(self.columns):
+            parts = self.columns.pop(name)
+            yield (
+                name,
+                joined_offsets(parts) if name.endswith(".offsets") else np.concatenate(parts),
+            )
+        for name in FACETS:
+            yield from facet_arrays(name, self.facets.pop(name))
 
-        vocabulary, word_of_form = _number(self.tokenizer.word_of_form)
-        yield from Strings.pack("forms", self.tokenizer.forms)
+        vocabulary, word_of_form = _number(self.word_of_form)
+        yield from Strings.pack("forms", self.forms)
         yield from SortedStrings.pack("words", vocabulary)
         yield "word_of_form", word_of_form
-        del self.tokenizer
+        del self.forms, self.word_of_form
+        for name in FIELDS:
+            yield from field_arrays(
+                name, [s[name] for s in self.streams], word_of_form, len(vocabulary)
+            )
 
-        streams = {name: Stream.join(self.parts.pop(name)) for name in FIELDS}
-        for name, stream in streams.items():
-            yield from _field_arrays(name, stream, word_of_form, len(vocabulary))
-
-        prose = (_occurrences(streams[name], word_of_form, len(vocabulary)) for name in _PROSE)
-        tongues = judge_languages(
-            vocabulary, prose, self.declared, self.basis.language if self.basis else None
+        prose = (
+            (occurrences(streams[name], word_of_form, len(vocabulary)), declared)
+            for streams, declared in zip(self.streams, self.declared, strict=True)
+            for name in _PROSE
+            if len(streams[name].forms)
         )
+        tongues = judge_languages(vocabulary, prose, self.basis.language if self.basis else None)
         yield from Strings.pack("languages", tongues.languages)
         yield "language_of_word", tongues.of_word
         yield "is_function_word", tongues.is_function_word
-        self.basis = self.basis or Basis(tongues.main, _mean_lengths(streams))
+        self.basis = self.basis or Basis(tongues.main, _mean_lengths(self.streams))
 
         stems, family_of_word = _number(_stems(vocabulary, tongues.main))
         yield from SortedStrings.pack("stems", stems)
         yield "family_of_word", family_of_word
-        yield from _grouped("family_words", family_of_word, len(stems))
+        yield from zip(
+            ("family_words", "family_words.starts"),
+            grouped(family_of_word, len(stems)),
+            strict=True,
+        )
         yield from _foreign_stems(vocabulary, tongues)
-        yield from _postings(streams, family_of_word[word_of_form], len(stems), self.basis)
+        streams = (self.streams.pop(0) for _ in range(len(self.streams)))
+        yield from posting_arrays(streams, family_of_word[word_of_form], len(stems), self.basis)
 
 
 def _number(strings: Sequence[str]) -> tuple[list[str], Ints]:
     """The distinct strings in order, and each string's position among them."""
     distinct = sorted(set(strings))
-    position = {string: number for number, string in enumerate(distinct)}
+    position = dict(zip(distinct, count()))
     return distinct, np.fromiter(map(position.__getitem__, strings), np.int32, len(strings))
 
 
@@ -120,36 +147,12 @@ def _stems(vocabulary: Sequence[str], language: str) -> list[str]:
     return [stem or word for stem, word in zip(stems, vocabulary, strict=True)]
 
 
-def _grouped(name: str, keys: Ints, key_count: int) -> NamedArrays:
-    yield from zip((name, f"{name}.starts"), grouped(keys, key_count), strict=True)
-
-
-def _field_arrays(name: str, stream: Stream, word_of_form: Ints, word_count: int) -> NamedArrays:
-    yield f"{name}.forms", stream.forms
-    yield f"{name}.starts", stream.starts
-    yield f"{name}.lengths", stream.lengths
-    yield f"{name}.pauses", stream.pauses
-    if len(stream.forms):
-        yield from _grouped(f"{name}.places", word_of_form[stream.forms], word_count)
-
-
-def _occurrences(
-    stream: Stream, column_of_form: Ints, columns: int, weights: Array | None = None
-) -> sparse.csr_array:
-    """Records × columns, with an entry for each occurrence, which has its record's weight."""
-    sizes = np.diff(stream.starts)
-    data = np.repeat(np.ones(len(sizes), np.float32) if weights is None else weights, sizes)
-    shape = len(sizes), columns
-    return sparse.csr_array((data, column_of_form[stream.forms], stream.starts), shape=shape)
-
-
-def _mean_lengths(streams: dict[str, Stream]) -> dict[str, float]:
+def _mean_lengths(shards: Sequence[Streams]) -> dict[str, float]:
     """Over the records that have the field, so that a rare field does not look long."""
-    return {
-        name: float(stream.lengths[stream.lengths > 0].mean())
-        for name, stream in streams.items()
-        if stream.lengths.any()
+    lengths = {
+        name: np.concatenate([streams[name].lengths for streams in shards]) for name in FIELDS
     }
+    return {name: float(each[each > 0].mean()) for name, each in lengths.items() if each.any()}
 
 
 def _foreign_stems(vocabulary: Sequence[str], tongues: Tongues) -> NamedArrays:
@@ -163,21 +166,3 @@ def _foreign_stems(vocabulary: Sequence[str], tongues: Tongues) -> NamedArrays:
     ordered = sorted(entries())
     yield from SortedStrings.pack("foreign_stems", (key for key, _ in ordered))
     yield "foreign_words", np.array([word for _, word in ordered], np.int32)
-
-
-def _postings(
-    streams: dict[str, Stream], family_of_form: Ints, family_count: int, basis: Basis
-) -> NamedArrays:
-    """For each family, the records that hold it and its BM25F frequency in each."""
-    total: Any = sparse.csc_array((len(streams["title"].lengths), family_count), dtype=np.float32)
-    for name in sorted(DEFAULT_FIELDS, key=lambda name: len(streams[name].forms)):
-        stream = streams[name]
-        if len(stream.forms):
-            weights = bm25.occurrence_weights(FIELDS[name], stream.lengths, basis.mean_length(name))
-            by_family = _occurrences(stream, family_of_form, family_count, weights).tocsc()
-            by_family.sum_duplicates()
-            total = total + by_family
-    breaks = total.indptr[BREAK + 1]
-    yield "postings.starts", np.maximum(total.indptr - breaks, 0)
-    yield "postings.docs", total.indices[breaks:].astype(np.int32, copy=False)
-    yield "postings.frequencies", total.data[breaks:]

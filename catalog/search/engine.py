@@ -1,16 +1,18 @@
 """A search from end to end: narrow, rank the topics, rank the records, count."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-from catalog.arrays import Ints, best_first, locate
+import numpy as np
+
+from catalog.arrays import Floats, Ints, best_first, locate
 from catalog.index.evaluator import Evaluator
 from catalog.index.matches import Matches
 from catalog.index.words import words
 from catalog.search import meaning, ranking
 from catalog.search.facets import count_facets, holders, topic_facet
 from catalog.search.known import MAIN_TITLE, KnownItems
-from catalog.search.levels import TopicScores
+from catalog.search.levels import TopicRanker
 from catalog.search.parser import tidy
 from catalog.search.request import MAX_QUERY_LENGTH, Request
 from catalog.search.results import Hit, Results, TopicHit, hits_of
@@ -21,6 +23,19 @@ from catalog.topics.outline import ROOT
 FEW = 10
 """With fewer matches than this, a reader is offered near misses and a respelling."""
 _HITS_OF_A_TOPIC = 3
+_SMALL_TOPIC = 20
+"""With this many matches to each of its records, a topic is quicker to look up than to filter."""
+
+
+@dataclass(frozen=True)
+class _Answer:
+    matches: Matches
+    scanned: Ints | None
+    """The docs that were searched. None stands for all."""
+    ranker: TopicRanker
+    counts: Ints
+    scores: Floats
+    """Of each topic that holds a match."""
 
 
 class Search:
@@ -35,16 +50,16 @@ class Search:
         self.evaluator = Evaluator(self.index)
 
     def results(self) -> Results:
-        matches, scanned, topics = self._answer
-        counts = self.tree.counts(matches.docs)
-        offered = topics.offered(self.scope, counts)
+        answer = self._answer
+        counts = answer.counts * self.tree.is_shown
+        offered = answer.ranker.offered(self.scope, counts, answer.scores)
+        facets = count_facets(self.index, answer.matches.docs)
         return Results(
-            total=len(matches.docs),
+            total=len(answer.matches.docs),
             topics=[self._topic_hit(position, int(counts[position])) for position in offered],
             hits=hits_of(self.index, self.page()),
-            facets={"topic": topic_facet(self.tree, self.scope, counts)}
-            | count_facets(self.index, matches.docs),
-            scanned=self._size(scanned),
+            facets={"topic": topic_facet(self.tree, self.scope, counts)} | facets,
+            scanned=self._size(answer.scanned),
             in_scope=self._size(self._narrowed),
             _near_misses=self._near_misses,
             _did_you_mean=self._did_you_mean,
@@ -52,7 +67,7 @@ class Search:
 
     def page(self) -> Matches:
         """The matches that were asked for, in order."""
-        matches, request = self._answer[0], self.request
+        matches, request = self._answer.matches, self.request
         first = first_in_order(self.index, matches, request.sort, request.offset + request.limit)
         return matches.where(first[request.offset :])
 
@@ -65,32 +80,35 @@ class Search:
         return docs
 
     @cached_property
-    def _answer(self) -> tuple[Matches, Ints | None, TopicScores]:
+    def _answer(self) -> _Answer:
         return self._run(self.request.any)
 
-    def _run(self, any_word: bool) -> tuple[Matches, Ints | None, TopicScores]:
-        """The scored matches, the docs that were scanned for them, and the topics' scores."""
-        tree = (
-            meaning.any_word(self.parsed, self.index.language)
-            if any_word
-            else meaning.all_words(self.parsed)
-        )
-        topics = TopicScores(self.snapshot, self.evaluator, tree)
+    def _run(self, any_word: bool) -> _Answer:
+        if any_word:
+            tree = meaning.any_word(self.parsed, self.index.language)
+        else:
+            tree = meaning.all_words(self.parsed)
+        ranker = TopicRanker(self.snapshot, self.evaluator, tree)
         within = self._narrowed
         budget = (self.request.scan or 1) * len(self.index)
-        if budget < self._size(within) and topics.scores.any():
-            within = _both(
-                within, self.tree.docs_in(topics.best_leaves(self.scope, budget, not any_word))
-            )
+        if budget < self._size(within) and ranker.words and len(self.tree) > 1:
+            leaves = ranker.best_leaves(self.scope, budget, all_words=not any_word)
+            within = _both(within, self.tree.docs_in(leaves))
 
         matches = self.evaluator.run(tree, within)
+        counts = self.tree.counts(matches.docs)
+        held, scores = counts.nonzero()[0], np.zeros(len(counts), np.float32)
+        scores[held] = ranker.scores(held)
         if not self.known.text:
-            return self._most_typical_first(matches), within, topics
-        if len(matches.docs) > 1:
-            matches = ranking.with_topic_scores(matches, topics)
+            matches = self._most_typical_first(matches)
+        elif len(matches.docs):
+            matches = ranking.with_topic_scores(
+                matches, scores.take(self.tree.homes.take(matches.docs))
+            )
             if any_word:
                 matches = ranking.with_feedback(matches, self.evaluator)
-        return self.known.lifted(matches), within, topics
+            matches = self.known.lifted(matches)
+        return _Answer(matches, within, ranker, counts, scores)
 
     def _most_typical_first(self, matches: Matches) -> Matches:
         """A topic's most typical records are those that best answer its keywords."""
@@ -99,16 +117,19 @@ class Search:
         return matches.plus(self.evaluator.run(ranking.weighted_words(weights), matches.docs))
 
     def _topic_hit(self, position: int, count: int) -> TopicHit:
-        tree, matches = self.tree, self._answer[0]
+        tree, matches = self.tree, self._answer.matches
         *above, label = (tree.labels[at] for at in tree.outline.path(position))
-        own = matches.where(tree.holds(position, matches.docs))
+        if tree.sizes[position] * _SMALL_TOPIC < len(matches.docs):
+            own = matches.within(tree.docs(position))
+        else:
+            own = matches.where(tree.holds(position, matches.docs))
         best = hits_of(self.index, own.where(best_first(own.scores, _HITS_OF_A_TOPIC)))
         return TopicHit(tree.id(position), label, count, tuple(above), best)
 
     def _near_misses(self) -> list[Hit]:
         if self.request.any or self.request.offset or not self._found_little():
             return []
-        misses = self._run(any_word=True)[0].without(self._answer[0].docs)
+        misses = self._run(any_word=True).matches.without(self._answer.matches.docs)
         return hits_of(self.index, misses.where(best_first(misses.scores, self.request.limit)))
 
     def _did_you_mean(self) -> str | None:
@@ -121,11 +142,11 @@ class Search:
         if respelt is None:
             return None
         other = Search(self.snapshot, replace(self.request, query=respelt[:MAX_QUERY_LENGTH]))
-        return respelt if len(other._answer[0].docs) > len(self._answer[0].docs) else None
+        return respelt if len(other._answer.matches.docs) > len(self._answer.matches.docs) else None
 
     def _found_little(self) -> bool:
         """Few matches, and none of them the very title that was asked for."""
-        docs = self._answer[0].docs
+        docs = self._answer.matches.docs
         return len(docs) < FEW and self.known.ranks.within(docs).scores.max(initial=0) < MAIN_TITLE
 
     def _size(self, docs: Ints | None) -> int:

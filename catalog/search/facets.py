@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from catalog.arrays import Ints, best_first
+from catalog.arrays import Ints, best_first, tally
 from catalog.errors import QueryError
 from catalog.index.facets import FACETS
 from catalog.index.index import Index
@@ -14,17 +14,21 @@ from catalog.topics.tree import Tree
 VALUES_SHOWN = 10
 _YEAR_STEPS = (1, 5, 10, 25, 50, 100, 500, 1000)
 _YEAR_RANGES = 12
+_LATEST_YEAR = 2100
 
 
 def count_facets(index: Index, docs: Ints) -> dict[str, list[FacetValue]]:
     counted = {name: commonest(index, name, docs, VALUES_SHOWN) for name in FACETS}
-    return counted | {"year": year_ranges(index.years[docs])}
+    return counted | {"year": year_ranges(index.years.take(docs))}
 
 
 def topic_facet(tree: Tree, scope: int, counts: Ints) -> list[FacetValue]:
     """The topics just below `scope` that hold a match, fullest first."""
-    held = [(at, count) for at in tree.outline.children(scope) if (count := int(counts[at]))]
-    held.sort(key=lambda item: -item[1])
+    below = counts.nonzero()[0]
+    children = below[tree.outline.parents[below] == scope]
+    held = sorted(
+        zip(children.tolist(), counts[children].tolist(), strict=True), key=lambda item: -item[1]
+    )
     return [FacetValue(tree.id(at), tree.labels[at], count) for at, count in held]
 
 
@@ -45,9 +49,8 @@ def holders(index: Index, facet: str, value: str) -> Ints:
 
 def year_ranges(years: Ints) -> list[FacetValue]:
     """Oldest first, in the finest round steps of which a dozen hold all the years."""
-    counts = np.bincount(years[years > NO_YEAR])
-    present = counts.nonzero()[0]
-    pairs = list(zip(present.tolist(), counts[present].tolist(), strict=True))
+    present, counts = tally(np.maximum(years, NO_YEAR), _LATEST_YEAR)
+    pairs = [(y, n) for y, n in zip(present.tolist(), counts.tolist(), strict=True) if y != NO_YEAR]
     step = next(s for s in _YEAR_STEPS if len({year // s for year, _ in pairs}) <= _YEAR_RANGES)
     totals: dict[int, int] = {}
     for year, count in pairs:
@@ -60,19 +63,26 @@ def commonest(index: Index, name: str, docs: Ints, limit: int) -> list[FacetValu
     if not len(docs):
         return []
     columns = [segment.facets[name] for segment in index.segments]
-    counted = [segment.facets[name].count(own) for segment, own in index.split(docs)]
-    if len(columns) == 1:
-        values, counts = counted[0]
-        best = best_first(counts, limit)
-        labels = [columns[0].labels[value] for value in values[best].tolist()]
-    else:
-        every = [column.keys[values] for column, (values, _) in zip(columns, counted, strict=True)]
-        keys, inverse = np.unique(np.concatenate(every), return_inverse=True)
-        counts = np.bincount(inverse, np.concatenate([n for _, n in counted])).astype(np.int64)
+    own, *others = (local for _, local in index.split(docs))
+    rest = [column.count(local) for column, local in zip(columns[1:], others, strict=True)]
+    keys = np.concatenate(
+        [columns[0].keys[:0], *(c.keys[v] for c, (v, _) in zip(columns[1:], rest, strict=True))]
+    )
+    values, counts = columns[0].count_commonest(own, limit, also=keys)
+    if len(keys):
+        keys, inverse = np.unique(
+            np.concatenate([columns[0].keys[values], keys]), return_inverse=True
+        )
+        counts = np.bincount(inverse, np.concatenate([counts, *(n for _, n in rest)])).astype(
+            np.int64
+        )
         best = best_first(counts, limit)
         labels = [
             next(c.labels[value] for c in columns if (value := c.find(key)) is not None)
             for key in keys[best].tolist()
         ]
+    else:
+        best = best_first(counts, limit)
+        labels = [columns[0].labels[value] for value in values[best].tolist()]
     found = map(FacetValue, labels, labels, counts[best].tolist())
     return sorted(found, key=lambda value: (-value.count, value.value))

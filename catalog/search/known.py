@@ -1,12 +1,14 @@
 """Known items: a query that is a title, an author's name or a standard number."""
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
+from operator import itemgetter
 
 import numpy as np
 from whoosh import query
 
-from catalog.arrays import Ints
+from catalog.arrays import Ints, locate
 from catalog.index.identifiers import identifier_word
 from catalog.index.index import Index
 from catalog.index.matches import Matches, union
@@ -51,52 +53,48 @@ class KnownItems:
     def ranks(self) -> Matches:
         parts = []
         for base, segment in self.index.parts():
-            ranks = dict.fromkeys(self._by_author(segment).tolist(), AUTHOR)
-            for docs, rank in self._by_title(segment):
-                ranks |= {doc: max(rank, ranks.get(doc, 0)) for doc in docs.tolist()}
-            same = [doc for doc, rank in ranks.items() if rank == SAME_WORDS]
-            for doc in same[:_TITLES_COMPARED]:
-                ranks[doc] = SAME_LETTERS if tidy(segment.titles[doc]) == self.text else SAME_WORDS
-            ordered = np.array(sorted(ranks.items()), np.int32).reshape(-1, 2)
-            parts.append(Matches(ordered[:, 0] + base, ordered[:, 1].astype(np.float32)))
+            numbers = segment.word_numbers(self.words)
+            found = [*self._by_title(segment, numbers), (_by_author(segment, numbers), AUTHOR)]
+            ranks = {doc: rank for docs, rank in sorted(found, key=itemgetter(1)) for doc in docs}
+            if ranks:
+                docs = sorted(ranks)
+                scores = np.array([ranks[doc] for doc in docs], np.float32)
+                parts.append(Matches(np.array(docs, np.int32) + base, scores))
         return union(parts)
 
-    def _by_title(self, segment: Segment) -> list[tuple[Ints, int]]:
+    def _by_title(self, segment: Segment, numbers: Ints) -> Iterator[tuple[list[int], int]]:
         has_article = len(self.words) > 1 and self.words[0] in _ARTICLES
-        bare = self.words[has_article:]
-        field = segment.fields["title"]
-        starts = field.places_of_phrase(segment.word_numbers(bare))
+        field, length = segment.fields["title"], len(numbers) - has_article
+        starts = field.places_of_phrase(numbers[has_article:])
         if not len(starts):
-            return []
+            return
+        if length >= _PHRASE:
+            yield field.docs_at(starts).tolist(), IN_THE_TITLE
 
-        def word_at(places: Ints) -> Ints:
-            return segment.word_of_form[field.forms.take(places, mode="wrap")]
-
-        before, ends = word_at(starts - 1), word_at(starts + len(bare)) == BREAK
-        articles = [segment.words.find(article) or -1 for article in _ARTICLES]
-        after_article = (before[:, None] == articles).any(axis=1) & (word_at(starts - 2) == BREAK)
-        opens = (before == BREAK) | after_article
-        as_typed = before == (articles[_ARTICLES.index(self.words[0])] if has_article else BREAK)
-        leading = starts[opens & ~ends][:_TITLES_COMPARED]
-        last_forms = field.forms[leading + (len(bare) - 1)].tolist()
-        is_main = np.array([segment.forms[form].endswith((":", ";")) for form in last_forms], bool)
-        return [
-            (field.docs_at(starts[: len(starts) * (len(bare) >= _PHRASE)]), IN_THE_TITLE),
-            (
-                field.docs_at(leading[is_main | np.isin(leading + (len(bare) - 1), field.pauses)]),
-                MAIN_TITLE,
-            ),
-            (field.docs_at(starts[opens & ends]), BUT_AN_ARTICLE),
-            (field.docs_at(starts[opens & ends & as_typed]), SAME_WORDS),
-        ]
-
-    def _by_author(self, segment: Segment) -> Ints:
-        """With the family name first or last."""
-        field, numbers = segment.fields["author"], segment.word_numbers(self.words)
-        if not (2 <= len(numbers) <= _LONGEST_NAME and field.occurrences(numbers).all()):
-            return numbers[:0]
-        orders = (np.roll(numbers, turn) for turn in range(len(numbers)))
-        return field.docs_at(np.concatenate([field.places_of_phrase(order) for order in orders]))
+        before = field.words_at(starts - 1)
+        opens = before == BREAK
+        is_second = field.words_at(starts - 2) == BREAK
+        for article in _articles(segment):
+            opens |= is_second & (before == article)
+        starts, before = starts[opens], before[opens]
+        if not len(starts):
+            return
+        ends = field.words_at(starts + length) == BREAK
+        lasts = starts[~ends][:_TITLES_COMPARED] + (length - 1)
+        is_main = locate(field.pauses, lasts)[0]
+        is_main |= [
+            segment.forms[form].endswith((":", ";")) for form in field.forms[lasts].tolist()
+        ] or False
+        yield field.docs_at(lasts[is_main]).tolist(), MAIN_TITLE
+        if ends.any():
+            as_typed = before == (numbers[0] or -1 if has_article else BREAK)
+            same = field.docs_at(starts[ends & as_typed]).tolist()
+            yield field.docs_at(starts[ends]).tolist(), BUT_AN_ARTICLE
+            yield same, SAME_WORDS
+            yield (
+                [d for d in same[:_TITLES_COMPARED] if tidy(segment.titles[d]) == self.text],
+                SAME_LETTERS,
+            )
 
     def _is_indexed(self, word: str) -> bool:
         return any(segment.words.find(word) for segment in self.index.segments)
@@ -113,3 +111,18 @@ class KnownItems:
             if self.text.isupper() or self.text in (title, title.lower()) or parse(title) == parsed:
                 return True
         return False
+
+
+def _by_author(segment: Segment, numbers: Ints) -> list[int]:
+    """With the family name first or last."""
+    field = segment.fields["author"]
+    if not (2 <= len(numbers) <= _LONGEST_NAME and field.occurrences(numbers).all()):
+        return []
+    orders = (np.concatenate([numbers[turn:], numbers[:turn]]) for turn in range(len(numbers)))
+    return [
+        doc for order in orders for doc in field.docs_at(field.places_of_phrase(order)).tolist()
+    ]
+
+
+def _articles(segment: Segment) -> list[int]:
+    return [number for article in _ARTICLES if (number := segment.word_number(article))]

@@ -1,70 +1,86 @@
 """Level one: ranks topics against a query by their profiles."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from whoosh import query
 
-from catalog.arrays import Floats, Ints, best_first
+from catalog.arrays import Floats, Ints, best_first, distinct
 from catalog.index.evaluator import Evaluator
 from catalog.index.fields import DEFAULT_FIELDS
 from catalog.index.postings import expansions, has_postings
 from catalog.index.queries import Word, wanted_leaves
+from catalog.index.segment import Segment
 from catalog.snapshot import Snapshot
 
 TOPICS_OFFERED = 6
-_CANDIDATES = 60
+_CANDIDATES = 40
 _GATHERING = 0.7
 _FAMILIES_OF_A_PATTERN = 50
 
 
-class TopicScores:
-    """`scores` has, for each topic, the sum over the query's words of idf × profile weight."""
+class TopicRanker:
+    """A topic's score is the sum over the query's words of idf × the word's profile weight."""
 
     def __init__(self, snapshot: Snapshot, evaluator: Evaluator, tree: query.Query) -> None:
-        self.tree = snapshot.tree
-        self.scores: Floats = np.zeros(len(self.tree))
-        self.words_held: Ints = np.zeros(len(self.tree), np.int32)
-        segments = snapshot.index.segments
-        for leaf in wanted_leaves(tree):
-            if not has_postings(leaf) or leaf.fieldname not in (None, *DEFAULT_FIELDS):
-                continue
-            is_phrase = isinstance(leaf, query.Phrase)
-            parts = [Word(None, word) for word in leaf.words] if is_phrase else [leaf]
-            for part in parts:
-                weights = snapshot.profiles.weights(
-                    np.unique(s.family_of_word[expansions(s, part)])[
-                        :_FAMILIES_OF_A_PATTERN
-                    ].tolist()
-                    for s in segments
-                )
-                self.scores += weights * (evaluator.idf(leaf) / len(parts))
-                self.words_held += weights > 0
+        self.tree, self.profiles = snapshot.tree, snapshot.profiles
+        self.words = list(_weighted_families(evaluator, tree))
+
+    def scores(self, topics: Ints) -> Floats:
+        return self._weights(topics).sum(axis=0)  # type: ignore[no-any-return]
 
     def best_leaves(self, scope: int, budget: float, all_words: bool) -> Ints:
         """The best leaves under `scope` that together hold at most `budget` records, or one."""
-        ends = self.tree.outline.ends
-        positions = np.arange(scope, ends[scope])
-        leaves: Ints = positions[
-            (ends[positions] == positions + 1) & (self.tree.sizes[positions] > 0)
-        ]
-        order = np.lexsort((-self.scores[leaves], -self.words_held[leaves] * all_words))
-        fitting = self.tree.sizes[leaves[order]].cumsum().searchsorted(budget, "right")
+        tree = self.tree
+        below = np.arange(scope, tree.outline.ends[scope])
+        leaves: Ints = below[(tree.outline.ends[below] == below + 1) & (tree.sizes[below] > 0)]
+        weights = self._weights(leaves)
+        order = np.lexsort((-weights.sum(axis=0), -(weights > 0).sum(axis=0) * all_words))
+        fitting = tree.sizes[leaves[order]].cumsum().searchsorted(budget, "right")
         return leaves.take(order[: max(1, int(fitting))])
 
-    def offered(self, scope: int, counts: Ints) -> list[int]:
+    def offered(self, scope: int, counts: Ints, scores: Floats) -> list[int]:
         """The topics below `scope` that best gather the matches, none inside another.
 
-        A profile score is about the square root of the share of a topic that matches. Times a
-        power of the count, it peaks at the depth where a topic is both full and complete.
+        A score is about the square root of the share of a topic that matches. Times a power of
+        the count, it peaks at the depth where a topic is both full and complete.
         """
-        tree = self.tree
-        below = counts[scope + 1 : tree.outline.ends[scope]].nonzero()[0] + (scope + 1)
-        density = (
-            self.scores[below] if self.scores.any() else np.sqrt(counts[below] / tree.sizes[below])
-        )
-        ranked = below[best_first(density * counts[below] ** _GATHERING, _CANDIDATES)].tolist()
-        apart = tree.outline.apart(ranked, 2 * TOPICS_OFFERED)
+        outline = self.tree.outline
+        below = counts[scope + 1 : outline.ends[scope]].nonzero()[0] + (scope + 1)
+        held = counts[below]
+        density = scores[below] if self.words else np.sqrt(held / self.tree.sizes[below])
+        ranked = below[best_first(density * held**_GATHERING, _CANDIDATES)].tolist()
+        apart = outline.apart(ranked, 2 * TOPICS_OFFERED)
+        if len(apart) <= TOPICS_OFFERED:
+            return apart
         # A third topic from one branch waits, so that a word's other senses get their turn.
-        depth = len(tree.outline.path(scope))
-        branches = [tree.outline.path(topic)[depth] for topic in apart]
+        depth = len(outline.path(scope))
+        branches = [outline.path(topic)[depth] for topic in apart]
         turns = sorted(range(len(apart)), key=lambda n: branches[:n].count(branches[n]) >= 2)
         return [apart[n] for n in sorted(turns[:TOPICS_OFFERED])]
+
+    def _weights(self, topics: Ints) -> Floats:
+        """Words × topics."""
+        idfs = np.array([idf for idf, _ in self.words])[:, None]
+        return idfs * self.profiles.weights([families for _, families in self.words], topics)  # type: ignore[no-any-return]
+
+
+def _weighted_families(
+    evaluator: Evaluator, tree: query.Query
+) -> Iterator[tuple[float, list[list[int]]]]:
+    """For each word that says what the query is about, its idf and its families by segment."""
+    for leaf in wanted_leaves(tree):
+        if has_postings(leaf) and leaf.fieldname in (None, *DEFAULT_FIELDS):
+            parts = (
+                [Word(None, w) for w in leaf.words] if isinstance(leaf, query.Phrase) else [leaf]
+            )
+            for part in parts:
+                families = [_families(segment, part) for segment in evaluator.index.segments]
+                yield evaluator.idf(leaf) / len(parts), families
+
+
+def _families(segment: Segment, leaf: query.Query) -> list[int]:
+    if isinstance(leaf, Word):
+        return segment.families(leaf.text)
+    families = distinct(segment.family_of_word[expansions(segment, leaf)])
+    return [int(family) for family in families[:_FAMILIES_OF_A_PATTERN]]

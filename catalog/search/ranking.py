@@ -10,7 +10,6 @@ from catalog.arrays import Floats, best_first
 from catalog.index.evaluator import Evaluator
 from catalog.index.matches import Matches
 from catalog.index.queries import Word
-from catalog.search.levels import TopicScores
 from catalog.search.telling import heaviest, telling_words
 
 _TOPIC_SHARE = 0.3
@@ -19,9 +18,9 @@ _FEEDBACK_RECORDS = 5
 _FEEDBACK_WORDS = 40
 
 
-def with_topic_scores(matches: Matches, topics: TopicScores) -> Matches:
+def with_topic_scores(matches: Matches, of_homes: Floats) -> Matches:
     """A record is likelier to be relevant if its neighbours match too."""
-    return _blended(matches, topics.scores[topics.tree.homes[matches.docs]], _TOPIC_SHARE)
+    return _blended(matches, of_homes, _TOPIC_SHARE)
 
 
 def with_feedback(matches: Matches, evaluator: Evaluator) -> Matches:
@@ -44,5 +43,5 @@ def _blended(matches: Matches, signal: Floats, share: float) -> Matches:
     top = signal.max(initial=0)
     if not top:
         return matches
-    scale = share * matches.scores.max() / top
-    return Matches(matches.docs, ((1 - share) * matches.scores + scale * signal).astype(np.float32))
+    scale = np.float32(share * matches.scores.max() / top)
+    return Matches(matches.docs, (1 - share) * matches.scores + scale * signal)

@@ -27,9 +27,8 @@ def regroup(
     by_number = {RECORD_IDS.number(record.id): _shortened(record) for record in records}
     with TemporaryDirectory(prefix="catalog-regroup-", ignore_cleanup_errors=True) as folder:
         path = Path(folder, "results.segment")
-        segment = Segment(
-            path, write_segment(path, map(by_number.__getitem__, sorted(by_number)), None)
-        )
+        in_order = map(by_number.__getitem__, sorted(by_number))
+        segment = Segment(path, write_segment(path, in_order, len(by_number)))
         materials = Materials(
             segment, lambda numbers: map(by_number.__getitem__, numbers), stop_words, Path(folder)
         )

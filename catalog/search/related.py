@@ -25,13 +25,12 @@ def similar(snapshot: Snapshot, doc: int, limit: int) -> list[Hit]:
 
 def reasons(snapshot: Snapshot, doc: int, leaf: int) -> list[str]:
     """The record's words that most tie it to the leaf, rather than to the catalog at large."""
-    ties = {}
-    size = int(snapshot.tree.sizes[leaf])
-    for word, weight in heaviest(telling_words(snapshot.index, doc), 3 * _WORDS_COMPARED).items():
-        families = [segment.families(word) for segment in snapshot.index.segments]
-        here, everywhere = snapshot.profiles.weights(families)[[leaf, ROOT]] ** 2
-        # The record's own use of the word, at most 1, is no evidence.
-        ties[word] = weight * (here - 1 / size - everywhere)
+    own_weights = heaviest(telling_words(snapshot.index, doc), 3 * _WORDS_COMPARED)
+    families = [[s.families(word) for s in snapshot.index.segments] for word in own_weights]
+    here, everywhere = (snapshot.profiles.weights(families, np.array([leaf, ROOT])) ** 2).T
+    # The record's own use of the word, at most 1, is no evidence.
+    excess = here - 1 / snapshot.tree.sizes[leaf] - everywhere
+    ties = {word: w * e for (word, w), e in zip(own_weights.items(), excess.tolist(), strict=True)}
     segment, own = snapshot.index.segment_of(doc)
     return [
         segment.as_written(word, own) for word, tie in heaviest(ties, _REASONS).items() if tie > 0

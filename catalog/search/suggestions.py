@@ -85,6 +85,6 @@ def _fits(found: list[str], held: list[str]) -> bool:
 @lru_cache(maxsize=1)
 def _plain_labels(tree: Tree) -> list[str]:
     return [
-        f" {' '.join(words(label))}" if tree.kind(at) == "topic" else ""
+        f" {' '.join(words(label))}" if tree.kind(at) == "topic" and tree.is_shown[at] else ""
         for at, label in enumerate(tree.labels)
     ]

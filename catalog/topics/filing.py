@@ -28,6 +28,7 @@ def profile_arrays(segment: Segment, base: int, index: Index, tree: Tree) -> Nam
     weights = _weights(segment)
     weights.data **= 2
     squares = weights @ seats.T.tocsr()
+    squares.sort_indices()
     yield "starts", squares.indptr
     yield "leaves", squares.indices
     yield "sums", squares.data
@@ -45,7 +46,7 @@ def best_leaves(segment: Segment, docs: Ints, index: Index, profiles: Profiles) 
     squares, holders = _look_up([segment.stems[f] for f in families.tolist()], index, profiles)
 
     unsorted = len(tree) - 1
-    is_open = (tree.sizes > 0) & (np.arange(len(tree)) != unsorted)
+    is_open = (tree.sizes > 0) & tree.outline.is_leaf & (np.arange(len(tree)) != unsorted)
     leaves = with_data(
         squares, np.sqrt(squares.data * (is_open / tree.sizes.clip(1))[squares.indices])
     )

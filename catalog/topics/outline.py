@@ -27,6 +27,15 @@ class Outline:
     def __len__(self) -> int:
         return len(self.parents)
 
+    @property
+    def is_leaf(self) -> Array:
+        is_leaf: Array = self.ends == np.arange(1, len(self) + 1)
+        return is_leaf
+
+    def tops(self) -> Ints:
+        """Each topic's top topic, which in pre-order is the last that does not come after it."""
+        return np.maximum.accumulate(np.where(self.parents == ROOT, np.arange(len(self)), ROOT))
+
     def children(self, position: int) -> Iterator[int]:
         child = position + 1
         while child < self.ends[position]:
@@ -48,8 +57,11 @@ class Outline:
     def apart(self, candidates: Iterable[int], count: int) -> list[int]:
         """The first `count` candidates of which none is inside another."""
         chosen: list[int] = []
+        ends = self.ends.data
         for topic in candidates:
-            if all(max(topic, other) >= self.ends[min(topic, other)] for other in chosen):
+            if not any(
+                other <= topic < ends[other] or topic < other < ends[topic] for other in chosen
+            ):
                 chosen.append(topic)
                 if len(chosen) == count:
                     break

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from catalog.arrays import Array, Floats, load_arrays
+from catalog.arrays import Array, Floats, Ints, load_arrays
 from catalog.index.index import Index
 from catalog.index.segment import Segment
 from catalog.topics.tree import Tree
@@ -23,7 +23,7 @@ def profile_path(folder: Path, segment: Segment) -> Path:
 
 @dataclass(frozen=True, eq=False)
 class Squares:
-    """Families × leaves, as compressed rows."""
+    """Families × leaves, as compressed rows with the leaves in order."""
 
     starts: Array
     leaves: Array
@@ -41,12 +41,17 @@ class Profiles:
         parts = [Squares(**load_arrays(profile_path(folder, s))) for s in index.segments]
         return Profiles(tree, parts)
 
-    def weights(self, families: Iterable[Iterable[int]]) -> Floats:
-        """One word's weight in every topic. `families` has its families in each segment."""
-        squares = np.zeros(len(self.tree))
-        for part, own in zip(self.parts, families, strict=True):
-            for family in own:
-                run = slice(part.starts[family], part.starts[family + 1])
-                squares[part.leaves[run]] += part.sums[run]
-        totals = np.maximum(self.tree.outline.totals(squares), 0)
-        return np.sqrt(totals / np.maximum(self.tree.sizes, 1))
+    def weights(self, words: Sequence[Sequence[Iterable[int]]], topics: Ints) -> Floats:
+        """Words × topics. Each word is given as its families in each segment."""
+        # A topic is a range of leaves, so its sum is the difference of two running sums.
+        bounds = np.array([topics, self.tree.outline.ends[topics]], np.int32)
+        squares = np.zeros((len(words), len(topics)))
+        for row, families in zip(squares, words, strict=True):
+            for part, own in zip(self.parts, families, strict=True):
+                for family in own:
+                    run = slice(part.starts[family], part.starts[family + 1])
+                    running = np.zeros(run.stop - run.start + 1)
+                    part.sums[run].cumsum(dtype=np.float64, out=running[1:])
+                    before, through = running[part.leaves[run].searchsorted(bounds)]
+                    row += through - before
+        return np.sqrt(squares / np.maximum(self.tree.sizes[topics], 1))

@@ -12,6 +12,7 @@ from catalog.arrays import (
     Mask,
     NamedArrays,
     Strings,
+    distinct,
     load_arrays,
     locate,
     offsets,
@@ -38,6 +39,9 @@ class Tree:
         self._kinds = arrays["kinds"]
         self._keywords = Strings(arrays, "keywords")
         self._see_also = Strings(arrays, "see_also")
+        self.is_hidden = arrays["is_hidden"]
+        self.is_shown = arrays["is_shown"]
+        """Neither hidden nor below a topic that is."""
 
         self.homes = arrays["homes"]
         """Each doc's home leaf."""
@@ -63,9 +67,9 @@ class Tree:
     def id(self, position: int) -> str:
         return TOPIC_IDS.of(self.numbers[position])
 
-    def position(self, id: str) -> int:
+    def position(self, id: str, hidden: bool = False) -> int:
         found = np.flatnonzero(self.numbers == TOPIC_IDS.number(id))
-        if not len(found):
+        if not (len(found) and (hidden or self.is_shown[found[0]])):
             raise TOPIC_IDS.missing(id)
         return int(found[0])
 
@@ -76,11 +80,31 @@ class Tree:
         return self._keywords[position].splitlines()
 
     def see_also(self, position: int) -> list[int]:
-        return [other for other in map(int, self._see_also[position].split()) if self.sizes[other]]
+        others = map(int, self._see_also[position].split())
+        return [other for other in others if self.sizes[other] and self.is_shown[other]]
 
-    def children(self, position: int) -> list[int]:
+    def children(self, position: int, hidden: bool = False) -> list[int]:
         """Those that hold a record."""
-        return [child for child in self.outline.children(position) if self.sizes[child]]
+        children = self.outline.children(position)
+        return [at for at in children if self.sizes[at] and (hidden or self.is_shown[at])]
+
+    def path(self, position: int, hidden: bool = False) -> list[int]:
+        """From a top topic down to this one, or as far as is shown."""
+        return [at for at in self.outline.path(position) if hidden or self.is_shown[at]]
+
+    def rows(self) -> list[TopicRow]:
+        return [
+            TopicRow(
+                int(self.outline.parents[at]),
+                int(self.numbers[at]),
+                self.kind(at),
+                self.labels[at],
+                tuple(self.keywords(at)),
+                tuple(map(int, self._see_also[at].split())),
+                bool(self.is_hidden[at]),
+            )
+            for at in range(len(self))
+        ]
 
     def leaves_of(self, doc: int) -> list[int]:
         """The doc's home, and then the other leaves that it is in."""
@@ -88,7 +112,7 @@ class Tree:
 
     def holds(self, position: int, docs: Ints) -> Mask:
         """Which of the sorted docs are in the topic."""
-        held = self.outline.holds(position, self.homes[docs])
+        held = self.outline.holds(position, self.homes.take(docs))
         if len(self.guests):
             held[locate(docs, self.guests[self.outline.holds(position, self.guest_leaves)])[1]] = (
                 True
@@ -98,18 +122,18 @@ class Tree:
     def docs(self, position: int) -> Ints:
         """The topic's live docs, in order."""
         first, end = self._member_starts[[position, self.outline.ends[position]]]
-        return np.unique(self._members[first:end])
+        return distinct(self._members[first:end])
 
     def docs_in(self, leaves: Ints) -> Ints:
         starts = self._member_starts
-        return np.unique(self._members[spans(starts[leaves], starts[leaves + 1] - starts[leaves])])
+        return distinct(self._members[spans(starts[leaves], starts[leaves + 1] - starts[leaves])])
 
     def counts(self, docs: Ints) -> Ints:
         """How many of these sorted docs each topic holds."""
         is_counted = locate(docs, self.guests)[0] if len(self.guests) else slice(0)
         return _counts(
             self.outline,
-            self.homes[docs],
+            self.homes.take(docs),
             self.guest_leaves[is_counted],
             self._meetings[is_counted],
         )
@@ -131,6 +155,11 @@ def tree_arrays(topics: Sequence[TopicRow], index: Index, memberships: Ints) -> 
     yield from Strings.pack("labels", (topic.label for topic in topics))
     yield from Strings.pack("keywords", ("\n".join(topic.keywords) for topic in topics))
     yield from Strings.pack("see_also", (" ".join(map(str, topic.see_also)) for topic in topics))
+    is_hidden, is_shown = np.array([t.is_hidden for t in topics]), np.ones(len(topics), bool)
+    for hidden in np.flatnonzero(is_hidden):
+        is_shown[hidden : outline.ends[hidden]] = False
+    yield "is_hidden", is_hidden
+    yield "is_shown", is_shown
     yield from _member_arrays(outline, index, memberships)
 
 

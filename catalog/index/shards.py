@@ -1,0 +1,49 @@
+"""The analysis of a run of records. It needs nothing else, so shards are made side by side."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from catalog.arrays import Array, Keys, Strings
+from catalog.ids import RECORD_IDS
+from catalog.index.facets import FACETS, FacetPart
+from catalog.index.fields import FIELDS
+from catalog.index.ordering import SORT_KEYS
+from catalog.index.segment import NO_YEAR
+from catalog.index.streams import Stream, Tokenizer
+from catalog.record import Record
+
+
+@dataclass(frozen=True, eq=False)
+class Shard:
+    forms: list[str]
+    word_of_form: list[str]
+    streams: dict[str, Stream]
+    """In this shard's own numbers for the forms."""
+    facets: dict[str, FacetPart]
+    declared: list[str]
+    """Each record's own word on its language."""
+    columns: dict[str, Array]
+    """Arrays of the segment that are those of its shards, end to end."""
+
+
+def analyse(records: Sequence[Record]) -> Shard:
+    tokenizer = Tokenizer()
+    streams = {name: tokenizer.stream(map(field.values, records)) for name, field in FIELDS.items()}
+    columns: dict[str, Array] = {
+        "numbers": np.array([RECORD_IDS.number(record.id) for record in records], np.int32),
+        "years": np.array([record.year or NO_YEAR for record in records], np.int16),
+        **dict(Strings.pack("titles", (record.display_title for record in records))),
+        **dict(Strings.pack("source_ids", (record.source_id for record in records))),
+    }
+    for name, key in SORT_KEYS.items():
+        columns.update(Keys.pack(f"sort.{name}", map(key, records)))
+    return Shard(
+        forms=list(tokenizer.forms),
+        word_of_form=tokenizer.word_of_form,
+        streams=streams,
+        facets={name: FacetPart.of(facet, records) for name, facet in FACETS.items()},
+        declared=[record.languages[0] if record.languages else "" for record in records],
+        columns=columns,
+    )

@@ -1,0 +1,74 @@
+"""Runs independent steps side by side, through any standard executor."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future
+from contextlib import contextmanager
+from typing import TypeVar
+
+from catalog.errors import CatalogError
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+POOL_PAYS_FROM = 50_000
+"""Records. A smaller job is done sooner than a pool can start."""
+_MOST_LOCAL_WORKERS = 8
+_AHEAD_OF_A_CLUSTER = 64
+
+
+def in_order(
+    step: Callable[[T], R], tasks: Iterable[T], records: int, executor: Executor | None
+) -> Iterator[R]:
+    """The step's result for each task. Only a few tasks are made ahead, to keep memory flat.
+
+    Without an executor, a job of this many records decides between a local pool and no pool.
+    """
+    if executor:
+        yield from _through(executor, step, tasks, _AHEAD_OF_A_CLUSTER)
+        return
+    if records >= POOL_PAYS_FROM:
+        # Unlike the standard pool, loky neither forks threads nor runs the caller's script again.
+        import loky
+
+        if (workers := min(loky.cpu_count(), _MOST_LOCAL_WORKERS)) > 1:
+            pool = loky.ProcessPoolExecutor(workers)
+            try:
+                yield from _through(pool, step, tasks, workers + 1)
+            finally:
+                pool.shutdown(kill_workers=True)
+            return
+    yield from map(step, tasks)
+
+
+def _through(
+    executor: Executor, step: Callable[[T], R], tasks: Iterable[T], ahead: int
+) -> Iterator[R]:
+    running: deque[Future[R]] = deque()
+    try:
+        for task in tasks:
+            running.append(executor.submit(step, task))
+            if len(running) > ahead:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+    except BrokenExecutor as error:
+        raise CatalogError("A worker process died, perhaps for want of memory.") from error
+    finally:
+        for future in running:
+            future.cancel()
+
+
+@contextmanager
+def dask_executor(address: str) -> Iterator[Executor]:
+    """The workers of a Dask cluster, which gives a dead worker's tasks to the others."""
+    try:
+        from distributed import Client
+    except ImportError as error:
+        raise CatalogError("--scheduler needs the extra: pip install '.[dask]'") from error
+    try:
+        client = Client(address, timeout=10, set_as_default=False)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError) as error:
+        raise CatalogError(f"Cannot reach a Dask scheduler at {address}: {error}") from error
+    with client:
+        yield client.get_executor(pure=False)  # type: ignore[no-untyped-call]

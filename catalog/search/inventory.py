@@ -1,0 +1,36 @@
+"""The id of every topic and record, in sheets small enough for a sitemap.
+
+A sheet is a range of permanent numbers, so an id stays on its sheet as the catalog changes.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from catalog.arrays import Ints
+from catalog.ids import RECORD_IDS, TOPIC_IDS, Ids
+from catalog.snapshot import Snapshot
+
+SHEET_SIZE = 10_000
+
+
+@dataclass(frozen=True)
+class Inventory:
+    ids: Ids
+    numbers: Callable[[Snapshot], Ints]
+
+    def sheets(self, snapshot: Snapshot) -> list[int]:
+        """Those that are not empty."""
+        sheets: list[int] = np.bincount(self.numbers(snapshot) // SHEET_SIZE).nonzero()[0].tolist()
+        return sheets
+
+    def sheet(self, snapshot: Snapshot, sheet: int) -> list[str]:
+        numbers = self.numbers(snapshot)
+        return list(map(self.ids.of, np.sort(numbers[numbers // SHEET_SIZE == sheet]).tolist()))
+
+
+INVENTORIES = {
+    "topic": Inventory(TOPIC_IDS, lambda s: s.tree.numbers[1:][s.tree.sizes[1:] > 0]),
+    "record": Inventory(RECORD_IDS, lambda s: s.index.numbers[s.index.live]),
+}
