@@ -110,6 +110,10 @@ class Corpus:
             self._reductions[dimensions, rough] = _read_only(unit_rows(projected))
         return self._reductions[dimensions, rough]
 
+    def forget_reductions(self) -> None:
+        """Free their memory. They are made again if they are asked for."""
+        self._reductions.clear()
+
     def vectors(self, dimensions: int = 100, *, rough: bool = False) -> Vectors:
         """`reduced` or `weights`, as the user chose: for an algorithm that can take either."""
         is_dense = self.collection.preparation.reduction in ("svd", "random")

@@ -1,19 +1,19 @@
 """Builds a named tree over a compact index."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from catalog.arrays import Ints
 from catalog.errors import CatalogError
 from catalog.index.index import Index
 from catalog.index.segment import Segment
 from catalog.plugin.answers import check_answer
-from catalog.plugin.cluster import Cluster
+from catalog.plugin.cluster import Algorithm, Cluster
 from catalog.plugin.corpus import Collection, Corpus
 from catalog.plugin.preparation import Preparation
 from catalog.plugin.registry import DEFAULT_ALGORITHM, blamed, make_algorithm
@@ -21,8 +21,9 @@ from catalog.progress import Progress
 from catalog.record import Record
 from catalog.store.trees import TopicRow
 from catalog.topics import shape
-from catalog.topics.growing import Grower, Node
+from catalog.topics.growing import Grower
 from catalog.topics.naming.names import name_topics
+from catalog.topics.nodes import Node
 from catalog.topics.outline import MAX_DEPTH
 from catalog.topics.terms import Terms, read_terms
 from catalog.topics.text import Text
@@ -56,6 +57,7 @@ class Materials:
     fetch: Callable[[Sequence[int]], Iterable[Record]]
     stop_words: Sequence[str]
     cache: Path
+    executor: Executor | None = None
 
     @cached_property
     def text(self) -> Text:
@@ -91,20 +93,12 @@ def build_tree(
 ) -> BuiltTree:
     """Topics get public numbers from `first_number` up."""
     algorithm, preparation = make_algorithm(recipe.algorithm, recipe.settings)
-
-    def split(corpus: Corpus, k: int, rng: np.random.Generator) -> list[Cluster]:
-        with blamed(recipe.algorithm):
-            answer = algorithm.split(corpus, k, rng)
-            check_answer(answer, corpus, k)
-        return answer
-
     progress("Finding topics", None)
     terms, corpus = materials.corpus(preparation, recipe.algorithm, progress)
-    grower = Grower(corpus, split, recipe.depth or MAX_DEPTH, recipe.seed, progress)
-    # The matrices are too small for BLAS threads to help. On a busy machine they cost ten times
-    # the time, and their number would change the rounding, and so the tree.
-    with threadpool_limits(1, "blas"):
-        nodes = list(grower.grow(recipe.topics).walk())
+    split = partial(_checked_split, recipe.algorithm, algorithm)
+    depth = recipe.depth or MAX_DEPTH
+    grower = Grower(corpus, split, depth, recipe.seed, progress, materials.executor)
+    nodes = list(grower.grow(recipe.topics).walk())
 
     progress("Naming topics", None)
     parents = {child: at for at, node in enumerate(nodes) for child in node.children}
@@ -131,6 +125,15 @@ def rename_tree(
     progress("Naming topics", None)
     terms, corpus = materials.corpus(Preparation(), "", progress)
     return name_topics(topics, homes[terms.docs], materials.text, terms, corpus, {})
+
+
+def _checked_split(
+    name: str, algorithm: Algorithm, corpus: Corpus, k: int, rng: np.random.Generator
+) -> list[Cluster]:
+    with blamed(name):
+        answer = algorithm.split(corpus, k, rng)
+        check_answer(answer, corpus, k)
+    return answer
 
 
 def _seats(nodes: Sequence[Node]) -> Ints:

@@ -1,213 +1,163 @@
-"""Makes a tree fit for browsing out of whatever groups an algorithm returns."""
+"""Grows a tree by asking the algorithm again about every group too large for a leaf."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
+from concurrent.futures import Executor
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
-from catalog.arrays import Ints, locate
+from catalog.arrays import Ints
+from catalog.parallel import in_order
 from catalog.plugin.cluster import Cluster
-from catalog.plugin.corpus import Corpus
-from catalog.plugin.vectors import Matrix, indicator, unit_rows
+from catalog.plugin.corpus import Collection, Corpus
 from catalog.progress import Progress
-from catalog.store.trees import Kind
-from catalog.topics import shape
-from catalog.topics.kinship import shelf_order
+from catalog.topics import adopting, shape
+from catalog.topics.adopting import Answer
+from catalog.topics.kinship import arrange
+from catalog.topics.nodes import Node
 
 Split = Callable[[Corpus, int, np.random.Generator], list[Cluster]]
-
-_STRAYS = 5
-_WIDEST_KEPT = 25
-_LARGEST_SHARE_KEPT = 0.95
-_TERMS_IN_A_NAME = 4
-_NONE = np.zeros(0, np.intp)
-
-
-@dataclass(eq=False)
-class Node:
-    """Rows and columns are those of the whole collection, in order."""
-
-    rows: Ints
-    """The rows whose home is here or below."""
-    kind: Kind = "topic"
-    guests: Ints = field(default_factory=_NONE.copy)
-    """Rows that also belong here, but have their home elsewhere."""
-    terms: Ints = field(default_factory=_NONE.copy)
-    children: list["Node"] = field(default_factory=list)
-
-    def walk(self) -> Iterator["Node"]:
-        yield self
-        for child in self.children:
-            yield from child.walk()
+Path = tuple[int, ...]
+"""Which child to take at each level, from the root."""
 
 
 @dataclass(frozen=True)
-class _Answer:
-    """Some of the clusters that the algorithm made of a corpus."""
-
-    clusters: Sequence[Cluster]
-    corpus: Corpus
-
-
-_Branch = tuple[Node, _Answer | None]
-"""A new node, and the algorithm's own clusters below it."""
-
-
-@dataclass
 class Grower:
     whole: Corpus
     split: Split
     depth: int
     seed: int
     progress: Progress
-    _placed: int = 0
+    executor: Executor | None = None
 
     def grow(self, top_topics: int | None) -> Node:
         """The root. Its last child is always "Unsorted", though that may be empty."""
+        size, collection = len(self.whole), self.whole.collection
+        rules = _Rules(self.split, self.depth, self.seed, shape.leaf_limit(size))
+        choice = shape.Choice(top_topics, top_topics) if top_topics else shape.top_choice(size)
         root = Node(self.whole.rows, "root")
-        allowed = (
-            shape.Choice(top_topics, top_topics) if top_topics else shape.top_choice(len(root.rows))
-        )
-        branches, loose = _adopt(root, self._ask(self.whole, allowed, ()), smallest=1)
-        self._descend(root, branches, ())
+        with _one_thread():
+            branches, loose = adopting.adopt(root, rules.ask(self.whole, choice, ()), smallest=1)
+            self.whole.forget_reductions()
+            root.children = [node for node, _ in branches]
+            fresh = []
+            for number, (node, nested) in enumerate(branches):
+                if nested:
+                    rules.divide(node, nested, collection, (number,))
+                elif rules.may_divide(node, (number,)):
+                    fresh.append((node, (number,)))
+            self._grow_apart(rules, sorted(fresh, key=lambda branch: -len(branch[0].rows)))
+            arrange(root, self.whole.tfidf)
         root.children.append(Node(loose, "unsorted"))
         return root
 
-    def _ask(self, corpus: Corpus, allowed: shape.Choice, path: tuple[int, ...]) -> _Answer:
+    def _grow_apart(self, rules: "_Rules", branches: list[tuple[Node, Path]]) -> None:
+        """Each of these subtrees needs nothing but its own rows, so they grow side by side."""
+        collection, done = self.whole.collection, 0
+        total = sum(len(node.rows) for node, _ in branches)
+        jobs = (_Job.of(rules, collection, node, path) for node, path in branches)
+        grown = in_order(_Job.run, jobs, total, self.executor)
+        for (node, path), children in zip(branches, grown, strict=True):
+            node.children = children or []
+            if children is None:
+                rules.divide(node, None, collection, path)
+            done += len(node.rows)
+            self.progress("Finding topics", done / total)
+
+
+@dataclass(frozen=True)
+class _Rules:
+    split: Split
+    depth: int
+    seed: int
+    leaf_limit: int
+
+    def ask(self, corpus: Corpus, choice: shape.Choice, path: Path) -> Answer:
         # Each node has its own stream of chance, so that no subtree depends on another.
         rng = np.random.default_rng(np.random.SeedSequence(self.seed, spawn_key=path))
-        k = min(shape.best_count(corpus, allowed, rng), len(corpus))
-        return _opened(_Answer(self.split(corpus, k, rng), corpus), k)
+        k = min(shape.best_count(corpus, choice, rng), len(corpus))
+        return adopting.opened(Answer(self.split(corpus, k, rng), corpus), k)
 
-    def _descend(self, node: Node, branches: list[_Branch], path: tuple[int, ...]) -> None:
-        node.children = [child for child, _ in branches]
-        if node.children:
-            self._arrange(node)
-        for number, (child, nested) in enumerate(branches):
-            self._divide(child, nested, (*path, number))
-            if not child.children:
-                self._placed += len(child.rows)
-                self.progress("Finding topics", self._placed / len(self.whole))
+    def may_divide(self, node: Node, path: Path) -> bool:
+        return len(path) < self.depth and len(node.rows) > self.leaf_limit
 
-    def _divide(self, node: Node, nested: _Answer | None, path: tuple[int, ...]) -> None:
+    def divide(self, node: Node, nested: Answer | None, collection: Collection, path: Path) -> None:
         """Use the algorithm's own nesting if it is fit to browse, or else ask it again."""
-        if len(path) >= self.depth:
-            return
-        limit = shape.leaf_limit(len(self.whole))
-        allowed = shape.subtopic_choice(len(node.rows), limit)
-        is_large = len(node.rows) > limit
+        is_large = self.may_divide(node, path)
+        choice = shape.subtopic_choice(len(node.rows), self.leaf_limit)
         branches = []
-        if nested and (is_large or not _is_dendrogram(nested.clusters)):
-            branches = _subtopics(node, _opened(nested, (allowed.fewest + allowed.most) // 2))
-        if is_large and not _is_browsable(node, branches):
-            corpus = Corpus(self.whole.collection, node.rows)
-            branches = _subtopics(node, self._ask(corpus, allowed, path))
-            last = branches[-1][0] if branches else None
-            if last and last.kind == "general" and len(last.rows) < _STRAYS:
-                branches = self._absorb_last(branches)
-        self._descend(node, branches, path)
-
-    def _absorb_last(self, branches: list[_Branch]) -> list[_Branch]:
-        """A few stray rows are not worth a "General" leaf, so they join their nearest kin."""
-        *nodes, strays = (node for node, _ in branches)
-        nearest = self._nearest(strays.rows, self._sums(nodes))
-        for number, node in enumerate(nodes):
-            node.rows = np.union1d(node.rows, strays.rows[nearest == number])
-            node.guests = np.setdiff1d(node.guests, node.rows)
-        return branches[:-1] if len(nodes) > 1 else []
-
-    def _sums(self, nodes: Sequence[Node]) -> Matrix:
-        labels = np.repeat(np.arange(len(nodes)), [len(node.rows) for node in nodes])
-        vectors: Matrix = self.whole.tfidf[np.concatenate([node.rows for node in nodes])]
-        sums: Matrix = indicator(labels, len(nodes)) @ vectors
-        return sums
-
-    def _nearest(self, rows: Ints, sums: Matrix) -> Ints:
-        vectors: Matrix = self.whole.tfidf[rows]
-        cosines: Matrix = vectors @ unit_rows(sums).T.tocsr()
-        return np.asarray(cosines.toarray().argmax(axis=1))
-
-    def _arrange(self, node: Node) -> None:
-        """Pass each guest down to the child that it is most like, and order the children."""
-        sums = self._sums(node.children)
-        if len(node.guests):
-            nearest = self._nearest(node.guests, sums)
-            for number, child in enumerate(node.children):
-                child.guests = np.union1d(child.guests, node.guests[nearest == number])
-        named = sum(child.kind == "topic" for child in node.children)
-        node.children[:named] = [node.children[number] for number in shelf_order(sums[:named])]
+        if (
+            nested
+            and len(path) < self.depth
+            and (is_large or not adopting.is_dendrogram(nested.clusters))
+        ):
+            opened = adopting.opened(nested, (choice.fewest + choice.most) // 2)
+            branches = adopting.subtopics(node, opened)
+        if is_large and not adopting.is_browsable(node, branches):
+            corpus = Corpus(collection, node.rows)
+            branches = adopting.subtopics(node, self.ask(corpus, choice, path))
+            branches = adopting.without_strays(branches, corpus)
+            del corpus
+        node.children = [child for child, _ in branches]
+        for number, (child, below) in enumerate(branches):
+            self.divide(child, below, collection, (*path, number))
 
 
-def _is_browsable(node: Node, branches: list[_Branch]) -> bool:
-    """Not an endless list, and not a chain that sheds a few rows at each step."""
-    sizes = [len(child.rows) for child, _ in branches]
-    return 0 < len(sizes) <= _WIDEST_KEPT and max(sizes) <= _LARGEST_SHARE_KEPT * len(node.rows)
+@dataclass(frozen=True)
+class _Job:
+    """A subtree to be grown from a collection of its own, which is small enough to send."""
+
+    rules: _Rules
+    collection: Collection
+    rows: Ints
+    columns: Ints
+    path: Path
+
+    @staticmethod
+    def of(rules: _Rules, whole: Collection, node: Node, path: Path) -> "_Job":
+        counts = whole.counts[node.rows]
+        columns = np.bincount(counts.indices).nonzero()[0]
+        terms = [whole.terms[column] for column in columns.tolist()]
+        texts = _TextsAtHome(lambda rows: whole.texts(node.rows[rows]))
+        part = replace(whole, counts=counts[:, columns], terms=terms, texts=texts)
+        return _Job(rules, part, node.rows, columns, path)
+
+    def run(self) -> list[Node] | None:
+        """The children, in the numbers of the whole. None if it must be grown beside the store."""
+        top = Node(np.arange(len(self.rows)))
+        try:
+            with _one_thread():
+                self.rules.divide(top, None, self.collection, self.path)
+        except _AwayFromHome:
+            return None
+        for node in top.walk():
+            node.rows, node.guests = self.rows[node.rows], self.rows[node.guests]
+            node.terms = self.columns[node.terms]
+        return top.children
 
 
-def _subtopics(node: Node, answer: _Answer) -> list[_Branch]:
-    """The node's children, with a "General" one for the rest. None, rather than an only child."""
-    branches, loose = _adopt(node, answer, shape.SMALLEST_SUBTOPIC)
-    if branches and len(loose):
-        branches.append((Node(loose, "general"), None))
-    return branches if len(branches) > 1 else []
+class _AwayFromHome(BaseException):
+    """Not an `Exception`, so that it passes through the algorithm and is not blamed on it."""
 
 
-def _adopt(parent: Node, answer: _Answer, smallest: int) -> tuple[list[_Branch], Ints]:
-    """A node for each cluster that is home to enough of the parent's rows, and the rows left."""
-    corpus = answer.corpus
-    best = np.full(len(parent.rows), -np.inf)
-    homes = np.full(len(parent.rows), -1)
-    held = []
-    for number, cluster in enumerate(answer.clusters):
-        inside, places = locate(parent.rows, corpus.rows[np.asarray(cluster.members, np.intp)])
-        scores = np.asarray(cluster.scores)[inside] if cluster.scores is not None else None
-        if scores is None:
-            scores = np.full(len(places), np.finfo(float).min)
-        wins = scores > best[places]
-        best[places[wins]], homes[places[wins]] = scores[wins], number
-        held.append(np.sort(places))
+@dataclass(frozen=True)
+class _TextsAtHome:
+    """Texts come from the store, which a worker cannot reach."""
 
-    sizes = np.bincount(homes[homes >= 0], minlength=len(held))
-    kept = np.flatnonzero(sizes >= smallest)
-    # A row whose home was too small to keep settles in the first other cluster that holds it.
-    homes[~np.isin(homes, kept)] = -1
-    branches: list[_Branch] = []
-    for number in kept.tolist():
-        cluster, places = answer.clusters[number], held[number]
-        homes[places[homes[places] < 0]] = number
-        at_home = homes[places] == number
-        terms = (
-            corpus.columns[np.asarray(cluster.terms)[:_TERMS_IN_A_NAME]]
-            if len(cluster.terms)
-            else _NONE
-        )
-        node = Node(parent.rows[places[at_home]], "topic", parent.rows[places[~at_home]], terms)
-        branches.append((node, _Answer(cluster.children, corpus) if cluster.children else None))
-    return branches, parent.rows[homes < 0]
+    read: Callable[[Ints], Iterable[str]] | None
+
+    def __call__(self, rows: Ints) -> Iterable[str]:
+        if self.read is None:
+            raise _AwayFromHome
+        return self.read(rows)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _TextsAtHome, (None,)
 
 
-def _opened(answer: _Answer, k: int) -> _Answer:
-    """A binary tree is tedious to browse, so its largest forks are opened until there are k."""
-    clusters = list(answer.clusters)
-    while len(clusters) == 1 and _is_covered(clusters[0]) and len(clusters[0].children) <= k:
-        clusters = list(clusters[0].children)
-    if len(clusters) == 2:
-        while len(clusters) < k and (forks := [c for c in clusters if _is_fork(c)]):
-            largest = max(forks, key=lambda cluster: len(cluster.members))
-            place = clusters.index(largest)
-            clusters[place : place + 1] = largest.children
-    return _Answer(clusters, answer.corpus)
-
-
-def _is_covered(cluster: Cluster) -> bool:
-    """Whether the children hold so many rows that nothing is lost by putting them in its place."""
-    held = sum(len(child.members) for child in cluster.children)
-    return bool(cluster.children) and held >= len(cluster.members)
-
-
-def _is_fork(cluster: Cluster) -> bool:
-    return len(cluster.children) == 2 and _is_covered(cluster) and not len(cluster.terms)
-
-
-def _is_dendrogram(clusters: Sequence[Cluster]) -> bool:
-    return len(clusters) == 2 and any(map(_is_fork, clusters))
+def _one_thread() -> Any:
+    """The matrices are too small for BLAS threads to help. On a busy machine they cost ten
+    times the time, and their number would change the rounding, and so the tree."""
+    return threadpool_limits(1, "blas")

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from scipy import sparse
 from scipy.cluster import hierarchy
 
-from catalog.arrays import best_first
+from catalog.arrays import Ints, best_first, offsets
 from catalog.plugin.vectors import Matrix, heaviest_terms, unit_rows
 from catalog.store.trees import TopicRow
+from catalog.topics.nodes import Node
 from catalog.topics.outline import ROOT, Outline
 
 _LINKS = 4
@@ -17,7 +19,35 @@ _TERMS_COMPARED = 40
 _TOPICS_AT_ONCE = 500
 
 
-def shelf_order(sums: Matrix) -> list[int]:
+def arrange(node: Node, tfidf: Matrix) -> None:
+    """Order the children at every level, and pass each guest down to the child it is most like."""
+    if not node.children:
+        return
+    sums = sums_of([child.rows for child in node.children], tfidf)
+    if len(node.guests):
+        seats = nearest(tfidf[node.guests], sums)
+        for number, child in enumerate(node.children):
+            child.guests = np.union1d(child.guests, node.guests[seats == number])
+    named = sum(child.kind == "topic" for child in node.children)
+    node.children[:named] = [node.children[number] for number in _shelf_order(sums[:named])]
+    for child in node.children:
+        arrange(child, tfidf)
+
+
+def sums_of(groups: Sequence[Ints], vectors: Matrix) -> Matrix:
+    """Groups × columns: the sum of each group's rows."""
+    rows = np.concatenate(groups).astype(np.int32)
+    arrays = np.ones(len(rows), np.float32), rows, offsets(np.array(list(map(len, groups))))
+    sums: Matrix = sparse.csr_array(arrays, shape=(len(groups), vectors.shape[0])) @ vectors
+    return sums
+
+
+def nearest(vectors: Matrix, sums: Matrix) -> Ints:
+    cosines: Matrix = vectors @ unit_rows(sums).T.tocsr()
+    return np.asarray(cosines.toarray().argmax(axis=1))
+
+
+def _shelf_order(sums: Matrix) -> list[int]:
     """An order for siblings, given their summed vectors, in which neighbours are most alike."""
     count = sums.shape[0]
     if count < 3:

@@ -29,7 +29,7 @@ class Hybrid:
     )
 
     def split(self, corpus: Corpus, k: int, rng: np.random.Generator) -> list[Cluster]:
-        vectors = corpus.reduced(min(max(_DIMENSIONS_PER_CLUSTER * k, _FEWEST), _MOST))
+        vectors = corpus.reduced(min(max(_DIMENSIONS_PER_CLUSTER * k, _FEWEST), _MOST), rough=True)
         rows = np.flatnonzero(vectors.any(axis=1))
         labels = np.full(len(corpus), -1)
         if len(rows):
