@@ -38,6 +38,12 @@ def test_did_you_mean(small, typed, meant):
     assert small.search(typed).did_you_mean == meant
 
 
+def test_a_real_word_is_respelt_by_its_company(small):
+    small.add(titled("Beer", "Beer and ale", "More beer", "Beer again"))
+    assert small.search("beer of the").did_you_mean == "bees of the"
+    assert small.search("beer").did_you_mean is None
+
+
 def test_a_withdrawn_record_suggests_nothing(small):
     small.add(titled("Zanzibar"))
     assert small.search("zanzibra").did_you_mean == "zanzibar"
