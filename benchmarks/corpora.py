@@ -3,11 +3,13 @@
 import argparse
 import os
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -20,6 +22,8 @@ from catalog.record import Record
 from catalog.store import records
 from catalog.topics.building import Materials
 
+Row = dict[str, Any]
+
 
 @dataclass(frozen=True)
 class Source:
@@ -27,7 +31,35 @@ class Source:
     """Inside the data folder."""
     label: Callable[[Record], str] = lambda record: record.columns["label"]
     """A record's class. It must come from a field that algorithms do not see."""
+    rewrite: Callable[[Iterable[Row]], Iterable[Row]] | None = None
+    """Makes another corpus out of the exported records."""
 
+
+def _first_words(rows: Iterable[Row]) -> Iterable[Row]:
+    return (_labelled(row, text=" ".join(row["text"].split()[:30])) for row in rows)
+
+
+def _uneven(rows: Iterable[Row]) -> Iterable[Row]:
+    """Every other class, each with 65% as many records as the one before: from 799 down to 20."""
+    by_class = defaultdict(list)
+    for row in rows:
+        by_class[row["columns"]["label"]].append(_labelled(row, text=row["text"]))
+    kept = sorted(by_class)[::2]
+    return (row for n, label in enumerate(kept) for row in by_class[label][: int(1000 * 0.65**n)])
+
+
+def _labelled(row: Row, **fields: str) -> Row:
+    label = row["columns"].get("label") or row["call_number"][:1]
+    return {"id": row["source_id"], "title": row["title"], "label": label, **fields}
+
+
+def _classed_books(rows: Iterable[Row], *fields: str) -> Iterable[Row]:
+    """Without their subject headings, which would give the class away."""
+    return (_labelled(row, **{f: row[f] for f in fields}) for row in rows if row["call_number"])
+
+
+CACHE = Path(tempfile.gettempdir(), "catalog-benchmark-cache")
+"""It outlasts a run, since embedding the corpora takes ten minutes."""
 
 SOURCES = {
     "20newsgroups": Source("labelled/20newsgroups.jsonl.gz"),
@@ -36,6 +68,10 @@ SOURCES = {
     "adi": Source("retrieval/adi/docs.jsonl.gz"),
     "cranfield": Source("retrieval/cranfield/docs.jsonl.gz"),
     "books": Source("large/books.csv.xz", lambda record: record.call_number[:1]),
+    "30 words a post": Source("labelled/20newsgroups.jsonl.gz", rewrite=_first_words),
+    "uneven groups": Source("labelled/20newsgroups.jsonl.gz", rewrite=_uneven),
+    "book summaries": Source("large/books.csv.xz", rewrite=lambda r: _classed_books(r, "abstract")),
+    "book titles": Source("large/books.csv.xz", rewrite=_classed_books),
 }
 
 
@@ -67,14 +103,20 @@ class Dataset:
             return map(self.reader.settings.public.view, records.fetch(self.reader.db, numbers))
 
         (segment,) = self.reader.snapshot.index.segments
-        return Materials(segment, fetch, (), self.library.instance.cache)
+        return Materials(segment, fetch, (), CACHE)
 
 
 @contextmanager
 def loaded(name: str, data: Path) -> Iterator[Dataset]:
     """The corpus in a catalog of its own, indexed but not clustered, and deleted afterwards."""
     with tempfile.TemporaryDirectory() as folder, Catalog(folder) as library:
-        library.add(data / SOURCES[name].path, cluster=False)
+        source = SOURCES[name]
+        if source.rewrite:
+            with tempfile.TemporaryDirectory() as other, Catalog(other) as original:
+                original.add(data / source.path, cluster=False)
+                library.add(source.rewrite(original.export()), cluster=False)
+        else:
+            library.add(data / source.path, cluster=False)
         with library.reading() as reader:
             yield Dataset(name, library, reader)
 

@@ -14,6 +14,8 @@ DOCS = Path(__file__).parents[2] / "docs"
 EXPERIMENTS = {
     "scale": scale.whole_trees,
     "peers": quality.against_peers,
+    "hard": quality.hard_cases,
+    "semantic": quality.with_a_model,
     "forms": quality.papers_forms,
     "reductions": quality.reductions,
     "weights": quality.preparations,

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
+from sib import SIB
 from sklearn.cluster import BisectingKMeans, KMeans
 from sklearn.decomposition import NMF, TruncatedSVD
 from sklearn.pipeline import make_pipeline
@@ -17,9 +19,21 @@ from catalog.evaluation import measures
 LABELLED = ("20newsgroups", "reuters", "stackoverflow")
 """Times are shown for the first."""
 
+HARD_CASES = {"book summaries": 20, "book titles": 20, "30 words a post": 20, "uneven groups": 10}
+"""With the number of clusters to make."""
+
+KMEANS = Peer("scikit-learn KMeans", lambda k, seed: KMeans(k, random_state=seed))
+BOTTLENECK = Peer(
+    "sIB, 4 starts",
+    lambda k, seed: SIB(k, random_state=seed, n_init=4, n_jobs=-1),
+    matrix=lambda corpus: sparse.csr_matrix(corpus.counts.ceil(), dtype=np.int64),
+)
+
 CONTENDERS: list[Contender] = [
+    Ours("hybrid"),
+    BOTTLENECK,
     Ours("kmeans"),
-    Peer("scikit-learn KMeans", lambda k, seed: KMeans(k, random_state=seed)),
+    KMEANS,
     Peer(
         "scikit-learn SVD 100, then KMeans",
         lambda k, seed: make_pipeline(
@@ -37,9 +51,9 @@ CONTENDERS: list[Contender] = [
 PAPERS_FORMS: dict[str, dict[str, object]] = {
     "kmeans": {"form": "euclidean", "starts": 1, "rounds": 1000, "dimensions": 100},
     "nmf": {"solver": "multiplicative", "start": "random", "tolerance": 0.0001},
-    "itemset": {"terms": 0, "merging": "score", "settle": 0},
+    "itemset": {"paper": True},
     "bisecting": {"trials": 1, "refine": 0, "reduction": "none"},
-    "profile": {"concepts": 0, "nucleus": 4, "guarded": False, "revive": False},
+    "profile": {"paper": True},
 }
 
 REDUCTIONS: dict[str, dict[str, object]] = {
@@ -74,6 +88,25 @@ class Score:
 
 def against_peers(study: Study) -> str:
     return _nmi_table(study, "Algorithm", {contender.name: contender for contender in CONTENDERS})
+
+
+def hard_cases(study: Study) -> str:
+    rows = [
+        [
+            contender.name,
+            *_figures(
+                _score(study.dataset(name), contender, study.seeds, k).nmi
+                for name, k in HARD_CASES.items()
+            ),
+        ]
+        for contender in (Ours("hybrid"), KMEANS)
+    ]
+    return markdown(["Algorithm", *HARD_CASES], rows)
+
+
+def with_a_model(study: Study) -> str:
+    """The first seed's run embeds the records, so the median time is without that."""
+    return _nmi_table(study, "Algorithm", {"`semantic`": Ours("semantic")})
 
 
 def reductions(study: Study) -> str:
@@ -114,9 +147,9 @@ def _scores(study: Study, contender: Contender) -> list[Score]:
     return [_score(study.dataset(name), contender, study.seeds) for name in LABELLED]
 
 
-def _score(dataset: Dataset, contender: Contender, seeds: range) -> Score:
+def _score(dataset: Dataset, contender: Contender, seeds: range, k: int | None = None) -> Score:
     corpus, classes = dataset.corpus(contender.preparation), dataset.classes(contender.preparation)
-    runs = [contender.run(afresh(corpus), int(classes.max()) + 1, seed) for seed in seeds]
+    runs = [contender.run(afresh(corpus), k or int(classes.max()) + 1, seed) for seed in seeds]
     qualities = [
         (
             measures.nmi(classes, labels),

@@ -2,28 +2,18 @@
 
 import csv
 import lzma
-import os
-import subprocess
-import sys
 import tempfile
-import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
 from benchmarks.clustering.study import Study, markdown
 from benchmarks.corpora import SOURCES
+from benchmarks.measuring import Cost, cost_of
 
-ALGORITHMS = ("kmeans", "bisecting", "nmf", "profile", "itemset")
+ALGORITHMS = ("hybrid", "kmeans", "bisecting", "nmf", "profile", "itemset")
 STRIDES = (16, 8, 4, 2, 1)
 """A collection is every nth book."""
-
-
-@dataclass(frozen=True)
-class Cost:
-    seconds: float
-    gigabytes: float
 
 
 def whole_trees(study: Study) -> str:
@@ -56,15 +46,7 @@ def _copy_every(stride: int, source: Path, target: Path) -> int:
 
 
 def _catalog(instance: Path, *arguments: str) -> Cost:
-    command = [sys.executable, "-m", "catalog", *arguments, "--instance", str(instance)]
-    start = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
-        messages = process.stderr.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(messages.decode())
-    unit = 1 if sys.platform == "darwin" else 1024
-    return Cost(time.perf_counter() - start, usage.ru_maxrss * unit / 1e9)
+    return cost_of("-m", "catalog", *arguments, "--instance", instance)
 
 
 def _plot(sizes: Sequence[int], costs: Mapping[str, Sequence[Cost]], path: Path) -> None:

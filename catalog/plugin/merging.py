@@ -52,8 +52,10 @@ def mergings(sums: Floats, sizes: Floats | Ints) -> Iterator[Ints]:
     yield groups
     while len(sizes) > 1:
         lengths = np.sqrt(products.diagonal().clip(1e-12))
-        cosines = (products / np.outer(lengths, lengths)).clip(0)
-        distances = -np.log((cosines + _CHANCE) / (1 + _CHANCE))
+        cosines = products / np.outer(lengths, lengths)
+        distances = (
+            -np.log((cosines.clip(0) + _CHANCE) / (1 + _CHANCE)) - cosines.clip(max=0) / _CHANCE
+        )
         costs = distances * (np.outer(sizes, sizes) / np.add.outer(sizes, sizes)) ** 0.75
         np.fill_diagonal(costs, np.inf)
         kept, gone = sorted(divmod(int(costs.argmin()), len(costs)))

@@ -24,7 +24,8 @@ FORMS = [
     ("nmf", {"start": "random", "solver": "multiplicative"}),
     ("profile", {"guarded": False, "overlap": 0}),
     ("profile", {"concepts": 0, "nucleus": 4, "overlap": 0.5}),
-    ("itemset", {"terms": 0, "merging": "score", "settle": 0}),
+    ("itemset", {"paper": True}),
+    ("profile", {"paper": True}),
 ]
 REDUCTIONS = ["svd", "random", "top", "none"]
 

@@ -13,7 +13,7 @@ from support import ROOT, homes
 
 # No two titles share a word, so only their meaning can group them.
 TITLES = {
-    "food": "Baking sourdough bread|Pasta sauces|Roast chicken recipes|Vegetable soups|Chocolate desserts",
+    "food": "Baking bread|Pasta sauces|Roast chicken recipes|Vegetable soups|Chocolate desserts",
     "space": "Distant galaxies|Orbiting planets|Supernova remnants|Lunar craters|Comets observed",
 }
 

@@ -4,7 +4,7 @@ An item is a frequent term. Items are numbered from the commonest.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -47,8 +47,13 @@ class Itemset:
     settle: int = parameter(
         3, "Rounds in which records choose again among the merged top topics.", low=0, high=100
     )
+    paper: bool = parameter(False, "The published form: terms=0 merging=score settle=0.")
 
     def split(self, corpus: Corpus, k: int, rng: np.random.Generator) -> list[Cluster]:
+        if self.paper:
+            return replace(self, paper=False, terms=0, merging="score", settle=0).split(
+                corpus, k, rng
+            )
         weights = heaviest_terms(corpus.weights, self.terms) if self.terms else corpus.weights
         most = _MOST_ITEMS if self.support else min(_MOST_ITEMS, _ITEMS_PER_CLUSTER * k)
         columns, fewest = frequent_terms(weights, self.support, most)

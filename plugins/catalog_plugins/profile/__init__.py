@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
@@ -63,8 +63,15 @@ class Profile:
         7 / 8, "Scores are divided by a record's term count to this power.", low=0, high=1
     )
     rounds: int = parameter(10, "The most rounds at each cut-off.", low=1, high=1000)
+    paper: bool = parameter(
+        False, "The published form: concepts=0 nucleus=4 guarded=false revive=false."
+    )
 
     def split(self, corpus: Corpus, k: int, rng: np.random.Generator) -> list[Cluster]:
+        if self.paper:
+            return replace(
+                self, paper=False, concepts=0, nucleus=4, guarded=False, revive=False
+            ).split(corpus, k, rng)
         if not len(corpus.filled):
             return []
         result = self.classify(corpus, k, rng)

@@ -18,6 +18,7 @@ from catalog.plugin import (
 
 _DIMENSIONS_PER_CLUSTER = 6
 _MOST_DIMENSIONS = 300
+_STARTS = 5
 _ANCHOR = 10
 """Embeddings are better witnesses than a reduced word space, so records keep closer to them."""
 
@@ -41,7 +42,9 @@ class Semantic:
         # What all the records have in common cannot tell them apart.
         meanings = unit_rows(meanings - meanings.mean(axis=0))
         words = corpus.reduced(min(_DIMENSIONS_PER_CLUSTER * k, _MOST_DIMENSIONS))
-        joined: Floats = np.hstack([meanings, self.words * words])
+        # The words of a record that shares none with any other are only noise.
+        shares_a_word = corpus.tfidf @ corpus.tfidf.sum(axis=0) > 1.001
+        joined: Floats = np.hstack([meanings, self.words * words * shares_a_word[:, None]])
         vectors = unit_rows(joined)
-        rough = merged_kmeans(vectors, crowding_weights(corpus.tfidf), k, rng)
+        rough = merged_kmeans(vectors, crowding_weights(corpus.tfidf), k, rng, _STARTS)
         return clusters_of(refine_by_words(corpus.tfidf, vectors, rough, _ANCHOR))
