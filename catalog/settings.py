@@ -1,5 +1,6 @@
 """The owner's choices, read from `settings.toml` in the instance folder."""
 
+import re
 import tomllib
 from dataclasses import dataclass, fields
 from functools import cached_property
@@ -8,7 +9,21 @@ from pathlib import Path
 from catalog.errors import CatalogError
 from catalog.record import STANDARD_FIELDS, PublicFields
 
-_KINDS = {str: "text in quotes", bool: "true or false", tuple: 'a list such as ["a", "b"]'}
+_KINDS = {
+    str: "text in quotes",
+    bool: "true or false",
+    int: "a whole number",
+    tuple: 'a list such as ["a", "b"]',
+}
+_FORMS = {
+    "colour": (r"#[0-9a-f]{6}", 'a colour such as "#7a2e3b"'),
+    "logo": (r".+\.(svg|png|jpe?g|webp|gif)", "the name of an SVG, PNG, JPEG, WebP or GIF file"),
+    "base_url": (
+        r"https?://[\w.:\[\]-]+(/[\w.~-]+)*/?",
+        'an address such as "https://example.org/catalog"',
+    ),
+    "regroupings_per_minute": (r"\d+", "0 or more"),
+}
 
 
 @dataclass(frozen=True)
@@ -17,9 +32,14 @@ class Settings:
 
     name: str = "Cluster Catalog"
     about: str = ""
+    logo: str = ""
+    colour: str = ""
+    base_url: str = ""
     public_columns: tuple[str, ...] = ()
     private_fields: tuple[str, ...] = ()
     show_full_text: bool = False
+    documents_folder: str = ""
+    regroupings_per_minute: int = 20
     stop_words: tuple[str, ...] = ()
 
     @cached_property
@@ -68,6 +88,10 @@ def _read_settings(path: Path) -> Settings:
             given[key] = tuple(value)
         if type(given[key]) is not kinds[key]:
             raise CatalogError(f"{path}: {key} must be {_KINDS[kinds[key]]}.")
+        if key in _FORMS and value != "":
+            pattern, form = _FORMS[key]
+            if not re.fullmatch(pattern, str(value), re.IGNORECASE | re.ASCII):
+                raise CatalogError(f"{path}: {key} must be {form}.")
 
     settings = Settings(**given)
     for name in settings.private_fields:

@@ -57,14 +57,16 @@ def _listen(host: str, port: int) -> socket.socket:
 def _serve(folder: str | None, listener: socket.socket) -> None:
     import waitress
 
-    from catalog.web import create_app
+    from catalog.web import create_app, warm_up
 
     with open_catalog(folder) as library:
         count = len(library)
     app = create_app(library.instance.folder)
+    warm_up(app)
     host, port = listener.getsockname()[:2]
     address = f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
     tell(f"Serving {counted(count, 'record')} at {address} (Ctrl+C stops it)")
     logging.basicConfig(level=logging.WARNING)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    waitress.serve(app, sockets=[listener], ident="Cluster Catalog", max_request_body_size=65536)
+    largest = app.config["LARGEST_BODY"]
+    waitress.serve(app, sockets=[listener], ident="Cluster Catalog", max_request_body_size=largest)

@@ -30,7 +30,14 @@ class Inventory:
         return list(map(self.ids.of, np.sort(numbers[numbers // SHEET_SIZE == sheet]).tolist()))
 
 
+def _shown_topics(snapshot: Snapshot) -> Ints:
+    """The root, which comes first, has no page."""
+    tree = snapshot.tree
+    numbers: Ints = tree.numbers[(tree.sizes > 0) & tree.is_shown]
+    return numbers[1:]
+
+
 INVENTORIES = {
-    "topic": Inventory(TOPIC_IDS, lambda s: s.tree.numbers[1:][s.tree.sizes[1:] > 0]),
+    "topic": Inventory(TOPIC_IDS, _shown_topics),
     "record": Inventory(RECORD_IDS, lambda s: s.index.numbers[s.index.live]),
 }

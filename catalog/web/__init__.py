@@ -1,47 +1,97 @@
 """The Flask app. Views only translate; the logic is behind `Catalog`."""
 
 import os
+from functools import cache
 from pathlib import Path
+from zlib import crc32
 
-from flask import Flask, Response
-from jinja2 import ChoiceLoader, FileSystemLoader
+from flask import Flask, Response, url_for
+from jinja2 import ChoiceLoader, FileSystemLoader, PrefixLoader
 
 from catalog.library import Catalog
-from catalog.web import api, downloads, errors, formatting, pages, reading
+from catalog.settings import SettingsFile
+from catalog.web import (
+    api,
+    branding,
+    crawling,
+    downloads,
+    errors,
+    formatting,
+    headings,
+    pages,
+    reading,
+    regrouping,
+)
+from catalog.web.mounting import Mounted
 
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'none'; style-src 'self'; img-src 'self';"
-    " form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self';"
+    " img-src 'self'; font-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none';"
+    " frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
 }
+_SMALL_BODY = 65_536
+_A_YEAR = 365 * 24 * 3600
 
 
 def create_app(instance: str | os.PathLike[str] | None = None) -> Flask:
-    """A WSGI app for the catalog in this instance folder."""
+    """A WSGI app for the catalog in this instance folder.
+
+    A view that takes uploads raises its own `request.max_content_length`, and with it
+    `config["LARGEST_BODY"]`, which is the most that `catalog serve` will read.
+    """
     library = Catalog(instance)
     app = Flask(__name__, instance_path=str(library.instance.folder))
-    folders = library.instance.templates, _shipped_templates()
-    app.jinja_loader = ChoiceLoader([FileSystemLoader(folder) for folder in folders])
-    app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
-    app.jinja_env.filters.update(formatting.FILTERS)
+    app.config.update(MAX_CONTENT_LENGTH=_SMALL_BODY, LARGEST_BODY=_SMALL_BODY)
+    app.wsgi_app = Mounted(app.wsgi_app, SettingsFile(library.instance.settings))  # type: ignore[method-assign]
+    _install_templates(app, library.instance.templates)
+    _install_assets(app)
     reading.install(app, library)
     errors.install(app)
-    app.register_blueprint(pages.blueprint)
-    app.register_blueprint(api.blueprint)
-    app.register_blueprint(downloads.blueprint)
+    regrouping.install(app)
+    headings.install(app)
+    for part in (pages, api, downloads, crawling, branding):
+        app.register_blueprint(part.blueprint)
     app.after_request(_secured)
     return app
 
 
-def _shipped_templates() -> Path:
-    """Inside the package once it is installed, and beside it in a checkout."""
+def warm_up(app: Flask) -> None:
+    """Sort the A to Z lists and load what searching needs, so that no visitor waits for it."""
+    for path in ("/", "/authors", "/subjects", "/search?q=warm"):
+        app.test_client().get(path)
+
+
+def _install_templates(app: Flask, own: Path) -> None:
+    """The owner's come first. Theirs can extend ours, as `shipped/base.html`."""
     package = Path(__file__).parents[1]
-    return (
-        package / "templates" if (package / "templates").is_dir() else package.parent / "templates"
+    # Inside the package once it is installed, and beside it in a checkout.
+    home = package if (package / "templates").is_dir() else package.parent
+    shipped = FileSystemLoader(home / "templates")
+    app.jinja_loader = ChoiceLoader(
+        [FileSystemLoader(own), shipped, PrefixLoader({"shipped": shipped})]
     )
+    app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
+    app.jinja_env.filters.update(formatting.FILTERS)
+
+
+def _install_assets(app: Flask) -> None:
+    """A static file's URL changes with its content, so browsers can keep it."""
+    app.config["SEND_FILE_MAX_AGE_DEFAULT"] = _A_YEAR
+
+    @app.template_global()
+    def asset(name: str) -> str:
+        return url_for("static", filename=name, v=_fingerprint(name))
+
+
+@cache
+def _fingerprint(name: str) -> str:
+    return f"{crc32((Path(__file__).with_name('static') / name).read_bytes()):x}"
 
 
 def _secured(response: Response) -> Response:
-    response.headers.update(_HEADERS)
+    """A view may have set a policy of its own."""
+    for name, value in _HEADERS.items():
+        response.headers.setdefault(name, value)
     return response

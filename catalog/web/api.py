@@ -1,9 +1,19 @@
-"""JSON for programs."""
+"""JSON for programs. openapi.yaml describes it."""
 
-from flask import Blueprint, Response, jsonify
+from dataclasses import asdict
+from functools import cache
+from pathlib import Path
+from typing import Any
 
+import yaml
+from flask import Blueprint, Response, jsonify, request, url_for
+
+from catalog.search.suggestions import Suggestion
 from catalog.web.reading import reader
+from catalog.web.regrouping import regrouped
 from catalog.web.state import MAX_LIMIT, State, whole_number
+
+MAX_LEVELS = 2
 
 blueprint = Blueprint("api", __name__, url_prefix="/api")
 
@@ -13,3 +23,59 @@ def search() -> Response:
     """What `catalog search --json` prints."""
     limit = whole_number("limit", 10, 0, MAX_LIMIT)
     return jsonify(reader().search(State.from_url().request(limit)).as_json())
+
+
+@blueprint.get("/regroup")
+def regroup() -> Response:
+    return jsonify([group.as_json() for group in regrouped(State.from_url().request())])
+
+
+@blueprint.get("/suggest")
+def suggest() -> Response:
+    found = reader().suggest(request.args.get("q", ""))
+    return jsonify([asdict(suggestion) | {"url": _page_of(suggestion)} for suggestion in found])
+
+
+@blueprint.get("/topics")
+def topics() -> Response:
+    return jsonify([topic.as_json() for topic in reader().topics(_depth())])
+
+
+@blueprint.get("/topics/<id>")
+def topic(id: str) -> Response:
+    path = [{"id": step.id, "label": step.label} for step in reader().trail(id)]
+    return jsonify(reader().topic(id, _depth()).as_json() | {"path": path})
+
+
+@blueprint.get("/records/<id>")
+def record(id: str) -> Response:
+    (item,) = reader().select_one(id, public=True)
+    placements = [
+        {"path": [{"id": t.id, "label": t.label} for t in found.trail], "words": found.words}
+        for found in reader().placements(id)
+    ]
+    similar = list(map(asdict, reader().similar(id)))
+    return jsonify(item.as_json() | {"placements": placements, "similar": similar})
+
+
+@blueprint.get("/openapi.json")
+def description() -> Response:
+    return jsonify(_description() | {"servers": [{"url": f"{request.script_root}/api"}]})
+
+
+def _depth() -> int:
+    """The whole tree of a large catalog is megabytes, so it is given a few levels at a time."""
+    return whole_number("depth", 1, 1, MAX_LEVELS)
+
+
+def _page_of(suggestion: Suggestion) -> str:
+    if suggestion.kind == "author":
+        return State().toggled("author", suggestion.text)
+    return url_for(
+        "pages.topic" if suggestion.kind == "topic" else "pages.record", id=suggestion.id
+    )
+
+
+@cache
+def _description() -> dict[str, Any]:
+    return dict(yaml.safe_load(Path(__file__).with_name("openapi.yaml").read_bytes()))

@@ -2,20 +2,28 @@
 
 from contextlib import suppress
 
-from flask import Flask, current_app, jsonify, render_template, request
+from flask import Flask, current_app, jsonify, make_response, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 from werkzeug.http import HTTP_STATUS_CODES
 
 from catalog.errors import CatalogError, NotFoundError, QueryError
+from catalog.web.forwarding import to_heir
 from catalog.web.reading import reader
 
 
 def install(app: Flask) -> None:
-    app.register_error_handler(NotFoundError, lambda error: _answer(404, str(error)))
+    app.register_error_handler(NotFoundError, lambda error: to_heir() or _answer(404, str(error)))
     app.register_error_handler(QueryError, lambda error: _answer(400, str(error)))
     app.register_error_handler(CatalogError, _unavailable)
-    app.register_error_handler(HTTPException, lambda error: _answer(error.code, error.description))
+    app.register_error_handler(HTTPException, _refused)
+
+
+def _refused(error: HTTPException) -> ResponseReturnValue:
+    """Headers such as Allow and Retry-After are kept."""
+    response = make_response(_answer(error.code or 500, error.description or ""))
+    response.headers.extend(pair for pair in error.get_headers() if pair[0] != "Content-Type")
+    return response
 
 
 def _unavailable(error: CatalogError) -> ResponseReturnValue:

@@ -1,24 +1,48 @@
 """Template filters."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
+from markupsafe import Markup, escape
+
+from catalog.exports import reference
+from catalog.exports.parts import cited
 from catalog.languages import language_name
 from catalog.record import opening
+from catalog.search.snippets import Piece
+from catalog.web import charts
 
 
-def _is_web_address(text: str) -> bool:
-    """Only these become links, so that a record cannot carry a script or a server's path."""
-    return bool(re.match(r"https?://\S+$", text, re.IGNORECASE))
+def _marked(pieces: Iterable[Piece]) -> Markup:
+    """The only markup that is made from a record's text, and every piece of it is escaped."""
+    mark = Markup("<mark>%s</mark>")
+    return Markup().join(mark % p.text if p.is_match else escape(p.text) for p in pieces)
+
+
+def _facet_label(value: str, facet: str) -> str:
+    if facet == "language":
+        return language_name(value)
+    if facet == "year":
+        return value.replace("-", "–")
+    return re.sub(r"\s*--\s*", " — ", value) if facet == "subject" else value
 
 
 FILTERS: dict[str, Callable[..., Any]] = {
     "number": "{:,}".format,
+    "percent": "{:.2f}%".format,
     "counted": lambda count, noun: f"{count:,} {noun}{'' if count == 1 else 's'}",
     "opening": opening,
     "paragraphs": lambda text: re.split(r"\n\s*\n", text),
-    "language": language_name,
-    "heading": lambda heading: re.sub(r"\s*--\s*", " — ", heading),
-    "is_web_address": _is_web_address,
+    "marked": _marked,
+    "facet_label": _facet_label,
+    "cited": cited,
+    "identifier_link": reference.identifier_link,
+    "source_link": reference.source_link,
+    "reference": reference.reference,
+    "highwire_tags": reference.highwire_tags,
+    "coins": reference.coins,
+    "schema_org": reference.schema_org,
+    "treemap": charts.treemap,
+    "year_bars": charts.year_bars,
 }

@@ -1,50 +1,77 @@
 """The public pages."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from flask import Blueprint, Response, abort, render_template, request
+from flask import Blueprint, abort, redirect, render_template, request
+from flask.typing import ResponseReturnValue
 
-from catalog.search.request import FILTERS
+from catalog.exports import FORMATS
+from catalog.reader import MOST_REGROUPED
+from catalog.record import Record
+from catalog.search.results import Hit
+from catalog.web import downloads
 from catalog.web.reading import reader
+from catalog.web.regrouping import regrouped
 from catalog.web.state import PAGE_SIZE, State
 
 blueprint = Blueprint("pages", __name__)
 
 
+@blueprint.context_processor
+def _helpers() -> dict[str, Any]:
+    return {"formats": FORMATS, "most_downloaded": downloads.MAX_RECORDS, "records_of": _records_of}
+
+
 @blueprint.get("/")
 def home() -> str:
-    return render_template("home.html", size=len(reader()), topics=reader().topics(depth=2))
+    """`zoom` names the topic that fills the treemap."""
+    topics, zoom = reader().topics(depth=2), request.args.get("zoom")
+    zoomed = reader().topic(zoom, depth=2) if zoom else None
+    return render_template(
+        "home.html",
+        size=len(reader()),
+        topics=topics,
+        mapped=(zoomed.children or [zoomed]) if zoomed else topics,
+        trail=reader().trail(zoom) if zoom else [],
+    )
 
 
 @blueprint.get("/topics/<id>")
 def topic(id: str) -> str:
-    listing = _listing(replace(State.from_url(), topic=id, q=""))
-    return render_template("topic.html", topic=reader().topic(id, depth=2), **listing)
+    listing = _listing(replace(State.from_url(), topic=id, q="", view="list"))
+    found, above = reader().topic(id, depth=1), listing["trail"][:-1]
+    return render_template(
+        "topic.html",
+        topic=found,
+        siblings=reader().topic(above[-1].id, depth=1).children if above else reader().topics(1),
+        see_also=[reader().trail(other) for other in found.see_also],
+        **listing,
+    )
 
 
 @blueprint.get("/records/<id>")
 def record(id: str) -> str:
-    found = reader().record(id)
     return render_template(
         "record.html",
-        record=found,
-        trails=[p.trail for p in reader().placements(id)],
+        record=reader().record(id),
+        placements=reader().placements(id),
+        similar=_records_of(reader().similar(id)),
+        file=downloads.document_file(id),
         state=State(),
     )
 
 
 @blueprint.get("/search")
-def search() -> str:
-    return render_template("search.html", **_listing(State.from_url()))
-
-
-@blueprint.get("/robots.txt")
-def robots() -> Response:
-    """Topics and records are for crawlers. Searches and filters, which have no end, are not."""
-    closed = "/search", "/api/", *(f"/*{mark}{facet}=" for facet in FILTERS for mark in "?&")
-    lines = ["User-agent: *", *(f"Disallow: {request.script_root}{path}" for path in closed)]
-    return Response("\n".join(lines) + "\n", mimetype="text/plain")
+def search() -> ResponseReturnValue:
+    state = State.from_url()
+    if state.topic and not state.q:
+        return redirect(state.url(page=state.page))
+    listing = _listing(state)
+    wants_groups = state.view == "regrouped" and listing["results"].total
+    groups = regrouped(state.request()) if wants_groups else []
+    return render_template("search.html", groups=groups, most_regrouped=MOST_REGROUPED, **listing)
 
 
 def _listing(state: State) -> dict[str, Any]:
@@ -55,7 +82,11 @@ def _listing(state: State) -> dict[str, Any]:
     return {
         "state": state,
         "results": results,
-        "records": reader().records([hit.id for hit in results.hits]),
+        "highlighter": reader().highlighter(state.q),
         "first": (state.page - 1) * PAGE_SIZE + 1,
         "trail": reader().trail(state.topic) if state.topic else [],
     }
+
+
+def _records_of(hits: Iterable[Hit]) -> list[Record]:
+    return reader().records([hit.id for hit in hits])

@@ -10,16 +10,20 @@ from catalog.reader import Reader
 from catalog.settings import Settings
 
 
-def install(app: Flask, library: Catalog) -> None:
-    app.extensions["catalog"] = library
+def install(app: Flask, catalog: Catalog) -> None:
+    app.extensions["catalog"] = catalog
     app.teardown_request(_release)
     app.context_processor(_site)
+
+
+def library() -> Catalog:
+    return cast(Catalog, current_app.extensions["catalog"])
 
 
 def reader() -> Reader:
     if "reader" not in g:
         g.held = ExitStack()
-        g.reader = g.held.enter_context(current_app.extensions["catalog"].reading())
+        g.reader = g.held.enter_context(library().reading())
     return cast(Reader, g.reader)
 
 

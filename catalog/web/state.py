@@ -11,6 +11,7 @@ from catalog.search.request import FILTERS, Request
 PAGE_SIZE = 20
 MAX_PAGE = 500
 MAX_LIMIT = 1000
+VIEWS = ("list", "topics", "regrouped")
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,8 @@ class State:
     any: bool = False
     scan: float | None = None
     filters: tuple[tuple[str, str], ...] = ()
+    sort: str = "relevance"
+    view: str = "list"
     page: int = 1
 
     @staticmethod
@@ -29,39 +32,65 @@ class State:
             scan = float(args["scan"]) if args.get("scan") else None
         except ValueError:
             raise QueryError("scan must be a number, such as 0.1.") from None
+        if (view := args.get("view") or "list") not in VIEWS:
+            raise QueryError(f"view must be one of {', '.join(VIEWS)}.")
+        filters = {(facet, value) for facet in FILTERS for value in args.getlist(facet) if value}
+        # The form for a range of years has two boxes.
+        if (years := f"{args.get('since', '').strip()}-{args.get('until', '').strip()}") != "-":
+            filters.add(("year", years))
+        query = args.get("q", "").strip()
         return State(
-            q=args.get("q", "").strip(),
+            q=query,
             topic=args.get("topic") or None,
             any=args.get("any", "").lower() in ("1", "true", "on", "yes"),
             scan=scan,
-            filters=tuple(sorted({(f, v) for f in FILTERS for v in args.getlist(f) if v})),
+            filters=tuple(sorted(filters)),
+            sort=args.get("sort") or "relevance",
+            view=view if query else "list",
             page=whole_number("page", 1, 1, MAX_PAGE),
         )
 
     def request(self, limit: int = PAGE_SIZE) -> Request:
         offset = (self.page - 1) * limit
-        return Request(self.q, limit, offset, self.topic, self.any, self.scan, self.filters)
+        return Request(
+            self.q, limit, offset, self.topic, self.any, self.scan, self.filters, self.sort
+        )
 
     def last_page(self, total: int) -> int:
         return min(MAX_PAGE, max(1, -(-total // PAGE_SIZE)))
 
-    def url(self, **changes: Any) -> str:
-        """Any change but of page goes back to the first. One state has one URL."""
-        state = replace(replace(self, page=1), **changes)
-        args: dict[str, Any] = {
-            "q": state.q or None,
-            "any": 1 if state.any and state.q else None,
-            "scan": state.scan if state.q else None,
-            **{facet: [v for f, v in state.filters if f == facet] for facet in FILTERS},
-            "page": state.page if state.page > 1 else None,
+    def arguments(self) -> dict[str, Any]:
+        """What differs from the defaults, always in one order, so that a state has one URL."""
+        arguments = {
+            "q": self.q,
+            "topic": self.topic,
+            "any": int(self.any) if self.q else None,
+            "scan": self.scan if self.q else None,
+            **{facet: [v for f, v in self.filters if f == facet] for facet in FILTERS},
+            "sort": self.sort if self.sort != "relevance" else None,
+            "view": self.view if self.view != "list" else None,
+            "page": self.page if self.page > 1 else None,
         }
-        if state.topic and not state.q:
-            return url_for("pages.topic", id=state.topic, **args)
-        return url_for("pages.search", topic=state.topic, **args)
+        return {name: value for name, value in arguments.items() if value}
+
+    def url(self, page: int = 1, **changes: Any) -> str:
+        """Any change but of page goes back to the first."""
+        arguments = replace(self, page=page, **changes).arguments()
+        if "topic" in arguments and "q" not in arguments:
+            return url_for("pages.topic", id=arguments.pop("topic"), **arguments)
+        return url_for("pages.search", **arguments)
 
     def toggled(self, facet: str, value: str) -> str:
-        """The URL with this filter added, or taken away if it is there."""
-        return self.url(filters=tuple(sorted(set(self.filters) ^ {(facet, value)})))
+        """The URL with this filter added, or taken away if it is there. Years replace years."""
+        filters = set(self.filters) ^ {(facet, value)}
+        if facet == "year":
+            filters = {pair for pair in filters if pair[0] != "year" or pair[1] == value}
+        return self.url(filters=tuple(sorted(filters)))
+
+    def download(self, format: str) -> str:
+        return url_for(
+            "downloads.search", format=format, **replace(self, page=1, view="list").arguments()
+        )
 
 
 def whole_number(name: str, default: int, low: int, high: int) -> int:

@@ -1,0 +1,66 @@
+"""The owner's logo, colour and files."""
+
+from flask import Blueprint, Response, abort, send_from_directory
+
+from catalog.web.reading import library, reader
+
+_Colour = tuple[float, ...]
+_BLACK, _WHITE = (0, 0, 0), (1, 1, 1)
+# With these luminances, links have a contrast above 4.5 on every background in catalog.css.
+_LIGHTEST_ON_PAPER, _DARKEST_AT_NIGHT = 0.11, 0.45
+_MINUTES_KEPT = 5
+
+blueprint = Blueprint("branding", __name__)
+
+
+@blueprint.get("/logo")
+def logo() -> Response:
+    folder, name = library().instance.folder, reader().settings.logo
+    response = send_from_directory(folder, name, max_age=60 * _MINUTES_KEPT)
+    # An SVG may style itself, but not run.
+    response.headers["Content-Security-Policy"] = (
+        "default-src 'none'; style-src 'unsafe-inline'; sandbox"
+    )
+    return response
+
+
+@blueprint.get("/own/<path:name>")
+def own(name: str) -> Response:
+    """Styles, fonts and images for the owner's templates, from `static` in the instance folder."""
+    folder = library().instance.folder / "static"
+    return send_from_directory(folder, name, max_age=60 * _MINUTES_KEPT)
+
+
+@blueprint.get("/theme.css")
+def theme() -> Response:
+    """A file, since the content security policy allows no style in a page."""
+    if not (colour := reader().settings.colour):
+        abort(404)
+    light, dark = accents(colour)
+    css = f":root {{ --accent-light: {light}; --accent-dark: {dark}; }}\n"
+    response = Response(css, mimetype="text/css")
+    response.cache_control.max_age = 60 * _MINUTES_KEPT
+    return response
+
+
+def accents(colour: str) -> tuple[str, str]:
+    """The colour for light pages and for dark ones, shaded just enough to be read as text."""
+    given = tuple(channel / 255 for channel in bytes.fromhex(colour[1:]))
+    light = next(c for c in _shades(given, _BLACK) if _luminance(c) <= _LIGHTEST_ON_PAPER)
+    dark = next(c for c in _shades(given, _WHITE) if _luminance(c) >= _DARKEST_AT_NIGHT)
+    return _hex(light), _hex(dark)
+
+
+def _shades(start: _Colour, end: _Colour) -> list[_Colour]:
+    pairs = list(zip(start, end, strict=True))
+    return [tuple(a + (b - a) * step / 50 for a, b in pairs) for step in range(51)]
+
+
+def _luminance(colour: _Colour) -> float:
+    """WCAG's relative luminance."""
+    r, g, b = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in colour)
+    return float(0.2126 * r + 0.7152 * g + 0.0722 * b)
+
+
+def _hex(colour: _Colour) -> str:
+    return "#" + bytes(round(255 * channel) for channel in colour).hex()

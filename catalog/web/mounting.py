@@ -1,0 +1,31 @@
+"""Puts the site at the owner's `base_url`. No forwarded header has to be trusted."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+from catalog.errors import CatalogError
+from catalog.settings import SettingsFile
+
+
+@dataclass(frozen=True)
+class Mounted:
+    app: WSGIApplication
+    settings: SettingsFile
+
+    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        with suppress(CatalogError):  # The app reports faulty settings itself.
+            if base_url := self.settings.current().base_url:
+                _mount(environ, base_url)
+        return self.app(environ, start_response)
+
+
+def _mount(environ: WSGIEnvironment, base_url: str) -> None:
+    """Some proxies take the prefix off the path and some leave it on. Both work."""
+    base = urlsplit(base_url.rstrip("/"))
+    path = environ.get("SCRIPT_NAME", "") + environ.get("PATH_INFO", "")
+    if f"{path}/".startswith(f"{base.path}/"):
+        environ["PATH_INFO"] = path.removeprefix(base.path) or "/"
+    environ |= {"SCRIPT_NAME": base.path, "HTTP_HOST": base.netloc, "wsgi.url_scheme": base.scheme}
