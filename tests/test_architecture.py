@@ -8,7 +8,7 @@ import pytest
 from support import ROOT, run
 
 LAYERS = [
-    *("errors", "progress", "ids", "arrays", "record", "languages", "reports", "settings"),
+    *("errors", "progress", "parallel", "ids", "arrays", "record", "languages", "reports", "settings"),
     *("instance", "formats", "store", "index", "plugin", "topics", "snapshot", "search"),
     *("exports", "evaluation", "reader", "writing", "library", "sample", "web", "cli"),
 ]

@@ -25,7 +25,6 @@ FORMS = [
     ("profile", {"guarded": False, "overlap": 0}),
     ("profile", {"concepts": 0, "nucleus": 4, "overlap": 0.5}),
     ("itemset", {"paper": True}),
-    ("profile", {"paper": True}),
 ]
 REDUCTIONS = ["svd", "random", "top", "none"]
 
@@ -44,6 +43,16 @@ def test_any_counts_get_a_sound_answer_without_the_empty_rows(name, form, table,
     answer = make_algorithm(name, form)[0].split(corpus, k, rng())
     check_answer(answer, corpus, k)
     assert {row for cluster in answer for row in cluster.members} <= set(corpus.filled)
+
+
+def test_paper_is_short_for_the_published_settings():
+    corpus = corpus_of(rng().integers(3, size=(60, 40)))
+    spelt = {"concepts": 0, "nucleus": 4, "guarded": False, "revive": False}
+    short, long, default = (
+        [list(c.members) for c in make_algorithm("profile", form)[0].split(corpus, 4, rng())]
+        for form in ({"paper": True}, spelt, {})
+    )
+    assert short == long != default
 
 
 @pytest.mark.parametrize("name", NAMES)
