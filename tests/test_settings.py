@@ -1,10 +1,13 @@
 """Only listed fields are public."""
 
+from dataclasses import fields
+
 import pytest
 
 from catalog import CatalogError
+from catalog.settings import Settings
 from catalog.web import create_app
-from support import configure, found, three_subjects, walk
+from support import ROOT, configure, found, three_subjects, walk
 
 
 @pytest.fixture
@@ -61,6 +64,10 @@ def test_full_text_is_searched_but_served_whole_only_on_request(library):
         ('privat_fields = ["url"]', "not one of the settings"),
         ('private_fields = ["URLs"]', "not a standard field"),
         ('public_columns = "Notes"', "must be a list"),
+        ('colour = "red; }"', "must be a colour"),
+        ('logo = "catalog.sqlite"', "must be the name of an SVG"),
+        ('base_url = "/catalog"', "must be an address"),
+        ("regroupings_per_minute = -1", "must be 0 or more"),
         ("name = ", "Cannot read"),
     ],
 )
@@ -71,3 +78,9 @@ def test_a_mistake_in_the_settings_is_named(small, text, complaint):
     page = create_app(small.instance.folder).test_client().get("/")
     assert page.status_code == 503
     assert str(small.instance.folder) not in page.text
+
+
+@pytest.mark.parametrize("name", [field.name for field in fields(Settings)])
+def test_every_setting_is_in_the_docs_and_the_example(name):
+    assert f"| `{name}` |" in (ROOT / "docs/settings.md").read_text(encoding="utf-8")
+    assert f"# {name} = " in (ROOT / "instance/settings.example.toml").read_text(encoding="utf-8")

@@ -21,7 +21,9 @@ def install(app: Flask) -> None:
 
 def _refused(error: HTTPException) -> ResponseReturnValue:
     """Headers such as Allow and Retry-After are kept."""
-    response = make_response(_answer(error.code or 500, error.description or ""))
+    is_unrouted = error.code == 404 and not request.endpoint
+    message = "There is no page at this address." if is_unrouted else error.description
+    response = make_response(_answer(error.code or 500, message or ""))
     response.headers.extend(pair for pair in error.get_headers() if pair[0] != "Content-Type")
     return response
 

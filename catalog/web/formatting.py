@@ -35,6 +35,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "opening": opening,
     "paragraphs": lambda text: re.split(r"\n\s*\n", text),
     "marked": _marked,
+    "has_match": lambda pieces: any(piece.is_match for piece in pieces),
     "facet_label": _facet_label,
     "cited": cited,
     "identifier_link": reference.identifier_link,

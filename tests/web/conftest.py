@@ -44,3 +44,9 @@ def page(browser, site):
     yield page
     page.close()
     assert errors == []
+
+
+@pytest.fixture(scope="session")
+def books(sample):
+    """A client of the sample books."""
+    return create_app(sample.instance.folder).test_client()

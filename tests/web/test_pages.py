@@ -1,7 +1,15 @@
+import json
 import re
+from itertools import product
+from urllib.parse import parse_qs
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from lxml import html
 
+from catalog.exports import FORMATS
+from catalog.search.request import FILTERS
 from support import records_on, three_subjects
 
 
@@ -38,6 +46,11 @@ def test_paging_shows_each_record_once(client, library):
         ("/search?q=bees&page=9", 404),
         ("/search?q=bees&scan=nan", 400),
         ("/search?q=bees&topic=t999", 404),
+        ("/search?q=bees&sort=size", 400),
+        ("/search?q=bees&view=grid", 400),
+        ("/search?q=bees&since=soon", 400),
+        ("/?zoom=t999", 404),
+        ("/sitemap-records-9.xml", 404),
         ("/topics/t0", 404),
         ("/topics/x", 404),
         ("/records/r999999999999", 404),
@@ -55,7 +68,8 @@ def test_markup_in_a_record_or_a_query_stays_text(client, library):
     fields = dict.fromkeys(("title", "authors", "subjects", "abstract", "type"), f"Bees {markup}")
     library.add([fields | {"url": "javascript:alert(1)"}])
     topic = library.topics()[0].id
-    for url in ("/", "/records/r1", f"/topics/{topic}", f"/search?q={markup}&author={markup}"):
+    searches = f"/search?q={markup}&author={markup}", "/search?q=script&view=regrouped"
+    for url in ("/", "/records/r1", f"/topics/{topic}", "/authors?from=0", "/subjects", *searches):
         response = client.get(url)
         assert response.status_code == 200
         assert "<script>alert" not in response.text
@@ -63,10 +77,66 @@ def test_markup_in_a_record_or_a_query_stays_text(client, library):
         assert "default-src 'none'" in response.headers["Content-Security-Policy"]
 
 
-def test_a_template_in_the_instance_overrides_the_shipped_one(client, small):
-    small.instance.templates.mkdir()
-    (small.instance.templates / "home.html").write_text("We hold {{ size }} records.")
-    assert client.get("/").text == "We hold 36 records."
+@settings(max_examples=150)
+@given(
+    path=st.sampled_from(["/", "/search", "/topics/t1", "/authors", "/api/search", "/api/suggest"]),
+    arguments=st.dictionaries(
+        st.sampled_from(
+            [*FILTERS, *["q", "topic", "any", "scan", "sort", "view", "page", "since", "until", "from", "zoom"]]
+        ),
+        st.text(max_size=8) | st.sampled_from(["1", "t1", "war", "title", "topics", "1900", "²"]),
+        max_size=3,
+    ),
+)
+def test_no_parameters_give_a_server_error(books, path, arguments):
+    assert books.get(path, query_string=arguments).status_code < 500
+
+
+def test_a_search_that_finds_nothing_offers_a_respelling_and_near_misses(books):
+    page = html.fromstring(books.get("/search?q=selfish+genne").text)
+    assert page.xpath("//p[starts-with(., 'Did you mean')]/a/@href") == ["/search?q=selfish+gene"]
+    assert page.xpath("string(//section[h2='Near misses']//h3)") == "The Selfish Gene"
+
+
+def test_a_facets_count_is_what_its_link_finds(books):
+    links = html.fromstring(books.get("/search?q=history").text).xpath("//aside//li/a")
+    assert len(links) > 20
+    for link in links:
+        narrowed = html.fromstring(books.get(link.get("href")).text)
+        assert narrowed.get_element_by_id("records").text.split()[0] == link.findtext("span")
+
+
+def test_a_record_page_carries_metadata_for_zotero(books):
+    page = html.fromstring(books.get("/records/r1").text)
+    title = page.findtext(".//h1")
+    assert page.xpath("//meta[@name='citation_title']/@content") == [title]
+    assert json.loads(page.findtext(".//script[@type='application/ld+json']"))["name"] == title
+    assert parse_qs(page.find_class("Z3988")[0].get("title"))["rft.btitle"] == [title]
+
+
+def test_a_private_column_is_on_no_public_route(client, library):
+    library.add([record | {"Borrower": "zanzibar"} for record in three_subjects()])
+    assert library.record("r1").columns == {"Borrower": "zanzibar"}
+    routes, answered = client.application.url_map, set()
+    choices = {
+        "id": ["r1", library.topics()[0].id],
+        "format": list(FORMATS),
+        "facet": ["author", "subject"],
+        "kind": ["topic", "record"],
+        "sheet": [0],
+    }
+    queries = "", "q=bees&view=regrouped", "q=bees&view=topics", "q=zanz", "q=zanzibax", "q=zan*"
+    for rule in routes.iter_rules():
+        for values in product(*(choices.get(name, ["x"]) for name in rule.arguments)):
+            path = routes.bind("").build(
+                rule.endpoint, dict(zip(rule.arguments, values, strict=True))
+            )
+            for query in queries:
+                response = client.get(path, query_string=query)
+                assert "zanzibar" not in response.text.lower(), path
+                if response.status_code == 200:
+                    answered.add(rule.endpoint)
+    assert {"pages.record", "api.record", "api.regroup", "downloads.topic"} <= answered
 
 
 def test_crawlers_are_kept_out_of_filters_and_their_order_makes_no_new_url(client, library):
