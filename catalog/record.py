@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from hashlib import blake2b
+from operator import attrgetter
 from textwrap import shorten
 from typing import Any
 
@@ -59,6 +60,10 @@ class Record:
     stamp: str = ""
     """Set on a record that was read from one of our own exports. See `stamp_of`."""
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Several times quicker than the usual way, and records go to workers by the million."""
+        return _unpickled, (_values_of(self),)
+
     @property
     def is_marc(self) -> bool:
         return self.original.startswith("=LDR  ")
@@ -67,6 +72,14 @@ class Record:
     def display_title(self) -> str:
         """The title or, for a record without one, its opening words."""
         return self.title or opening(self.abstract or self.text, 140) or "Untitled"
+
+
+_NAMES = Record.__slots__
+_values_of = attrgetter(*_NAMES)
+
+
+def _unpickled(values: tuple[Any, ...]) -> Record:
+    return Record(**dict(zip(_NAMES, values, strict=True)))
 
 
 def stamp_of(record: Record) -> str:

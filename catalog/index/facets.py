@@ -1,7 +1,7 @@
 """Facet values by record. Spellings that differ only in trivia are one value."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
 from itertools import chain, count
@@ -16,8 +16,10 @@ from catalog.arrays import (
     Strings,
     distinct,
     grouped,
+    joined_offsets,
     locate,
     offsets,
+    run_lengths,
     runs,
     tally,
 )
@@ -38,8 +40,11 @@ class Facet:
 
     def key(self, value: str) -> int:
         """A number that is the same for a value in every segment."""
-        plain = " ".join(words(self.canonical(value))) or value
-        return int.from_bytes(blake2b(plain.encode(), digest_size=8).digest())
+        return _hash(" ".join(words(self.canonical(value))) or value)
+
+
+def _hash(text: str) -> int:
+    return int.from_bytes(blake2b(text.encode(errors="replace"), digest_size=8).digest())
 
 
 def _natural_order(name: str) -> str:
@@ -63,7 +68,10 @@ FACETS = {
 class FacetPart:
     """One facet of one shard. `entries` are the spellings that each record has, in turn."""
 
-    spellings: list[str]
+    spellings: dict[str, Array]
+    """Packed, since a million records have millions of names."""
+    marks: Ints
+    """A hash of each spelling."""
     keys: Ints
     entries: Ints
     counts: Ints
@@ -73,24 +81,34 @@ class FacetPart:
         numbers: dict[str, int] = defaultdict(count().__next__)
         by_record = list(map(facet.values, records))
         entries = np.fromiter(map(numbers.__getitem__, chain.from_iterable(by_record)), np.int32)
-        keys = np.fromiter(map(facet.key, numbers), np.uint64)
-        return FacetPart(list(numbers), keys, entries, np.fromiter(map(len, by_record), np.int32))
+        return FacetPart(
+            spellings=dict(Strings.pack("spellings", numbers)),
+            marks=np.fromiter(map(_hash, numbers), np.uint64),
+            keys=np.fromiter(map(facet.key, numbers), np.uint64),
+            entries=entries,
+            counts=np.fromiter(map(len, by_record), np.int32),
+        )
+
+
+def _usual_spellings(parts: Sequence[FacetPart]) -> Iterator[str]:
+    """The commonest spelling of each value, in the order of the keys."""
+    marks = np.concatenate([part.marks for part in parts])
+    _, firsts, spelling_of = np.unique(marks, return_index=True, return_inverse=True)
+    uses = np.bincount(spelling_of, np.concatenate([np.bincount(part.entries) for part in parts]))
+    keys = np.concatenate([part.keys for part in parts])[firsts]
+    order = np.lexsort((uses, keys))
+    chosen = firsts[order[run_lengths(keys[order])[1].cumsum() - 1]]
+    joined = {
+        "all.bytes": np.concatenate([part.spellings["spellings.bytes"] for part in parts]),
+        "all.offsets": joined_offsets([part.spellings["spellings.offsets"] for part in parts]),
+    }
+    return map(Strings(joined, "all").__getitem__, chosen.tolist())
 
 
 def facet_arrays(facet: str, parts: Sequence[FacetPart]) -> NamedArrays:
     """Values are numbered in the order of their keys, and shown in their usual spelling."""
     keys = distinct(np.concatenate([part.keys for part in parts]))
-    uses: Counter[tuple[int, str]] = Counter()
-    entries = []
-    for part in parts:
-        value_of = keys.searchsorted(part.keys)
-        entries.append(value_of[part.entries])
-        spelt = zip(value_of.tolist(), part.spellings, strict=True)
-        uses.update(dict(zip(spelt, np.bincount(part.entries).tolist(), strict=True)))
-    usual = [(0, "")] * len(keys)
-    for (value, spelling), times in uses.items():
-        usual[value] = max(usual[value], (times, spelling))
-
+    entries = [keys.searchsorted(part.keys)[part.entries] for part in parts]
     counts = np.concatenate([part.counts for part in parts])
     pairs = np.repeat(np.arange(len(counts)), counts) << 32 | np.concatenate(entries)
     docs, values = (half.astype(np.int32) for half in np.divmod(distinct(pairs), 1 << 32))
@@ -102,7 +120,7 @@ def facet_arrays(facet: str, parts: Sequence[FacetPart]) -> NamedArrays:
     yield f"{name}.holders", docs[order]
     yield f"{name}.holders.starts", holder_starts
     yield f"{name}.by_use", np.argsort(-np.diff(holder_starts), kind="stable").astype(np.int32)
-    yield from Strings.pack(f"{name}.labels", (spelling for _, spelling in usual))
+    yield from Strings.pack(f"{name}.labels", _usual_spellings(parts))
 
 
 class FacetColumn:

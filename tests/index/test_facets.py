@@ -6,6 +6,7 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from catalog.arrays import Strings
 from catalog.index.facets import FacetColumn, FacetPart, facet_arrays
 from catalog.index.matches import shared
 
@@ -18,7 +19,13 @@ def test_the_commonest_values_are_exact(seed, skew, share):
     rng = np.random.default_rng(seed)
     entries = np.unique(rng.zipf(skew, DOCS), return_inverse=True)[1]
     keys = rng.permutation(entries.max() + 1).astype(np.uint64)
-    part = FacetPart(list(map(str, keys)), keys, entries, np.ones(DOCS, np.int32))
+    part = FacetPart(
+        dict(Strings.pack("spellings", map(str, keys))),
+        keys,
+        keys,
+        entries,
+        np.ones(DOCS, np.int32),
+    )
     column = FacetColumn(dict(facet_arrays("f", [part])), "f")
     docs = np.flatnonzero(rng.random(DOCS) < share)
 
