@@ -32,7 +32,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "number": "{:,}".format,
     "percent": "{:.2f}%".format,
     "counted": lambda count, noun: f"{count:,} {noun}{'' if count == 1 else 's'}",
-    "opening": opening,
+    "opening": lambda text, width: text if len(text) <= width else opening(text, width),
     "paragraphs": lambda text: re.split(r"\n\s*\n", text),
     "marked": _marked,
     "has_match": lambda pieces: any(piece.is_match for piece in pieces),

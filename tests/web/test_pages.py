@@ -12,6 +12,8 @@ from catalog.exports import FORMATS
 from catalog.search.request import FILTERS
 from support import records_on, three_subjects
 
+OPTIONS = "q", "topic", "any", "scan", "sort", "view", "page", "since", "until", "from", "zoom"
+
 
 def test_an_empty_catalog_says_how_to_add_records_and_then_shows_them(client, library):
     assert "catalog add" in client.get("/").text
@@ -81,9 +83,7 @@ def test_markup_in_a_record_or_a_query_stays_text(client, library):
 @given(
     path=st.sampled_from(["/", "/search", "/topics/t1", "/authors", "/api/search", "/api/suggest"]),
     arguments=st.dictionaries(
-        st.sampled_from(
-            [*FILTERS, *["q", "topic", "any", "scan", "sort", "view", "page", "since", "until", "from", "zoom"]]
-        ),
+        st.sampled_from([*FILTERS, *OPTIONS]),
         st.text(max_size=8) | st.sampled_from(["1", "t1", "war", "title", "topics", "1900", "²"]),
         max_size=3,
     ),
@@ -157,3 +157,25 @@ def test_crawlers_are_kept_out_of_filters_and_their_order_makes_no_new_url(clien
     assert {"Disallow: /search", "Disallow: /*?author="} <= set(
         client.get("/robots.txt").text.splitlines()
     )
+
+
+def test_the_urls_of_a_merged_topic_lead_to_its_heir(client, small):
+    kept, merged, _ = (topic.id for topic in small.topics())
+    small.edits.merge(kept, merged)
+    pages = "/topics/{}", "/topics/{}?sort=title", "/search?q=bees&topic={}", "/?zoom={}"
+    for url in (*pages, "/api/topics/{}", "/api/search?topic={}", "/download/topics/{}.csv"):
+        response = client.get(url.format(merged))
+        assert (response.status_code, response.location) == (301, url.format(kept))
+        assert client.get(response.location).status_code == 200
+
+
+def test_a_hidden_topic_has_no_page_and_no_link(client, small):
+    hidden = small.topics()[0].id
+    record = small.search("", topic=hidden).hits[0]
+    small.edits.hide(hidden)
+    assert client.get(f"/topics/{hidden}").status_code == 404
+    searches = f"/search?q={record.title}", "/search?q=of", "/search", "/api/search?q=of"
+    for url in ("/", "/sitemap-topics-0.xml", f"/records/{record.id}", *searches):
+        response = client.get(url)
+        assert response.status_code == 200
+        assert not re.search(rf"\b{hidden}\b", response.text), url
