@@ -8,7 +8,7 @@ from functools import reduce
 import numpy as np
 from scipy import sparse
 
-from catalog.arrays import Ints, offsets
+from catalog.arrays import Floats, Ints, offsets
 from catalog.plugin.preparation import Preparation
 from catalog.plugin.vectors import Matrix, heaviest_terms
 from catalog.topics.text import Text
@@ -19,6 +19,7 @@ FIELD_WEIGHTS = {"title": 2, "subject": 5, "abstract": 1, "text": 1, "other": 1}
 _TERMS_ALWAYS_KEPT = 30
 _LONG = 6
 """Times the median number of terms in a record."""
+_DOCS_AT_ONCE = 50_000
 _WORDS_READ = 3000
 """Of each field. The start of a long text is enough to place it."""
 
@@ -48,10 +49,17 @@ def read_terms(text: Text, preparation: Preparation) -> Terms:
     column_of_word[by_use] = columns
 
     column_of_form = column_of_word[segment.word_of_form]
-    by_field = (_field_counts(text, name, column_of_form, len(firsts)) for name in FIELD_WEIGHTS)
-    counts: Matrix = reduce(operator.add, by_field)
-    counts = _spelt_out(counts, text.acronyms, column_of_word)
-    counts = _trimmed(counts)
+    freshness = {name: text.freshness(name) for name in FIELD_WEIGHTS}
+
+    def counts_of(docs: Ints) -> Matrix:
+        by_field = (
+            _field_counts(text, name, docs, freshness[name], column_of_form, len(firsts))
+            for name in FIELD_WEIGHTS
+        )
+        return _spelt_out(reduce(operator.add, by_field), text.acronyms, column_of_word)
+
+    blocks = np.array_split(np.arange(len(segment)), 1 + len(segment) // _DOCS_AT_ONCE)
+    counts = _trimmed(sparse.vstack(list(map(counts_of, blocks)), format="csr"))
     fingerprints = counts @ np.random.default_rng(0).random(len(firsts))
     docs = np.argsort(fingerprints, kind="stable")
     return Terms(counts[docs], docs, by_use[firsts])
@@ -89,11 +97,13 @@ def _trimmed(counts: Matrix) -> Matrix:
     return stacked[np.argsort(np.argsort(is_long, kind="stable"))]
 
 
-def _field_counts(text: Text, name: str, column_of_form: Ints, width: int) -> Matrix:
-    places, sizes = text.opening_places(name, np.arange(len(text.segment)), _WORDS_READ)
+def _field_counts(
+    text: Text, name: str, docs: Ints, freshness: Floats, column_of_form: Ints, width: int
+) -> Matrix:
+    places, sizes = text.opening_places(name, docs, _WORDS_READ)
     columns = column_of_form[text.segment.fields[name].forms[places]]
     kept = columns >= 0
-    data = text.freshness(name)[places[kept]] * FIELD_WEIGHTS[name]
+    data = freshness[places[kept]].astype(np.float32) * FIELD_WEIGHTS[name]
     arrays = data, columns[kept], offsets(kept)[offsets(sizes)]
     # The way round by columns is two counting sorts, which beats sorting each row.
     by_column = sparse.csr_array(arrays, shape=(len(sizes), width)).tocsc()

@@ -83,7 +83,7 @@ class Text:
         """
         forms = self.segment.fields[field].forms
         if field not in _PROSE_FIELDS or not len(forms):
-            return np.ones(len(forms), np.float32)
+            return np.ones(len(forms), np.float16)
         word_of_form = self.segment.word_of_form
         counted = self.is_content[word_of_form]
         codes = np.random.default_rng(0).integers(2**32, size=len(self.is_content), dtype=np.uint32)
@@ -96,7 +96,7 @@ class Text:
         keys = sizes.astype(np.int64) << 32 | sums
         _, sentences, repeats = np.unique(keys, return_inverse=True, return_counts=True)
         weights = np.where(sizes < _SENTENCE_WORDS, 1, _FREE_REPEATS / repeats[sentences])
-        return np.repeat(weights.clip(max=1).astype(np.float32), lengths)
+        return np.repeat(weights.clip(1e-4, 1).astype(np.float16), lengths)
 
 
 def _has_substance(word: str) -> bool:

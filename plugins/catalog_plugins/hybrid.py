@@ -29,11 +29,12 @@ class Hybrid:
     )
 
     def split(self, corpus: Corpus, k: int, rng: np.random.Generator) -> list[Cluster]:
+        if not len(corpus.filled):
+            return []
         vectors = corpus.reduced(min(max(_DIMENSIONS_PER_CLUSTER * k, _FEWEST), _MOST), rough=True)
-        rows = np.flatnonzero(vectors.any(axis=1))
-        labels = np.full(len(corpus), -1)
-        if len(rows):
-            vectors, words = vectors[rows], corpus.weights[rows]
-            rough = merged_kmeans(vectors, crowding_weights(words), k, rng, self.starts)
-            labels[rows] = refine_by_words(words, vectors, rough, self.anchor, self.rounds)
-        return clusters_of(labels)
+        words = corpus.weights
+        if len(corpus.filled) < len(corpus):
+            vectors, words = vectors[corpus.filled], words[corpus.filled]
+        rough = merged_kmeans(vectors, crowding_weights(words), k, rng, self.starts)
+        labels = refine_by_words(words, vectors, rough, self.anchor, self.rounds)
+        return clusters_of(corpus.labels_of_all(labels))
