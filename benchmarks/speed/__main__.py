@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from benchmarks.clustering.study import markdown
 from benchmarks.corpora import add_data_option
 from benchmarks.measuring import cost_of
+from benchmarks.speed.chores import chores
 from benchmarks.speed.collection import draw_queries, write_collection
 from benchmarks.speed.engines import ENGINES, Searcher
 
@@ -44,6 +45,8 @@ def main() -> None:
             if not options.reuse:
                 rows = _builds(folder, options.engines)
                 print(markdown(["Work", "Time and peak memory"], rows), "\n", flush=True)
+            if "ours" in options.engines:
+                print(_apart(_chores, folder / "ours"), "\n")
             print(_apart(_searches, folder, options.engines, options.queries, options.seed), "\n")
 
 
@@ -70,6 +73,10 @@ def _builds(folder: Path, engines: Sequence[str]) -> Iterator[list[str]]:
             for query in ("whale fishery", "war", "parsing")
         ]
         yield ["Ours: `catalog search` from a cold start", f"{statistics.median(cold):.2f} s"]
+
+
+def _chores(folder: Path) -> str:
+    return markdown(["Ours, through Python", "ms", "First time, ms"], chores(folder))
 
 
 def _searches(folder: Path, engines: Sequence[str], count: int, seed: int) -> str:

@@ -6,8 +6,8 @@ The peers are given each record's top topic as one more facet. Ours also ranks t
 
 import sqlite3
 from collections import Counter
-from contextlib import closing
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -129,7 +129,8 @@ class Fts5:
                 f"CREATE VIRTUAL TABLE texts USING fts5({', '.join(WEIGHTS)}, tokenize=porter)"
             )
             db.execute(
-                "CREATE TABLE facets (doc, name, value, PRIMARY KEY (doc, name, value)) WITHOUT ROWID"
+                "CREATE TABLE facets (doc, name, value, PRIMARY KEY (doc, name, value))"
+                " WITHOUT ROWID"
             )
             for texts, facets in _documents(records):
                 doc = db.execute(

@@ -64,9 +64,16 @@ def union(parts: Sequence[Matches]) -> Matches:
     parts = [part for part in parts if len(part.docs)]
     if len(parts) <= 1:
         return parts[0] if parts else NOTHING
-    docs = np.concatenate([part.docs for part in parts])
-    scores = np.concatenate([part.scores for part in parts])
-    span = max(int(part.docs[-1]) for part in parts) + 1
+    return summed(
+        np.concatenate([p.docs for p in parts]), np.concatenate([p.scores for p in parts])
+    )
+
+
+def summed(docs: Ints, scores: Floats) -> Matches:
+    """From docs in any order, and with repeats."""
+    if not len(docs):
+        return NOTHING
+    span = int(docs.max()) + 1
     if len(docs) * 8 > span:
         held = np.zeros(span, bool)
         held[docs] = True

@@ -9,10 +9,10 @@ from collections.abc import Callable
 import numpy as np
 from whoosh import query
 
-from catalog.arrays import Ints
+from catalog.arrays import Ints, runs
 from catalog.index.fields import DEFAULT_FIELDS
 from catalog.index.index import Index
-from catalog.index.matches import NOTHING, Matches, union
+from catalog.index.matches import NOTHING, Matches, summed, union
 from catalog.index.queries import Word
 from catalog.index.segment import FieldText, Segment
 
@@ -67,10 +67,22 @@ def _in_segment(segment: Segment, leaf: query.Query) -> Matches:
     words = expansions(segment, leaf)
     if not len(words) or (isinstance(leaf, query.Phrase) and len(words) < len(leaf.words)):
         return NOTHING
-    places: Callable[[FieldText, Ints], Ints] = (
-        FieldText.places_of_phrase if isinstance(leaf, query.Phrase) else FieldText.places_of_any
+    if isinstance(leaf, query.Phrase):
+        return _at_places(segment, leaf.fieldname, lambda text: text.places_of_phrase(words))
+    ready = NOTHING
+    if leaf.fieldname is None:
+        # A family's postings are summed already, and far shorter than the places of its words.
+        families, words = segment.whole_families(words)
+        entries = runs(segment.posting_starts, families)
+        ready = summed(
+            segment.posting_docs.take(entries), segment.posting_frequencies.take(entries)
+        )
+    return union(
+        [ready, _at_places(segment, leaf.fieldname, lambda text: text.places_of_any(words))]
     )
-    names = DEFAULT_FIELDS if leaf.fieldname is None else [leaf.fieldname]
-    texts = [segment.fields[name] for name in names if len(segment.fields[name].forms)]
-    found = [(text, places(text, words)) for text in texts]
+
+
+def _at_places(segment: Segment, field: str | None, places: Callable[[FieldText], Ints]) -> Matches:
+    texts = [segment.fields[name] for name in (DEFAULT_FIELDS if field is None else [field])]
+    found = [(text, places(text)) for text in texts if len(text.forms)]
     return union([Matches(*text.frequencies(at)) for text, at in found if len(at)])

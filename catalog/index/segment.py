@@ -21,6 +21,7 @@ from catalog.arrays import (
     SortedStrings,
     Strings,
     load_arrays,
+    locate,
     run_lengths,
     runs,
 )
@@ -92,18 +93,20 @@ class FieldText:
         if not (len(words) and words.all()):
             return NO_DOCS
         rarest = int(self.occurrences(words).argmin())
-        starts = self.places(words[rarest]) - rarest
+        places = self.places(words[rarest])
+        starts = places[places.searchsorted(np.int32(rarest)) :] - np.intp(rarest)
         for step, word in enumerate(words.tolist()):
             if step != rarest and len(starts):
-                # A phrase that would wrap round meets the last form, which is a break.
-                starts = starts[self.words_at(starts + step) == word]
+                starts = starts.compress(self.words_at(starts + step) == word)
         return starts
 
     def words_at(self, places: Ints) -> Ints:
-        return self._word_of_form.take(self.forms.take(places, mode="wrap"))
+        """Just before the start lies the last form, which is a break."""
+        return self._word_of_form.take(self.forms.take(places))
 
     def docs_at(self, places: Ints) -> Ints:
-        return (self.starts.searchsorted(places, "right") - 1).astype(np.int32)
+        after = self.starts.searchsorted(places.astype(self.starts.dtype, copy=False), "right")
+        return (after - 1).astype(np.int32)
 
     def frequencies(self, places: Ints) -> tuple[Ints, Floats]:
         """The documents of these sorted places, and the BM25F frequency that they give each."""
@@ -180,6 +183,14 @@ class Segment:
             )
             found.update(self.family_of_word[self._foreign_words[run.start : run.stop]].tolist())
         return sorted(found)
+
+    def whole_families(self, words: Ints) -> tuple[Ints, Ints]:
+        """The families that have all their words among these, and the words of the others."""
+        families, counts = run_lengths(np.sort(self.family_of_word[words]))
+        whole = families[
+            counts == self._family_word_starts[families + 1] - self._family_word_starts[families]
+        ]
+        return whole, words[~locate(whole, self.family_of_word[words])[0]]
 
     def word_numbers(self, words: Iterable[str]) -> Ints:
         """A word that the segment lacks has the number of the break."""

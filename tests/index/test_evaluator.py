@@ -2,6 +2,7 @@
 
 import math
 from contextlib import contextmanager
+from copy import copy
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 
@@ -18,6 +19,7 @@ from catalog.index import bm25
 from catalog.index.evaluator import Evaluator
 from catalog.index.fields import FIELDS
 from catalog.index.index import Index
+from catalog.index.matches import union
 from catalog.index.queries import Word
 from catalog.index.schema import make_schema
 from catalog.index.updating import update_index
@@ -152,6 +154,20 @@ def test_word_scores_are_plain_bm25f(history, field):
         for word in WORDS:
             expected = plain_bm25f(live.values(), mean_length, word, [field] if field else SEARCHED)
             assert scores(index, Word(field, word)) == pytest.approx(expected, rel=1e-4)
+
+
+@settings(max_examples=20)
+@given(histories(), leaves.filter(lambda leaf: not isinstance(leaf, query.Wildcard)))
+def test_the_default_fields_sum_the_frequencies_of_each(history, leaf):
+    def frequencies(field):
+        twin = copy(leaf)
+        twin.fieldname = field
+        return Evaluator(index).postings(twin)
+
+    with indexed(history) as (index, _, _):
+        together, apart = frequencies(None), union([frequencies(field) for field in SEARCHED])
+        assert together.docs.tolist() == apart.docs.tolist()
+        assert together.scores == pytest.approx(apart.scores, rel=1e-4)
 
 
 @settings(max_examples=20)
