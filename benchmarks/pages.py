@@ -3,7 +3,7 @@
     python -m benchmarks.pages [--instance DIR | --data DIR] [--requests N] [--clients 16]
 
 Without --instance it first builds a catalog of the books. Queries, topics and records are drawn
-at random from the catalog, and each is asked for once.
+at random from the catalog.
 """
 
 import argparse

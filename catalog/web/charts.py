@@ -11,7 +11,7 @@ from catalog.topics.views import Topic
 MOST_TILES = 30
 _SMALLEST_SHARE = 0.018
 """A smaller topic is drawn at this share, so that its tile can be read and touched."""
-_TEXT_STRETCH = 1.5
+_TEXT_STRETCH = 2.2
 """Names fit better in tiles that are this much wider than tall."""
 
 
