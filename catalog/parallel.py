@@ -2,8 +2,9 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TypeVar
 
 from catalog.errors import CatalogError
@@ -16,15 +17,25 @@ POOL_PAYS_FROM = 50_000
 _MOST_LOCAL_WORKERS = 8
 _AHEAD_OF_A_CLUSTER = 64
 
+_chosen: ContextVar[Executor | None] = ContextVar("executor", default=None)
 
-def in_order(
-    step: Callable[[T], R], tasks: Iterable[T], records: int, executor: Executor | None
-) -> Iterator[R]:
+
+@contextmanager
+def using(executor: Executor) -> Iterator[None]:
+    """Within the block, shards and subtrees go to this executor, however small the job."""
+    token = _chosen.set(executor)
+    try:
+        yield
+    finally:
+        _chosen.reset(token)
+
+
+def in_order(step: Callable[[T], R], tasks: Iterable[T], records: int) -> Iterator[R]:
     """The step's result for each task. Only a few tasks are made ahead, to keep memory flat.
 
-    Without an executor, a job of this many records decides between a local pool and no pool.
+    Unless an executor is in use, the job's number of records decides whether to start a pool.
     """
-    if executor:
+    if executor := _chosen.get():
         yield from _through(executor, step, tasks, _AHEAD_OF_A_CLUSTER)
         return
     if records >= POOL_PAYS_FROM:
@@ -60,15 +71,21 @@ def _through(
 
 
 @contextmanager
-def dask_executor(address: str) -> Iterator[Executor]:
-    """The workers of a Dask cluster, which gives a dead worker's tasks to the others."""
+def using_dask(address: str) -> Iterator[None]:
+    """Use the workers of a Dask cluster, which gives a dead worker's tasks to the others."""
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
     except ImportError as error:
         raise CatalogError("--scheduler needs the extra: pip install '.[dask]'") from error
     try:
-        client = Client(address, timeout=10, set_as_default=False)  # type: ignore[no-untyped-call]
+        client = Client(address, timeout=5, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise CatalogError(f"Cannot reach a Dask scheduler at {address}: {error}") from error
-    with client:
-        yield client.get_executor(pure=False)  # type: ignore[no-untyped-call]
+    if not client.nthreads():  # type: ignore[no-untyped-call]
+        client.close()  # type: ignore[no-untyped-call]
+        raise CatalogError(f"The Dask scheduler at {address} has no workers.")
+    with client, using(client.get_executor(pure=False)):  # type: ignore[no-untyped-call]
+        try:
+            yield
+        except (KilledWorker, CancelledError) as error:
+            raise CatalogError(f"The Dask cluster at {address} gave up: {error}") from error

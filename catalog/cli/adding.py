@@ -11,6 +11,7 @@ from catalog.cli.common import (
     instance_option,
     json_option,
     open_catalog,
+    scheduler_option,
     show,
     show_json,
     tell,
@@ -53,6 +54,7 @@ def _mapping(
 @click.option("--dry-run", is_flag=True, help="Show how the files read, and store nothing.")
 @click.option("--no-cluster", is_flag=True, help="Do not build the first tree.")
 @json_option
+@scheduler_option
 @instance_option
 def add(
     paths: tuple[str, ...],

@@ -40,6 +40,22 @@ instance_option = click.option(
     callback=_remember_instance,
     help="The catalog's folder. Default: $CATALOG_INSTANCE, else ./instance.",
 )
+
+
+def _use_scheduler(context: click.Context, option: click.Parameter, address: str | None) -> None:
+    if address:
+        from catalog.parallel import using_dask
+
+        context.with_resource(using_dask(address))
+
+
+scheduler_option = click.option(
+    "--scheduler",
+    metavar="ADDRESS",
+    expose_value=False,
+    callback=_use_scheduler,
+    help="A Dask scheduler to share the work with. Default: this machine's cores.",
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 
 

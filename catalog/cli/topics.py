@@ -11,6 +11,7 @@ from catalog.cli.common import (
     instance_option,
     json_option,
     open_catalog,
+    scheduler_option,
     show,
     show_json,
     tell,
@@ -53,6 +54,7 @@ def read_settings(pairs: Sequence[str]) -> dict[str, str]:
 @recipe_options
 @click.option("--preview", is_flag=True, help="Show the tree without publishing it.")
 @json_option
+@scheduler_option
 @instance_option
 def cluster(
     algorithm: str | None,

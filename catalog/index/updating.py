@@ -3,7 +3,6 @@
 import json
 import secrets
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import Executor
 from dataclasses import asdict
 from pathlib import Path
 
@@ -29,7 +28,6 @@ def update_index(
     fetch: Fetch,
     put: Sequence[int],
     drop: Sequence[int] = (),
-    executor: Executor | None = None,
 ) -> Index:
     """`put` are the numbers of new and changed records, and `drop` those of withdrawn ones.
 
@@ -48,7 +46,7 @@ def update_index(
     basis = segments[0].basis if segments else None
     if numbers:
         path = folder / f"{secrets.token_hex(6)}.segment"
-        basis = write_segment(path, fetch(numbers), len(numbers), basis, executor)
+        basis = write_segment(path, fetch(numbers), len(numbers), basis)
         segments.append(Segment(path, basis))
 
     deleted = np.flatnonzero(~is_live[:end]).astype(np.int32)

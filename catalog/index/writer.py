@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import Executor
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -39,11 +38,10 @@ def write_segment(
     records: Iterable[Record],
     size: int,
     basis: Basis | None = None,
-    executor: Executor | None = None,
 ) -> Basis:
     """Index `size` records, at least one. The basis is measured from them if none is given."""
     writer = _Writer(basis)
-    for shard in in_order(analyse, _runs(records), size, executor):
+    for shard in in_order(analyse, _runs(records), size):
         writer.add(shard)
     save_arrays(path, writer.arrays())
     assert writer.basis

@@ -1,7 +1,6 @@
 """Builds a named tree over a compact index."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
@@ -57,7 +56,6 @@ class Materials:
     fetch: Callable[[Sequence[int]], Iterable[Record]]
     stop_words: Sequence[str]
     cache: Path
-    executor: Executor | None = None
 
     @cached_property
     def text(self) -> Text:
@@ -97,7 +95,7 @@ def build_tree(
     terms, corpus = materials.corpus(preparation, recipe.algorithm, progress)
     split = partial(_checked_split, recipe.algorithm, algorithm)
     depth = recipe.depth or MAX_DEPTH
-    grower = Grower(corpus, split, depth, recipe.seed, progress, materials.executor)
+    grower = Grower(corpus, split, depth, recipe.seed, progress)
     nodes = list(grower.grow(recipe.topics).walk())
 
     progress("Naming topics", None)

@@ -1,7 +1,6 @@
 """Grows a tree by asking the algorithm again about every group too large for a leaf."""
 
 from collections.abc import Callable, Iterable
-from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -30,7 +29,6 @@ class Grower:
     depth: int
     seed: int
     progress: Progress
-    executor: Executor | None = None
 
     def grow(self, top_topics: int | None) -> Node:
         """The root. Its last child is always "Unsorted", though that may be empty."""
@@ -58,7 +56,7 @@ class Grower:
         collection, done = self.whole.collection, 0
         total = sum(len(node.rows) for node, _ in branches)
         jobs = (_Job.of(rules, collection, node, path) for node, path in branches)
-        grown = in_order(_Job.run, jobs, total, self.executor)
+        grown = in_order(_Job.run, jobs, total)
         for (node, path), children in zip(branches, grown, strict=True):
             node.children = children or []
             if children is None:

@@ -1,0 +1,98 @@
+"""Whoever does the work, the tree is the same."""
+
+import json
+import os
+import signal
+import socket
+
+import numpy as np
+import pytest
+from distributed import Client, LocalCluster
+
+from catalog import Catalog, parallel
+from catalog.index import writer
+from catalog.plugin import clusters_of
+from catalog.plugin.corpus import Collection, Corpus
+from catalog.progress import silent
+from catalog.topics.growing import Grower
+from matrices import corpus_of, rng
+from support import VOCABULARY, homes, records_on, run
+
+RECORDS = [record for subject in VOCABULARY for record in records_on(subject, 250)]
+
+
+def built(folder, progress=silent):
+    with Catalog(folder, progress) as library:
+        library.add(RECORDS)
+        return [t.as_json() for t in library.topics()], homes(library), library.search("ice", 50)
+
+
+@pytest.fixture(scope="module")
+def alone(tmp_path_factory):
+    """What one process makes of one shard."""
+    return built(tmp_path_factory.mktemp("alone"))
+
+
+@pytest.fixture
+def small_shards(monkeypatch):
+    monkeypatch.setattr(writer, "_SHARD_RECORDS", 70)
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 50}
+    with LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster:
+        yield cluster
+
+
+def test_the_local_pool(alone, small_shards, monkeypatch, tmp_path):
+    monkeypatch.setattr(parallel, "POOL_PAYS_FROM", 1)
+    assert built(tmp_path) == alone
+
+
+def test_dask_by_the_command_line(alone, cluster, tmp_path):
+    (tmp_path / "records.jsonl").write_text("\n".join(map(json.dumps, RECORDS)))
+    scheduler = "--scheduler", cluster.scheduler_address
+    before = cluster.scheduler.n_tasks
+    added = run(
+        "add", tmp_path / "records.jsonl", "--no-cluster", *scheduler, instance=tmp_path / "i"
+    )
+    assert added.returncode == 0, added.stderr
+    assert (
+        json.loads(run("cluster", "--json", *scheduler, instance=tmp_path / "i").stdout) == alone[0]
+    )
+    assert cluster.scheduler.n_tasks >= before + 1 + len(VOCABULARY)
+
+
+def test_dask_when_a_worker_dies(alone, cluster, small_shards, tmp_path):
+    with Client(cluster) as client:
+        victims = list(client.run(os.getpid).values())[:1]
+
+    def kill_one(stage, done):
+        if stage == "Finding topics" and done and victims:
+            os.kill(victims.pop(), signal.SIGKILL)
+
+    with parallel.using_dask(cluster.scheduler_address):
+        assert built(tmp_path, kill_one) == alone
+    assert not victims
+
+
+def test_a_scheduler_that_is_not_there_is_one_clear_line(small):
+    with socket.create_server(("127.0.0.1", 0)) as closed:
+        address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"
+    result = run("cluster", "--scheduler", address, instance=small.instance.folder)
+    assert (result.returncode, result.stderr.count("\n")) == (1, 1)
+    assert "Cannot reach" in result.stderr
+
+
+def test_an_algorithm_that_reads_texts_grows_its_subtrees_beside_the_store(cluster):
+    def by_text(corpus, k, rng):
+        numbers = np.array(list(map(int, corpus.texts())))
+        return clusters_of((numbers >= np.median(numbers)).astype(int))
+
+    counts = corpus_of(rng().integers(2, size=(200, 10))).collection.counts
+    collection = Collection(counts, "abcdefghij", lambda rows: map(str, rows), None)
+    with parallel.using_dask(cluster.scheduler_address):
+        root = Grower(Corpus(collection, np.arange(200)), by_text, 8, 0, silent).grow(2)
+    leaves = sorted(node.rows.tolist() for node in root.walk() if len(node.rows) == 25)
+    assert leaves == np.arange(200).reshape(8, 25).tolist()
