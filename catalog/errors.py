@@ -9,6 +9,11 @@ class NotFoundError(CatalogError):
     """No record or topic has that id."""
 
 
+class NoRecordsError(CatalogError):
+    def __init__(self) -> None:
+        super().__init__("There are no records to cluster. Add some with: catalog add FILE")
+
+
 class QueryError(CatalogError):
     """A search is past a stated limit, or one of its options makes no sense."""
 

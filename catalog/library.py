@@ -7,7 +7,7 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import TYPE_CHECKING, Any, Self
 
-from catalog.errors import CatalogError
+from catalog.errors import CatalogError, NoRecordsError
 from catalog.evaluation.results import Evaluation, Retrieval, Trial
 from catalog.exports import format_called
 from catalog.instance import Instance
@@ -23,31 +23,35 @@ from catalog.snapshot import Snapshot
 from catalog.store import records, trees
 from catalog.store.database import Database
 from catalog.store.duplicates import likely_duplicates
-from catalog.topics.outline import ROOT
-from catalog.topics.views import Placement, Topic, view
+from catalog.topics.views import Placement, Topic
 
 # Writing needs SciPy and the file readers, which a search should not wait to import.
 if TYPE_CHECKING:
     from catalog.evaluation.bench import Bench
     from catalog.formats.walking import Walker
     from catalog.writing.editor import Editor
+    from catalog.writing.edits import Edits
     from catalog.writing.inputs import Input
+    from catalog.writing.trees import Trees
 
 _ATTEMPTS_TO_READ = 5
-_NO_RECORDS = "There are no records to cluster. Add some with: catalog add FILE"
 
 
 class Catalog:
     """The catalog in an instance folder. Threads and processes may share it.
 
     Nothing is created until the first change. Every call sees the latest published state.
+    A change waits for another to finish, for at most `patience` seconds if that is given.
     """
 
     def __init__(
-        self, instance: str | os.PathLike[str] | None = None, progress: Progress = silent
+        self,
+        instance: str | os.PathLike[str] | None = None,
+        progress: Progress = silent,
+        patience: float | None = None,
     ) -> None:
         self.instance = Instance.at(instance)
-        self.progress = progress
+        self.progress, self.patience = progress, patience
         self._database = Database(self.instance.store)
         self._settings = SettingsFile(self.instance.settings)
         self._opened: tuple[str | None, Snapshot | None] = None, None
@@ -119,13 +123,21 @@ class Catalog:
         from catalog.topics.building import Recipe
 
         recipe = Recipe(algorithm or DEFAULT_ALGORITHM, topics, depth, dict(settings or {}), seed)
-        if not len(self):
-            raise CatalogError(_NO_RECORDS)
-        with self._editing() as editor:
-            built = editor.build(recipe)
-            if not preview:
-                editor.publish(built, recipe)
-            return view(built.over(editor.snapshot.index), ROOT).children
+        return self.trees.build(recipe, preview).topics
+
+    @property
+    def trees(self) -> "Trees":
+        """List, compare, publish and roll back trees."""
+        from catalog.writing.trees import Trees
+
+        return Trees(self.reading, self._editing)
+
+    @property
+    def edits(self) -> "Edits":
+        """Rename, merge, split and hide topics, move records, and undo."""
+        from catalog.writing.edits import Edits
+
+        return Edits(self.reading, self._editing)
 
     def evaluate(self, against: str | None = None) -> Evaluation:
         """Score the live tree. `against` is any column of the records, public or not."""
@@ -168,7 +180,7 @@ class Catalog:
         names = [algorithms] if isinstance(algorithms, str) else algorithms
         with self.reading() as reader:
             if not len(reader):
-                raise CatalogError(_NO_RECORDS)
+                raise NoRecordsError
             with self._bench(reader, against) as bench:
                 return bench.compare(names, topics, depth, settings or {}, seed)
 
@@ -208,10 +220,10 @@ class Catalog:
         with self.reading() as reader:
             return reader.placements(id)
 
-    def topics(self) -> list[Topic]:
-        """The top topics, each with all its subtopics."""
+    def topics(self, hidden: bool = False) -> list[Topic]:
+        """The top topics, each with all its subtopics. `hidden` includes those that staff hid."""
         with self.reading() as reader:
-            return reader.topics()
+            return reader.topics(hidden=hidden)
 
     def record(self, id: str) -> Record:
         """With its private columns and its original."""
@@ -296,4 +308,4 @@ class Catalog:
     def _editing(self) -> AbstractContextManager["Editor"]:
         from catalog.writing.transaction import editing
 
-        return editing(self.instance, self._database, self._settings.current(), self.progress)
+        return editing(self.instance, self._database, self._settings, self.progress, self.patience)

@@ -1,14 +1,16 @@
 """One unchanging view of the catalog. A web request reads through exactly one."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from sqlite3 import Connection
 from typing import Any
 
 import numpy as np
 
+from catalog.errors import NotFoundError
 from catalog.exports.selection import Selection
-from catalog.ids import RECORD_IDS
+from catalog.ids import RECORD_IDS, TOPIC_IDS
 from catalog.record import Record
 from catalog.search.engine import Search
 from catalog.search.parser import parse, tidy
@@ -82,21 +84,34 @@ class Reader:
     def similar(self, id: str, limit: int = 5) -> list[Hit]:
         return similar(self.snapshot, self._doc(id), limit)
 
-    def topics(self, depth: int = MAX_DEPTH) -> list[Topic]:
-        return view(self.snapshot.tree, ROOT, depth).children
+    def topics(self, depth: int = MAX_DEPTH, hidden: bool = False) -> list[Topic]:
+        """Here and below, `hidden` is for staff: it lets hidden topics through."""
+        return view(self.snapshot.tree, ROOT, depth, hidden).children
 
-    def topic(self, id: str, depth: int = MAX_DEPTH) -> Topic:
-        return view(self.snapshot.tree, self.snapshot.tree.position(id), depth)
+    def topic(self, id: str, depth: int = MAX_DEPTH, hidden: bool = False) -> Topic:
+        return view(self.snapshot.tree, self.snapshot.tree.position(id, hidden), depth, hidden)
 
-    def trail(self, id: str) -> list[Topic]:
+    def trail(self, id: str, hidden: bool = False) -> list[Topic]:
         """From a top topic down to this one."""
-        return trail(self.snapshot.tree, self.snapshot.tree.position(id))
+        return trail(self.snapshot.tree, self.snapshot.tree.position(id, hidden), hidden)
 
-    def placements(self, id: str) -> list[Placement]:
-        """Each of a record's leaves, its home first."""
+    def heir(self, id: str) -> str | None:
+        """The live topic that an id now leads to. None if it is hidden, or there is none."""
+        tree = self.snapshot.tree
+        with suppress(NotFoundError):
+            for number in trees.line_of_heirs(self.db, TOPIC_IDS.number(id)):
+                if number in tree.numbers:
+                    return tree.id(tree.position(TOPIC_IDS.of(number)))
+        return None
+
+    def placements(self, id: str, hidden: bool = False) -> list[Placement]:
+        """Each of a record's leaves, its home first. A trail stops short of a hidden topic."""
         tree, doc = self.snapshot.tree, self._doc(id)
-        leaves = [leaf for leaf in tree.leaves_of(doc) if leaf != ROOT]
-        return [Placement(trail(tree, at), reasons(self.snapshot, doc, at)) for at in leaves]
+        paths = filter(None, (tree.path(leaf, hidden) for leaf in tree.leaves_of(doc)))
+        return [
+            Placement(trail(tree, at, hidden), reasons(self.snapshot, doc, at))
+            for at in dict.fromkeys(path[-1] for path in paths)
+        ]
 
     def record(self, id: str) -> Record:
         self._doc(id)

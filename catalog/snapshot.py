@@ -10,7 +10,7 @@ from catalog.record import PublicFields
 from catalog.topics.profiles import Profiles
 from catalog.topics.tree import Tree
 
-FORMAT = 1
+FORMAT = 2
 """Raise this when the arrays or the analysis change. Older snapshots are then rebuilt."""
 
 _MANIFEST = "snapshot.json"

@@ -27,7 +27,7 @@ class Yardstick:
         """`index` is the one whose docs the tree holds."""
         docs = index.live[np.argsort(index.numbers[index.live])]
         # In pre-order, a leaf's top topic is the last one that does not come after it.
-        tops = np.array(tree.children(ROOT))
+        tops = np.array(tree.children(ROOT, hidden=True))
         clusters = tops.searchsorted(tree.homes[docs], "right")
         names = {
             at: _name(tree, index, at)

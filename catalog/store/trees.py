@@ -1,16 +1,20 @@
 """Stored trees, and the pointer to what is live."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from sqlite3 import Connection
 from typing import Any, Literal
 
+from catalog.errors import NotFoundError
+
 TREES_KEPT = 5
+_AMONG = "record IN (SELECT value FROM json_each(?))"
 
 Kind = Literal["root", "topic", "general", "unsorted"]
-Membership = tuple[int, int, bool]
-"""A record's number, a leaf's position, and whether that leaf is the record's home."""
+Role = Literal["preview", "published", "parts"]
+Seat = tuple[int, int, bool]
+"""A record's number, a leaf's number, and whether that leaf is the record's home."""
 
 
 @dataclass(frozen=True)
@@ -23,15 +27,28 @@ class TopicRow:
     label: str
     keywords: tuple[str, ...] = ()
     see_also: tuple[int, ...] = ()
+    is_hidden: bool = False
+    """Set by an edit, so never stored with a tree."""
 
 
 @dataclass(frozen=True)
 class TreeRow:
+    number: int
+    role: Role
     built: str
+    """In UTC."""
     recipe: Mapping[str, Any]
     named_from: str
     records: int
-    """How many records the catalog held when the tree was built."""
+    """How many records it was built from."""
+    newest: int
+    """Records with a higher number came later."""
+    replaced: int | None
+    is_live: bool
+
+    @property
+    def is_preview(self) -> bool:
+        return self.role == "preview"
 
 
 def published(db: Connection) -> tuple[int | None, str | None]:
@@ -43,33 +60,67 @@ def published(db: Connection) -> tuple[int | None, str | None]:
 def publish(db: Connection, tree: int | None, snapshot: str) -> None:
     """The commit that holds this is the one switch that readers see."""
     db.execute("UPDATE published SET tree = ?, snapshot = ?", (tree, snapshot))
-    db.execute(
-        "DELETE FROM trees WHERE number IS NOT ? AND number NOT IN"
-        " (SELECT number FROM trees ORDER BY number DESC LIMIT ?)",
-        (tree, TREES_KEPT),
-    )
 
 
 def next_topic_number(db: Connection) -> int:
     """No id is used twice, so an old link never leads to an unrelated topic."""
-    return int(db.execute("SELECT coalesce(max(number), 0) + 1 FROM topics").fetchone()[0])
+    return int(db.execute("SELECT last_topic + 1 FROM published").fetchone()[0])
 
 
-def add_tree(db: Connection, recipe: Mapping[str, Any], records: int) -> int:
-    query = "INSERT INTO trees (recipe, named_from, records) VALUES (?, '', ?)"
-    number = db.execute(query, (json.dumps(recipe), records)).lastrowid
-    assert number
-    return number
+def use_topic_numbers(db: Connection, up_to: int) -> None:
+    db.execute("UPDATE published SET last_topic = max(last_topic, ?)", (up_to,))
+
+
+def add_tree(
+    db: Connection, role: Role, recipe: Mapping[str, Any], named_from: str, records: int
+) -> int:
+    query = """
+        INSERT INTO trees (role, recipe, named_from, records, newest)
+        VALUES (?, ?, ?, ?, (SELECT max(number) FROM records)) RETURNING number
+    """
+    return int(db.execute(query, (role, json.dumps(recipe), named_from, records)).fetchone()[0])
+
+
+def mark_published(db: Connection, tree: int, replaced: int | None) -> None:
+    db.execute(
+        "UPDATE trees SET role = 'published', replaced = ? WHERE number = ?", (replaced, tree)
+    )
+
+
+def set_named_from(db: Connection, tree: int, named_from: str) -> None:
+    db.execute("UPDATE trees SET named_from = ? WHERE number = ?", (named_from, tree))
 
 
 def tree_row(db: Connection, tree: int) -> TreeRow:
-    query = "SELECT built, recipe, named_from, records FROM trees WHERE number = ?"
-    built, recipe, named_from, records = db.execute(query, (tree,)).fetchone()
-    return TreeRow(built, json.loads(recipe), named_from, records)
+    return _tree_rows(db, "number = ?", tree)[0]
 
 
-def save_topics(db: Connection, tree: int, topics: Sequence[TopicRow], named_from: str) -> None:
-    db.execute("UPDATE trees SET named_from = ? WHERE number = ?", (named_from, tree))
+def kept(db: Connection) -> list[TreeRow]:
+    """The trees that can be published, newest first."""
+    return _tree_rows(db, "role != ?", "parts")
+
+
+def kept_row(db: Connection, tree: int) -> TreeRow:
+    if found := [row for row in kept(db) if row.number == tree]:
+        return found[0]
+    raise NotFoundError(f"This catalog keeps no tree {tree}.")
+
+
+def drop_old(db: Connection) -> None:
+    """Previews are counted apart, so that trying things out never costs the way back."""
+    rows = kept(db)
+    needed = {number for row in rows if row.is_live for number in (row.number, row.replaced)}
+    for role in ("preview", "published"):
+        old = {*[row.number for row in rows if row.role == role][TREES_KEPT:]} - needed
+        db.executemany("DELETE FROM trees WHERE number = ?", zip(old))
+
+
+def clear(db: Connection, tree: int) -> None:
+    db.execute("DELETE FROM topics WHERE tree = ?", (tree,))
+    db.execute("DELETE FROM seats WHERE tree = ?", (tree,))
+
+
+def save_topics(db: Connection, tree: int, topics: Sequence[TopicRow]) -> None:
     rows = (
         (tree, at, t.parent, t.number, t.kind, t.label, *map(json.dumps, (t.keywords, t.see_also)))
         for at, t in enumerate(topics)
@@ -88,16 +139,42 @@ def load_topics(db: Connection, tree: int) -> list[TopicRow]:
     ]
 
 
-def save_memberships(db: Connection, tree: int, memberships: Iterable[Membership]) -> None:
-    db.executemany(f"INSERT INTO memberships VALUES ({tree:d}, ?, ?, ?)", memberships)
+def save_seats(db: Connection, tree: int, seats: Iterable[Seat]) -> None:
+    db.executemany(f"INSERT INTO seats VALUES ({tree:d}, ?, ?, ?)", seats)
 
 
-def load_memberships(
-    db: Connection, tree: int, records: Sequence[int] | None = None
-) -> list[Membership]:
+def unseat(db: Connection, tree: int, records: Sequence[int]) -> None:
+    db.execute(f"DELETE FROM seats WHERE tree = ? AND {_AMONG}", (tree, json.dumps(records)))
+
+
+def load_seats(db: Connection, tree: int, records: Sequence[int] | None) -> Iterator[Seat]:
     """Those of the given records, or of all. A withdrawn record keeps its place."""
-    query = "SELECT record, leaf, is_home FROM memberships WHERE tree = ?"
+    query = "SELECT record, topic, is_home FROM seats WHERE tree = ?"
     if records is None:
-        return db.execute(query, (tree,)).fetchall()
-    query += " AND record IN (SELECT value FROM json_each(?))"
-    return db.execute(query, (tree, json.dumps(records))).fetchall()
+        return db.execute(query, (tree,))
+    return db.execute(f"{query} AND {_AMONG}", (tree, json.dumps(records)))
+
+
+def save_heirs(db: Connection, heirs: Mapping[int, int]) -> None:
+    db.executemany("INSERT OR REPLACE INTO heirs VALUES (?, ?)", heirs.items())
+
+
+def line_of_heirs(db: Connection, topic: int) -> list[int]:
+    """The topic, its heir, that one's heir and so on."""
+    line: list[int] = []
+    while topic and topic not in line:
+        line.append(topic)
+        (topic,) = db.execute("SELECT heir FROM heirs WHERE topic = ?", (topic,)).fetchone() or (0,)
+    return line
+
+
+def _tree_rows(db: Connection, condition: str, value: object) -> list[TreeRow]:
+    query = f"""
+        SELECT number, role, built, recipe, named_from, records, newest, replaced
+        FROM trees WHERE {condition} ORDER BY number DESC
+    """
+    live, _ = published(db)
+    return [
+        TreeRow(number, role, built, json.loads(recipe), named, size, newest, was, number == live)
+        for number, role, built, recipe, named, size, newest, was in db.execute(query, (value,))
+    ]

@@ -17,6 +17,8 @@ class Topic:
     see_also: list[str]
     """The ids of related topics elsewhere in the tree."""
     children: list["Topic"]
+    is_hidden: bool = False
+    """Only staff are ever given a hidden topic."""
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -32,20 +34,20 @@ class Placement:
     """The record's own words that tie it to the leaf."""
 
 
-def view(tree: Tree, position: int, depth: int = MAX_DEPTH) -> Topic:
+def view(tree: Tree, position: int, depth: int = MAX_DEPTH, hidden: bool = False) -> Topic:
     """The topic with `depth` levels of subtopics."""
+    children = tree.children(position, hidden) if depth else []
     return Topic(
         id=tree.id(position),
         label=tree.labels[position],
         size=int(tree.sizes[position]),
         keywords=tree.keywords(position),
         see_also=list(map(tree.id, tree.see_also(position))),
-        children=[view(tree, child, depth - 1) for child in tree.children(position)]
-        if depth
-        else [],
+        children=[view(tree, child, depth - 1, hidden) for child in children],
+        is_hidden=bool(tree.is_hidden[position]),
     )
 
 
-def trail(tree: Tree, position: int) -> list[Topic]:
+def trail(tree: Tree, position: int, hidden: bool = False) -> list[Topic]:
     """From a top topic down to this one."""
-    return [view(tree, step, depth=0) for step in tree.outline.path(position)]
+    return [view(tree, step, depth=0) for step in tree.path(position, hidden)]

@@ -1,7 +1,6 @@
 """Keeps the index and the tree in step with the store, inside one transaction."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict
 from pathlib import Path
 from sqlite3 import Connection
 
@@ -16,12 +15,15 @@ from catalog.progress import Progress
 from catalog.record import Record
 from catalog.settings import Settings
 from catalog.snapshot import Snapshot, seal
-from catalog.store import records, trees
-from catalog.store.trees import TopicRow
-from catalog.topics.building import BuiltTree, Materials, Recipe, build_tree, rename_tree
+from catalog.store import edits, records, trees
+from catalog.topics.building import Materials, Recipe, build_tree, rename_tree
+from catalog.topics.editing import Edited
 from catalog.topics.filing import best_leaves, profile_arrays
+from catalog.topics.layout import Layout
+from catalog.topics.lineage import heirs
 from catalog.topics.profiles import profile_path
-from catalog.topics.tree import NO_TOPICS, TREE, Tree, tree_arrays
+from catalog.topics.tree import TREE, Tree, tree_arrays
+from catalog.writing import layouts
 
 _RECORDS_PER_REPORT = 2000
 _HANDFUL = 10
@@ -45,7 +47,7 @@ class Editor:
         if name and (found := Snapshot.open(instance.snapshots / name, settings.public)):
             self.snapshot = found
         elif name:
-            self._rebuild()
+            self.rebuild()
 
     def reindex(self, put: Sequence[int], drop: Sequence[int] = ()) -> None:
         """Follow a change to the records. New ones are filed, and old ones stay where they are."""
@@ -53,11 +55,32 @@ class Editor:
             return
         old, folder = self.snapshot, self.fresh_folder()
         index = update_index(old.index, folder, self._fetch_with_progress, put, drop)
-        memberships = old.tree.memberships(old.index)
-        if self.tree_number:
-            arrivals = np.setdiff1d(np.array(put, np.int32), memberships[:, 0]).tolist()
-            memberships = np.vstack([memberships, self._file(self.tree_number, arrivals, index)])
-        self._publish(folder, index, self._stored_topics(), memberships, same_tree=True)
+        staying = layouts.live(old)
+        arrivals = np.setdiff1d(np.array(put, np.int32), staying.seats[:, 0]).tolist()
+        # One that comes back from withdrawal has its old place.
+        returning = self._edited(arrivals).layout.only(np.array(arrivals))
+        layout = Layout(staying.topics, np.vstack([staying.seats, returning.seats]))
+        self._publish(folder, index, self._filed(layout, index), same_shape=True)
+
+    def relabel(self) -> Edited:
+        """Follow an edit that moves no record."""
+        result = self._edited(records=[])
+        layout = Layout(result.layout.topics, layouts.live(self.snapshot).seats)
+        self._publish(*self._same_index(), layout, same_shape=True)
+        return result
+
+    def reshape(self, tree: int) -> Edited:
+        """Follow any edit, or a change of tree. The ids that go are given heirs."""
+        before, self.tree_number = layouts.live(self.snapshot), tree
+        result = self._lay_out(*self._same_index())
+        gone = heirs(before, layouts.live(self.snapshot))
+        trees.save_heirs(self.db, {t: result.merged.get(t, heir) for t, heir in gone.items()})
+        return result
+
+    def rebuild(self) -> None:
+        """Make everything again from the store, with the index in one segment."""
+        folder, numbers = self.fresh_folder(), records.live_numbers(self.db)
+        self._lay_out(folder, update_index(Index(), folder, self._fetch_with_progress, numbers))
 
     def needs_tree(self) -> bool:
         """Whether there is no tree, or only one of a handful of records that is now outgrown."""
@@ -67,63 +90,65 @@ class Editor:
         built_from = trees.tree_row(self.db, self.tree_number).records
         return built_from < _HANDFUL and count >= 2 * built_from
 
-    def build(self, recipe: Recipe) -> BuiltTree:
-        """Nothing is stored or published but a more compact index."""
-        if not self.snapshot.index.is_compact:
-            self._rebuild()
-        first_number = trees.next_topic_number(self.db)
-        return build_tree(self._materials(self.snapshot.index), recipe, first_number, self.progress)
+    def build(self, recipe: Recipe, numbers: Ints) -> Layout:
+        """A tree of these records, with provisional topic numbers. Nothing is stored."""
+        built = build_tree(self._materials(self._index_of(numbers)), recipe, 1, self.progress)
+        return Layout.of(built.topics, built.memberships)
 
-    def publish(self, built: BuiltTree, recipe: Recipe) -> None:
-        self.progress("Saving", None)
-        self.tree_number = trees.add_tree(self.db, asdict(recipe), len(self.snapshot.index))
-        trees.save_topics(self.db, self.tree_number, built.topics, self.settings.public.signature)
-        trees.save_memberships(self.db, self.tree_number, _rows(built.memberships))
-        folder = self.fresh_folder()
-        index = update_index(self.snapshot.index, folder, self._fetch, put=())
-        self._publish(folder, index, built.topics, built.memberships)
+    def _lay_out(self, folder: Path, index: Index) -> Edited:
+        """Publish the stored tree with its edits, and file the records that it has no seat for."""
+        if self.tree_number:
+            for tree in (self.tree_number, *(edit.parts for edit in edits.in_force(self.db))):
+                if tree:
+                    self._name_from_public_fields(tree, index)
+        result = self._edited()
+        self._publish(folder, index, result.layout)
+        if (layout := self._filed(result.layout, index)) is not result.layout:
+            self._publish(*self._same_index(), layout)
+        return result
 
-    def _rebuild(self) -> None:
-        """Make everything again from the store."""
-        folder = self.fresh_folder()
-        index = update_index(
-            Index(), folder, self._fetch_with_progress, records.live_numbers(self.db)
-        )
-        topics, tree = self._stored_topics(), self.tree_number
-        memberships = _table(trees.load_memberships(self.db, tree) if tree else [])
-        signature = self.settings.public.signature
-        if tree and len(index) and trees.tree_row(self.db, tree).named_from != signature:
-            # A name may quote a field that is no longer public.
-            homes = BuiltTree(list(topics), memberships).over(index).homes
-            topics = rename_tree(self._materials(index), topics, homes, self.progress)
-            trees.save_topics(self.db, tree, topics, signature)
-        self._publish(folder, index, topics, memberships)
+    def _edited(self, records: Sequence[int] | None = None) -> Edited:
+        if self.tree_number is None:
+            return Edited(Layout.bare())
+        return layouts.edited(self.db, layouts.load(self.db, self.tree_number, records), records)
 
-    def _file(self, tree: int, arrivals: list[int], index: Index) -> Ints:
-        """Memberships for the arrivals. One that comes back from withdrawal has its old place."""
-        returning = _table(trees.load_memberships(self.db, tree, arrivals))
-        new = np.setdiff1d(np.array(arrivals, np.int32), returning[:, 0])
-        if not len(new):
-            return returning
+    def _filed(self, layout: Layout, index: Index) -> Layout:
+        """With a home for each record of `index`, by the profiles of the present snapshot."""
+        docs = index.live[~np.isin(index.numbers[index.live], layout.homes[:, 0])]
+        if not (self.tree_number and len(docs)):
+            return layout
         self.progress("Filing under topics", None)
-        segment, old = index.segments[-1], self.snapshot
-        leaves = best_leaves(segment, segment.numbers.searchsorted(new), old.index, old.profiles)
-        filed = np.column_stack([new, leaves, np.ones_like(new)])
-        trees.save_memberships(self.db, tree, _rows(filed))
-        return np.vstack([returning, filed])
+        old, numbers = self.snapshot, index.numbers[docs]
+        leaves = [
+            best_leaves(s, own, old.index, old.profiles) for s, own in index.split(docs) if len(own)
+        ]
+        filed = np.column_stack(
+            [numbers, old.tree.numbers[np.concatenate(leaves)], np.ones_like(docs)]
+        )
+        trees.unseat(self.db, self.tree_number, numbers.tolist())
+        trees.save_seats(self.db, self.tree_number, layouts.rows(filed))
+        seated = layout.seats[~np.isin(layout.seats[:, 0], numbers)]
+        return Layout(layout.topics, np.vstack([seated, filed]))
+
+    def _name_from_public_fields(self, tree: int, index: Index) -> None:
+        """An old name may quote a field that is no longer public."""
+        if trees.tree_row(self.db, tree).named_from == self.settings.public.signature:
+            return
+        layout = layouts.load(self.db, tree)
+        numbers = np.intersect1d(layout.homes[:, 0], index.numbers[index.live])
+        own = self._index_of(numbers if len(numbers) else layout.homes[:, 0], index)
+        homes = layout.over(own).homes
+        topics = rename_tree(self._materials(own), layout.topics, homes, self.progress)
+        trees.save_topics(self.db, tree, topics)
+        trees.set_named_from(self.db, tree, self.settings.public.signature)
 
     def _publish(
-        self,
-        folder: Path,
-        index: Index,
-        topics: Sequence[TopicRow],
-        memberships: Ints,
-        same_tree: bool = False,
+        self, folder: Path, index: Index, layout: Layout, same_shape: bool = False
     ) -> None:
-        save_arrays(folder / TREE, tree_arrays(topics, index, memberships))
+        save_arrays(folder / TREE, tree_arrays(layout.topics, index, layout.memberships))
         tree, old = Tree.open(folder), self.snapshot.folder
         for base, segment in index.parts():
-            if same_tree and old and profile_path(old, segment).exists():
+            if same_shape and old and profile_path(old, segment).exists():
                 share_file(profile_path(old, segment), folder)
             else:
                 save_arrays(
@@ -136,8 +161,18 @@ class Editor:
         trees.publish(self.db, self.tree_number, folder.name)
         self.snapshot = snapshot
 
-    def _stored_topics(self) -> Sequence[TopicRow]:
-        return trees.load_topics(self.db, self.tree_number) if self.tree_number else NO_TOPICS
+    def _same_index(self) -> tuple[Path, Index]:
+        folder = self.fresh_folder()
+        return folder, update_index(self.snapshot.index, folder, self._fetch, put=())
+
+    def _index_of(self, numbers: Ints, whole: Index | None = None) -> Index:
+        """One segment of just these live records. A new one is swept away with the transaction."""
+        whole = self.snapshot.index if whole is None else whole
+        if whole.is_compact and np.array_equal(whole.numbers, np.sort(numbers)):
+            return whole
+        return update_index(
+            Index(), self.fresh_folder(), self._fetch_with_progress, numbers.tolist()
+        )
 
     def _materials(self, index: Index) -> Materials:
         return Materials(
@@ -154,11 +189,3 @@ class Editor:
                 self.progress("Indexing", done / len(numbers))
             yield record
         self.progress("Writing the index", None)
-
-
-def _table(memberships: Sequence[trees.Membership]) -> Ints:
-    return np.array(memberships, np.int64).reshape(-1, 3)
-
-
-def _rows(memberships: Ints) -> Iterator[trees.Membership]:
-    return zip(*memberships.T.tolist(), strict=True)

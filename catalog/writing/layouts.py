@@ -1,0 +1,78 @@
+"""Stored trees as layouts: as they were built, and with the staff's edits on top."""
+
+from collections.abc import Container, Iterator, Mapping, Sequence
+from itertools import chain, count
+from sqlite3 import Connection
+
+import numpy as np
+
+from catalog.arrays import Ints
+from catalog.snapshot import Snapshot
+from catalog.store import edits, trees
+from catalog.topics.changes import Edit
+from catalog.topics.editing import Edited, replay
+from catalog.topics.layout import Layout
+from catalog.topics.lineage import inherited
+
+
+def load(db: Connection, tree: int, records: Sequence[int] | None = None) -> Layout:
+    """As it was built and filed into, with the seats of the given records or of all."""
+    seats = np.fromiter(chain.from_iterable(trees.load_seats(db, tree, records)), np.int64)
+    return Layout(trees.load_topics(db, tree), seats.reshape(-1, 3))
+
+
+def save(db: Connection, tree: int, layout: Layout) -> None:
+    trees.clear(db, tree)
+    trees.save_topics(db, tree, layout.topics)
+    trees.save_seats(db, tree, rows(layout.seats))
+
+
+def edited(db: Connection, base: Layout, records: Sequence[int] | None = None) -> Edited:
+    """With `records`, only their seats are sure to be there. The topics are the same."""
+    log = edits.in_force(db)
+    return replay(base, log, {e.parts: load(db, e.parts, records) for e in log if e.parts})
+
+
+def live(snapshot: Snapshot) -> Layout:
+    """What readers see, with the seats of the live records."""
+    return Layout.of(snapshot.tree.rows(), snapshot.tree.memberships(snapshot.index))
+
+
+def lapsed(db: Connection) -> Mapping[int, str]:
+    """The edits that have no effect on the live tree, each with the reason."""
+    tree, _ = trees.published(db)
+    return edited(db, load(db, tree, []), []).lapsed if tree else {}
+
+
+def history(db: Connection, lapses: Mapping[int, str]) -> list[Edit]:
+    return [Edit(e.number, e.made, e.summary, lapses.get(e.number)) for e in edits.in_force(db)]
+
+
+def newly_lapsed(db: Connection, before: Container[int], after: Edited) -> list[Edit]:
+    return [e for e in history(db, after.lapsed) if e.lapse and e.number not in before]
+
+
+def numbered(new: Layout, olds: Sequence[Layout], on_offer: Container[int], first: int) -> Layout:
+    """Topics keep an old number where they can. The others count up from `first`."""
+    kept, fresh = inherited(new, olds, on_offer), count(first)
+    return new.renumbered(
+        [kept[at] if at in kept else next(fresh) for at in range(len(new.topics))]
+    )
+
+
+def as_successor(db: Connection, snapshot: Snapshot, new: Layout) -> Layout:
+    """A new tree with the numbers that it gets if it replaces the live one.
+
+    A topic may continue one as the algorithm found it, or as staff have shaped it. Or it may
+    continue a topic's first records, where those filed there since were a poor fit.
+    """
+    olds, records = [live(snapshot)], snapshot.index.numbers[snapshot.index.live]
+    if tree := trees.published(db)[0]:
+        base = load(db, tree).only(records)
+        olds = [base, base.only(records[records <= trees.tree_row(db, tree).newest]), *olds]
+    on_offer = {number for old in olds for number in old.numbers}
+    return numbered(new, olds, on_offer, trees.next_topic_number(db))
+
+
+def rows(seats: Ints) -> Iterator[trees.Seat]:
+    return zip(*seats.T.tolist(), strict=True)
