@@ -4,8 +4,9 @@ import re
 import unicodedata
 from difflib import SequenceMatcher
 from hashlib import blake2b
+from itertools import filterfalse
 
-from catalog.record import Record
+from catalog.record import LIST_FIELDS, STANDARD_FIELDS, Record
 
 SAME = 0.85
 """Likeness from which two records with one id are evidence that they share a source."""
@@ -15,6 +16,7 @@ PLAUSIBLE = 0.6
 MARK_KINDS = ("DOI", "ISBN", "title, author and year", "text")
 
 _TELLING_TEXT = 60
+_OF_AN_EDITION = ("year", "publisher", "identifiers", "call_number", "location")
 _PART_OF_A_BOOK = re.compile("chapter|section|paper|article", re.IGNORECASE)
 _WORD = re.compile(r"\w+[+#]*")
 _ACCENT = re.compile("[\u0300-\u036f]")
@@ -64,11 +66,38 @@ def likeness(old: Record, new: Record) -> float:
     if old_names and new_names and not old_names & new_names:
         # "Poems" by someone else: either another book, or the author was corrected.
         return 0.7 if titles == 1 else 0.7 * _share_a_mark(old, new)
+    if not new.source_id and _is_another_edition(old, new):
+        return min(titles, 0.7)
     if _share_a_mark(old, new):
         return max(titles, SAME if titles > 0.4 else PLAUSIBLE)
-    if old.text and new.text and _overlap(old.text, new.text) < 0.3:
-        return min(titles, 0.7)  # Everyone has a notes.txt headed "Notes".
+    is_unsigned = not new_names and len(old.abstract) >= _TELLING_TEXT
+    if _are_unlike(old.text, new.text) or (is_unsigned and _are_unlike(old.abstract, new.abstract)):
+        return min(titles, 0.7)  # Everyone has "Notes", and an "Annual report".
     return min(1.0, titles + 0.1 * bool(old_names & new_names))
+
+
+def what_remains(old: Record, new: Record) -> dict[str, bool]:
+    """For each field or column of `old` that has words, whether `new` still has half of them."""
+    remaining = set().union(*_words_by_field(new).values())
+    return {
+        name: 2 * len(words & remaining) >= len(words)
+        for name, words in _words_by_field(old).items()
+        if words
+    }
+
+
+def _words_by_field(record: Record) -> dict[str, set[str]]:
+    """Numbers are left out, since counts and dates change with every export."""
+    cells = {name: getattr(record, name) or "" for name in STANDARD_FIELDS}
+    cells |= {f"columns.{name}": cell for name, cell in record.columns.items()}
+    texts = {n: " ".join(cell) if n in LIST_FIELDS else str(cell) for n, cell in cells.items()}
+    return {name: set(filterfalse(str.isdecimal, _words(text))) for name, text in texts.items()}
+
+
+def _is_another_edition(old: Record, new: Record) -> bool:
+    """One of these may differ because it was corrected. Two make another edition or copy."""
+    pairs = ((getattr(old, name), getattr(new, name)) for name in _OF_AN_EDITION)
+    return sum(bool(before and after and before != after) for before, after in pairs) > 1
 
 
 def _title_likeness(old: str, new: str) -> float:
@@ -97,6 +126,10 @@ def _share_a_mark(old: Record, new: Record) -> bool:
     if old.abstract == new.abstract and len(new.abstract) >= _TELLING_TEXT:
         return True
     return len(new.text) >= _TELLING_TEXT and _overlap(old.text, new.text) >= 0.9
+
+
+def _are_unlike(old: str, new: str) -> bool:
+    return bool(old and new) and _overlap(old, new) < 0.3
 
 
 def _overlap(old: str, new: str) -> float:

@@ -1,12 +1,14 @@
 """Which source does a file belong to?"""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from itertools import count
+from operator import countOf
 from sqlite3 import Connection
 
 from catalog.record import Record
-from catalog.store.identity import SAME, key_of, likeness
+from catalog.store.identity import SAME, key_of, likeness, what_remains
 from catalog.store.records import decode
 
 _ENOUGH_VOTES = 2000
@@ -41,7 +43,8 @@ def repeated_source(db: Connection, records: Iterable[Record], family: str) -> s
     """The source that these records mostly repeat: where ids meet, the works are the same.
 
     Records without ids meet whenever two exports happen to hold one work. So they count only in
-    the same family of formats, and only if they are half of the file or half of the source.
+    the same family of formats, only if they are half of the file or half of the source, and only
+    if they would not write over what the source says of those works.
     """
     query = """
         SELECT name, family, records.number, fields FROM records
@@ -49,21 +52,49 @@ def repeated_source(db: Connection, records: Iterable[Record], family: str) -> s
     """
     if not db.execute("SELECT 1 FROM records").fetchone():
         return None
-    alike: Counter[str] = Counter()
-    met: Counter[str] = Counter()
-    with_ids, size = set(), 0
-    for size, record in enumerate(records, 1):  # noqa: B007
-        rows = db.execute(query, (key_of(record), _RECORDS_PER_KEY)).fetchall()
-        rows = [row for row in rows if record.source_id or row[1] == family]
-        same = {name for name, _, *row in rows if likeness(decode(*row), record) >= SAME}
-        met.update({row[0] for row in rows})
-        alike.update(same)
-        if record.source_id:
-            with_ids |= same
-        if any(alike[name] >= _ENOUGH_VOTES for name in same):
+    overlaps: defaultdict[str, _Overlap] = defaultdict(_Overlap)
+    size = 0
+    for record in records:
+        size += 1
+        namesakes = defaultdict(list)
+        for name, its_family, *row in db.execute(query, (key_of(record), _RECORDS_PER_KEY)):
+            if record.source_id or its_family == family:
+                namesakes[name].append(decode(*row))
+        for name, stored in namesakes.items():
+            overlaps[name].meet(stored, record)
+        if any(overlaps[name].alike >= _ENOUGH_VOTES for name in namesakes):
             break
-    for name, votes in alike.most_common():
-        needed = met[name] if name in with_ids else max(met[name], min(size, source_size(db, name)))
-        if 2 * votes >= needed:
+    for name, overlap in sorted(overlaps.items(), key=lambda pair: -pair[1].alike):
+        if overlap.is_a_repeat(min(size, source_size(db, name))):
             return name
     return None
+
+
+@dataclass
+class _Overlap:
+    """How a file's records compare with those of one source that have their keys."""
+
+    met: int = 0
+    alike: int = 0
+    has_ids: bool = False
+    kept: Counter[str] = field(default_factory=Counter)
+    lost: Counter[str] = field(default_factory=Counter)
+    """By field or column, how many stored records would keep or lose it in an update."""
+
+    def meet(self, stored: Iterable[Record], record: Record) -> None:
+        self.met += 1
+        same = [old for old in stored if likeness(old, record) >= SAME]
+        self.alike += bool(same)
+        if same and record.source_id:
+            self.has_ids = True
+        elif same:
+            outcomes = (what_remains(old, record) for old in same)
+            for name, remains in min(outcomes, key=lambda o: countOf(o.values(), False)).items():
+                (self.kept if remains else self.lost)[name] += 1
+
+    def is_a_repeat(self, smaller_size: int) -> bool:
+        """Corrections touch a record here and there. Another export differs in a whole column."""
+        if self.has_ids:
+            return 2 * self.alike >= self.met
+        overwrites = any(lost > max(1, self.kept[name]) for name, lost in self.lost.items())
+        return 2 * self.alike >= max(self.met, smaller_size) and not overwrites

@@ -71,6 +71,39 @@ def test_a_new_edition_without_an_id_replaces_nothing(library):
     assert add(library, [*BOOKS, BOOKS[1] | {"year": 2020}]) == (1, 0, 3)
 
 
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ({"location": "Main library"}, {"location": "Harbour branch"}),
+        ({"abstract": "Worth reading twice."}, {}),
+        ({"notes": "Lent to Odile"}, {"notes": "Spine is loose"}),
+    ],
+)
+def test_two_lists_of_the_same_works_do_not_write_over_each_other(library, first, second):
+    lists = [[book | extra for book in BOOKS[:2]] + BOOKS[2:] for extra in (first, second)]
+    assert [add(library, books) for books in lists] == [(3, 0, 0), (3, 0, 0)]
+    assert [add(library, books) for books in lists] == [(0, 0, 3), (0, 0, 3)]
+    assert len(library.duplicates()) == 3
+
+
+def test_an_export_without_ids_may_gain_a_column_and_lose_a_note(library):
+    add(library, [book | {"notes": "Spine is loose", "loans": 1} for book in BOOKS])
+    later = [book | {"notes": "Spine is loose", "loans": 2, "subject": "Roads"} for book in BOOKS]
+    assert add(library, [later[0] | {"notes": ""}, *later[1:]]) == (0, 3, 0)
+
+
+def test_another_edition_in_a_like_list_replaces_nothing(library):
+    add(library, [BOOKS[0] | {"publisher": "Fen Press"}, *BOOKS[1:]])
+    reprint = BOOKS[0] | {"publisher": "Harbour Books", "year": 2020}
+    assert add(library, [reprint, *BOOKS[1:]]) == (1, 0, 2)
+
+
+def test_unsigned_namesakes_in_unrelated_files_are_both_kept(library):
+    for theme in ("bees", "whales"):
+        abstract = " ".join(f"{theme}{n}" for n in range(20))
+        assert add(library, [{"id": 1, "title": "Report", "abstract": abstract}]) == (1, 0, 0)
+
+
 def test_one_work_in_common_does_not_join_two_sources(library):
     add(library, BOOKS)
     others = [{"title": title} for title in ("Bees", "Ice", "Bows")]
