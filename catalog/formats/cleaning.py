@@ -5,6 +5,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 from catalog.languages import language_code
 
@@ -17,26 +18,38 @@ _LINE_BREAK = re.compile(r"\r\n?|[\v\f\x85\u2028\u2029]")
 _NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ufeff\ufffe\uffff]")
 _PLAIN_BYTES = b"\t\n" + bytes(range(0x20, 0x7F))
 _SUBTITLE_BREAK = re.compile(r"(?:[:;,] ?)?(?:\$b ?|\n)")
-_BLOCK_TAG = re.compile(r"</?(?:\w+:)?(?:p|div|br|li|ul|ol|h\d|sec|title)\b[^<>]*>")
-_INLINE_TAG = re.compile(r"</?(?:\w+:)?(?:[abiu]|em|strong|su[bp]|span|scp?|italic|bold)\b[^<>]*>")
+_TAG_END = r"(?: [\w:-]+=[^<>]*| ?/?)>"  # So that "a<b and c>d" is no tag.
+_BLOCK_TAG = re.compile(rf"</?(?:\w+:)?(?:p|div|br|li|ul|ol|h\d|sec|title){_TAG_END}")
+_INLINE_TAG = re.compile(
+    rf"</?(?:\w+:)?(?:[abiu]|em|strong|su[bp]|span|scp?|italic|bold){_TAG_END}"
+)
 _ENDS_ABBREVIATED = re.compile(r"(?:^|[ .-])(?:[^\W\d]|Jr|Sr|Inc|Ltd|Co|Bros|Dept|etc|cent|\.)\.$")
+_QUOTED = r""""[^"\\]*"|'[^'\\]*'"""
+_PRINTED_LIST = re.compile(rf"\[(?:(?:{_QUOTED})(?:, ?|(?=\])))*\]")
+_FULL_NAME = r"[^\W\da-z][\w.'’-]*(?: [^\W\da-z][\w.'’-]*){1,3}"
+_FULL_NAMES = re.compile(rf"{_FULL_NAME}(?:(?:,? and |,? & |, ){_FULL_NAME}){{2,}}")
+_MESH_STAR = re.compile(r"\*(?=\w)(?:(?<![^\n/\[]\*)|(?<=[,-] \*))")
 _NEXT_NAME = re.compile(r", (?!(?:\w\.[ -]?)+(?:,|$)|Jr\b)")
 _FILE_PATH = re.compile(
-    r"file:|[A-Za-z]:[\\/]|\\\\|~/|/(?:home|Users|srv|var|tmp|mnt|opt|root)/|/.+/.+\.[a-z]\w+$"
+    r"file:|[A-Za-z]:[\\/]|\\\\|~/|/(?:home|Users|Volumes|media|srv|var|tmp|mnt|opt|root)/"
+    r"|/.+/.+\.[a-z]\w+$"
 )
 _WEB_ADDRESS = re.compile(r"(?:https?://|ftp://|\bwww\.)\S*[^\s;,]", re.IGNORECASE)
 
 
 def unicode(text: str) -> str:
     """JSON can spell half of a character, which UTF-8 cannot store."""
-    return text if text.isascii() else _LONE_SURROGATE.sub("\ufffd", text)
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return _LONE_SURROGATE.sub("\ufffd", text)
+    return text
 
 
 def prose(cell: object) -> str:
     """Text that keeps its line breaks."""
     if isinstance(cell, str):
-        is_plain = cell.isascii() and not cell.encode().translate(None, _PLAIN_BYTES)
-        return (cell if is_plain else _mended(cell)).strip()
+        return _mended(cell).strip()
     match cell:
         case [str() as only]:
             return prose(only)
@@ -47,26 +60,62 @@ def prose(cell: object) -> str:
         case list() | tuple():
             return "; ".join(filter(None, map(prose, cell)))
         case Mapping():
-            return "; ".join(f"{prose(key)}: {prose(value)}" for key, value in cell.items())
+            pairs = ((prose(key), prose(value)) for key, value in cell.items())
+            return "; ".join(f"{key}: {value}".lstrip() for key, value in pairs if value)
     return prose(str(cell))
 
 
+def prose_of_each(cells: list[Any]) -> Iterable[str]:
+    """Where cells are many, one look at them all is quicker than a look at each."""
+    if len(cells) > 5 and set(map(type, cells)) == {str}:
+        whole = "".join(cells)
+        if whole.isascii() and _mended(whole) == whole:
+            return map(str.strip, cells)
+    return map(prose, cells)
+
+
 def _mended(text: str) -> str:
-    """Composed characters, one kind of line break, no control codes, and "é" for "Ã©"."""
-    if "Ã" in text or "â€" in text:
+    """Composed characters, one kind of line break, no control codes, and "é" for "Ã©".
+
+    Most text has few characters beyond printable ASCII, so only those are looked at.
+    """
+    rest = text.encode("utf-8", "surrogatepass").translate(None, _PLAIN_BYTES)
+    if not rest:
+        return text
+    unusual = rest.decode("utf-8", "surrogatepass")
+    if "Ã" in unusual or "â€" in unusual:
         from ftfy import fix_encoding
 
-        text = fix_encoding(text)
-    if not text.replace("\n", "").isprintable():
+        text = unusual = fix_encoding(text)
+    if not unusual.isprintable():
         text = _NOT_TEXT.sub("", _LINE_BREAK.sub("\n", _COLOUR_CODE.sub("", unicode(text))))
     return unicodedata.normalize("NFC", text)
 
 
 def line(cell: object) -> str:
-    """Text on one line."""
-    if isinstance(cell, str) and cell.isascii() and cell.isprintable() and "  " not in cell:
-        return cell.strip()
+    """Text on one line. Of an object, only its name: the rest may be private."""
+    if isinstance(cell, str):
+        if cell.isascii() and cell.isprintable() and "  " not in cell:
+            return cell.strip()
+    elif isinstance(cell, (dict, Mapping)):
+        return line(_name(cell))
+    elif isinstance(cell, (list, tuple)):
+        return "; ".join(filter(None, map(line, cell)))
     return " ".join(prose(cell).split())
+
+
+def _name(item: Mapping[str, object]) -> object:
+    if len(item) == 2 and (family := item.get("family")) and (given := item.get("given")):
+        return f"{family}, {given}"
+
+    def first(*keys: str) -> str:
+        return line(next(filter(None, map(item.get, keys)), ""))
+
+    family = first("non-dropping-particle"), first("family", "last", "lastName", "last_name")
+    given = first("given", "first", "firstName", "first_name"), first("dropping-particle")
+    parts = " ".join(family).strip(), " ".join(given).strip(), first("suffix")
+    whole = first("name", "display_name", "literal", "label", "value")
+    return whole or ", ".join(filter(None, parts))
 
 
 def without_markup(cell: object) -> str:
@@ -74,8 +123,13 @@ def without_markup(cell: object) -> str:
     text = prose(cell)
     if "<" not in text and "&" not in text:
         return text
-    text = _INLINE_TAG.sub("", _BLOCK_TAG.sub("\n", text))
-    return prose(re.sub(r"\s*\n\s*", "\n", html.unescape(text)))
+    bare = html.unescape(_INLINE_TAG.sub("", _BLOCK_TAG.sub("\n", text)))
+    return text if bare == text else prose(rejoined(bare, "\n"))
+
+
+def rejoined(text: str, joint: str) -> str:
+    """The text's lines, stripped, and without the empty ones."""
+    return joint.join(filter(None, map(str.strip, text.split("\n"))))
 
 
 def unpunctuated(text: str) -> str:
@@ -87,18 +141,23 @@ def unpunctuated(text: str) -> str:
 
 
 def title(cell: object) -> str:
-    """Of several titles, the first."""
-    if isinstance(cell, list) and cell:
-        cell = cell[0]
+    """Of several titles, in a list or by language, the first."""
+    if isinstance(cell, (list, dict)) and cell:
+        cell = cell[0] if isinstance(cell, list) else _name(cell) or next(iter(cell.values()))
     text = line(cell)
     return text[:-2] if text.endswith((" /", " :", " ;")) else text
 
 
+def marked_up_title(cell: object) -> str:
+    text = title(cell)
+    return line(without_markup(text)) if "<" in text or "&" in text else text
+
+
 def title_in_lines(cell: object) -> str:
     """A title whose subtitles follow line breaks or a leftover MARC `$b`."""
+    if isinstance(cell, str) and cell.isprintable() and "$b" not in cell:
+        return line(cell)
     text = prose(cell)
-    if "\n" not in text and "$b" not in text:
-        return line(text)
     parts = filter(None, map(line, _SUBTITLE_BREAK.split(text)))
     whole = next(parts, "")
     for part in parts:
@@ -125,29 +184,31 @@ def distinct(items: Iterable[str]) -> tuple[str, ...]:
 def values(cell: object) -> tuple[str, ...]:
     """A list, or text with `;`, `|` or line breaks between the values."""
     if isinstance(cell, (list, tuple)):
-        return distinct([line(item if isinstance(item, str) else _name(item)) for item in cell])
-    if isinstance(cell, str) or not isinstance(cell, Mapping):
-        text = prose(cell).replace("|", ";").replace("\n", ";")
-        return distinct(map(str.strip, " ".join(text.split()).split(";")))
-    return values([cell])
+        return distinct([line(_name(item) if isinstance(item, dict) else item) for item in cell])
+    if not isinstance(cell, str):
+        return distinct([line(cell)])
+    if cell.startswith("[") and _PRINTED_LIST.fullmatch(cell):  # As pandas saves a list.
+        return values([quoted[1:-1] for quoted in re.findall(_QUOTED, cell)])
+    text = prose(cell).replace("|", ";").replace("\n", ";")
+    if "  " in text or "\t" in text or not text.isascii():
+        text = " ".join(text.split())
+    return distinct(map(str.strip, text.split(";")))
 
 
-def _name(item: object) -> object:
-    """Of an object that describes a person, only the name: the rest may be private."""
-    if not isinstance(item, (dict, Mapping)):
-        return item
-    if len(item) == 2 and (family := item.get("family")) and (given := item.get("given")):
-        return f"{family}, {given}"
-    family = item.get("non-dropping-particle"), item.get("family") or item.get("last")
-    given = item.get("given") or item.get("first"), item.get("dropping-particle")
-    parts = (" ".join(map(line, part)).strip() for part in (family, given, [item.get("suffix")]))
-    whole = (item.get(key) for key in ("name", "display_name", "literal", "label", "value"))
-    return next(filter(None, whole), None) or ", ".join(filter(None, parts))
+def names(cell: object) -> tuple[str, ...]:
+    """Commas part only three or more full names, since "Le Guin, Ursula K." is one."""
+    found = values(cell)
+    if isinstance(cell, str):
+        if len(found) == 1 and _FULL_NAMES.fullmatch(found[0]):
+            return values(re.split(",? and |,? & |, ", found[0]))
+        if cell.endswith(",") or ",\n" in cell:
+            return distinct(name.rstrip(", ") for name in found)
+    return found
 
 
 def keywords(cell: object) -> tuple[str, ...]:
     """Like `values`, but commas part them where nothing else does."""
-    if isinstance(cell, str) and not _SEPARATORS.search(cell):
+    if isinstance(cell, str) and not (_SEPARATORS.search(cell) or _PRINTED_LIST.fullmatch(cell)):
         return values(cell.replace(",", ";"))
     return values(cell)
 
@@ -164,8 +225,8 @@ def headings(cell: object) -> tuple[str, ...]:
     text = "\n".join(found)
     if "*" not in text and " > " not in text and text.count("--") == text.count(" -- "):
         return found
-    text = re.sub(r"(?m)(?:^|(?<=[/\[])|(?<=[,-] ))\*(?=\w)", "", text)
-    return values(re.sub(r" ?-- ?| > ", " -- ", text).split("\n"))
+    text = text.replace(" > ", "--").replace(" --", "--").replace("-- ", "--").replace("--", " -- ")
+    return distinct(map(str.strip, _MESH_STAR.sub("", text).split("\n")))
 
 
 def year(cell: object) -> int | None:
@@ -174,7 +235,7 @@ def year(cell: object) -> int | None:
         return cell
     text = prose(cell)
     if whole := _WHOLE_YEAR.fullmatch(text):
-        return int(re.sub("[,. ]", "", whole[1]))
+        return int(whole[1].replace(",", "").replace(".", "").replace(" ", ""))
     return int(found[1]) if (found := _YEAR.search(text)) else None
 
 

@@ -10,12 +10,13 @@ from catalog.formats.kinds import kind_name
 
 USUAL = Crosswalk(
     {
-        "source_id": "source id, id, record id, identifier, key, book id, accession number",
+        "source_id": "source id, id, record id, identifier, key, book id, accession number,"
+        " biblionumber",
         "title": "title, article title, document title, book title, headline",
         "authors": "authors, author, author(s), creators, creator, author names, primary author,"
         " +secondary author",
         "year": "year, publication year, year published, publication date, published, pubdate,"
-        " date published, date issued, issued, date",
+        " date published, date issued, issued, date, copyright date",
         "subjects": "subjects, subject, subject headings, mesh terms",
         "keywords": "keywords, keyword, author keywords, index keywords, tags",
         "abstract": "abstract, abstract note, summary, description, synopsis",
@@ -30,7 +31,7 @@ USUAL = Crosswalk(
         "pmid": "pmid, pubmed id",
         "lccn": "lccn",
         "oclc": "oclc, oclc number",
-        "call_number": "call number, call no, shelfmark, classmark",
+        "call_number": "call number, call no, item call number, shelfmark, classmark",
         "location": "location, shelf location",
         "url": "url, link",
     }
@@ -55,6 +56,15 @@ WEB_OF_SCIENCE = Crosswalk(
     {"DT": kind_name},
 )
 
+_WEB_OF_SCIENCE_SHEET = Crosswalk(
+    {
+        "source_id": "ut (unique wos id)",
+        "authors": "author full names, authors, +group authors",
+        "subjects": "author keywords, keywords plus",
+    },
+    {},
+    USUAL,
+)
 _GUTENBERG = Crosswalk(
     # "Issued" is the day the ebook came out, not the year of the book.
     {"source_id": "text#", "title": "title", "call_number": "locc", "private": "issued"},
@@ -154,6 +164,7 @@ _DIALECTS = {
     "authorsort": _CALIBRE,
     "titlesort": _CALIBRE,
     "dctitle": _DSPACE,
+    "utuniquewosid": _WEB_OF_SCIENCE_SHEET,
     "pt au ti": WEB_OF_SCIENCE,
 }
 """Programs that depart from the usual names, by the columns that give each away."""

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from string import digits
 from typing import Any, NamedTuple
 
@@ -22,7 +22,7 @@ TARGETS: dict[str, tuple[str, Cleaner]] = {
     "source_id": ("source_id", cleaning.label),
     "title": ("title", cleaning.title),
     "original_title": ("original_title", cleaning.title),
-    "authors": ("authors", cleaning.values),
+    "authors": ("authors", cleaning.names),
     "original_authors": ("original_authors", cleaning.values),
     "year": ("year", cleaning.year),
     "subjects": ("subjects", cleaning.headings),
@@ -36,9 +36,9 @@ TARGETS: dict[str, tuple[str, Cleaner]] = {
     "isbn": ("identifiers", identifiers.isbns),
     "issn": ("identifiers", identifiers.issns),
     "doi": ("identifiers", identifiers.dois),
-    "pmid": ("identifiers", identifiers.numbers("pmid")),
-    "lccn": ("identifiers", identifiers.numbers("lccn")),
-    "oclc": ("identifiers", identifiers.numbers("oclc")),
+    "pmid": ("identifiers", partial(identifiers.number, "pmid")),
+    "lccn": ("identifiers", partial(identifiers.number, "lccn")),
+    "oclc": ("identifiers", partial(identifiers.number, "oclc")),
     "call_number": ("call_number", cleaning.label),
     "location": ("location", cleaning.label),
     "url": ("url", cleaning.web_address),
@@ -162,11 +162,10 @@ class Layout:
                 kept.append(position)
         if _CONTENT.isdisjoint(found):
             return Reject(place, "no title, abstract or text")
-        columns = {
-            self.names[position]: text
-            for position in kept
-            if cells[position] != "" and (text := cleaning.prose(cells[position]))
-        }
+        if not kept:
+            return Record(**found, original=original)
+        texts = cleaning.prose_of_each([cells[position] for position in kept])
+        columns = {self.names[at]: text for at, text in zip(kept, texts, strict=True) if text}
         return Record(**found, columns=columns, original=original)
 
 

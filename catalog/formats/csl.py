@@ -21,10 +21,6 @@ def _year(date: object) -> int | None:
     return cleaning.year(date)
 
 
-def _title(cell: object) -> str:
-    return cleaning.line(cleaning.without_markup(cleaning.title(cell)))
-
-
 _CSL = Crosswalk(
     {
         "title": "title",
@@ -35,8 +31,8 @@ _CSL = Crosswalk(
         "publisher": "container-title, publisher",
     },
     {
-        "title": _title,
-        "container-title": _title,
+        "title": cleaning.marked_up_title,
+        "container-title": cleaning.marked_up_title,
         "issued": _year,
         "abstract": cleaning.without_markup,
         "type": kind_name,
@@ -48,7 +44,8 @@ _CSL = Crosswalk(
 def is_item(item: Mapping[str, Any]) -> bool:
     if "type" not in item and "issued" not in item:
         return False
-    is_structured = isinstance(item.get("issued"), dict) or isinstance(item.get("author"), list)
+    people = item.get("author") or item.get("editor")
+    is_structured = isinstance(item.get("issued"), dict) or isinstance(people, list)
     return is_structured or bool(_note(item)) or not _TELLTALES.isdisjoint(item)
 
 

@@ -28,7 +28,7 @@ DUBLIN_CORE = Crosswalk(
     {
         # Repositories list the day of deposit first, and publication comes no later.
         "date": lambda dates: min(filter(None, map(cleaning.year, dates)), default=None),
-        "description": lambda parts: cleaning.prose("\n".join(parts)),
+        "description": lambda parts: cleaning.without_markup("\n".join(parts)),
         "type": lambda types: kind_name([re.split("[/:]", name)[-1] for name in types]),
         "identifier": identifiers.recognised,
     },
@@ -56,7 +56,11 @@ def read(file: InputFile) -> Iterator[Entry]:
 def cells_of(elements: Iterable[Element]) -> dict[str, list[str]]:
     cells: dict[str, list[str]] = {}
     for element in elements:
-        if text := " ".join((element.text or "").split()):
+        if text := (element.text or "").strip():
+            if len(element):  # Such as a word in italics.
+                text = "".join(map(str, element.itertext()))
+            if "\n" in text:
+                text = cleaning.rejoined(text, " ")
             name = local_name(element)
             if name == "identifier" and text.startswith("http") and "url" not in cells:
                 cells["url"] = [text]

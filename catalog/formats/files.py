@@ -86,6 +86,8 @@ class InputFile(ExitStack):
     def encoding(self) -> str:
         if self.given_encoding:
             return self.given_encoding
+        if is_mostly_utf8(self.head):  # chardet rules UTF-8 out for a single stray byte.
+            return "utf-8-sig"
         found = chardet.detect(self.head, max_bytes=_SAMPLE_BYTES, exclude_encodings=_NEVER_GUESSED)
         if found["encoding"] is None:
             raise UnreadableError("it is not text, nor in a format that can be imported")
@@ -139,6 +141,14 @@ class InputFile(ExitStack):
     def _decoded(self, stream: IO[bytes], ends: str | None = None) -> io.TextIOBase:
         """A byte that is not text becomes U+FFFD, which the import reports."""
         return io.TextIOWrapper(stream, self.encoding, "replace", ends)
+
+
+def is_mostly_utf8(data: bytes) -> bool:
+    """Whether it has sound UTF-8 characters beyond ASCII, and no more stray bytes than those."""
+    text = data.decode(errors="replace")
+    strays = text.count("\ufffd")
+    sound = len(text) - len(text.encode("ascii", "ignore")) - strays
+    return sound >= max(strays, 1) and b"\0" not in data
 
 
 def too_long(place: str) -> Reject:

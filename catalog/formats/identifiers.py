@@ -1,13 +1,14 @@
 """Finds standard numbers in a cell, and spells each one way, as `scheme:value`."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from urllib.parse import unquote
 
 from catalog.formats.cleaning import distinct, keywords, label, line, prose
 
 _ISBN = re.compile(r"(?<![\d-])(?:97[89](?:[- ]?\d){10}|\d(?:-?\d){8}-?[\dX])(?![\d-])", re.I)
 _ISSN = re.compile(r"(?<![\d-])(\d{4})-?(\d{3}[\dX])(?![\d-])", re.I)
+_NUMBER = re.compile(r"\b[A-Za-z]{0,3}\d[\d-]*")
 _DOI = re.compile(r"\b10\.\d{4,9}/[^\s|]*[^\s|.,;]")
 
 
@@ -31,10 +32,9 @@ def dois(cell: object) -> tuple[str, ...]:
     return distinct(f"doi:{doi}" for doi in _DOI.findall(unquote(text) if "://" in text else text))
 
 
-def numbers(scheme: str) -> Callable[[object], tuple[str, ...]]:
-    """A cleaner for a scheme whose values are digits, after a few letters at most."""
-    number = re.compile(r"\b[A-Za-z]{0,3}\d[\d-]*")
-    return lambda cell: distinct(f"{scheme}:{n}" for n in number.findall(label(cell))[:1])
+def number(scheme: str, cell: object) -> tuple[str, ...]:
+    """For a scheme whose values are digits, after a few letters at most."""
+    return (f"{scheme}:{found[0]}",) if (found := _NUMBER.search(label(cell))) else ()
 
 
 def recognised(cell: object) -> tuple[str, ...]:

@@ -73,7 +73,12 @@ def kind_of(name: str) -> Kind:
 
 def kind_name(cell: object) -> str:
     """`JOUR`, `article-journal` and `journalArticle` are all "Article". Of several, the first."""
-    given = cleaning.values(cell)
+    return _first_known(cell if isinstance(cell, str) else cleaning.line(cell))
+
+
+@lru_cache(maxsize=256)
+def _first_known(codes: str) -> str:
+    given = cleaning.values(codes)
     known = [_BY_CODE[code].name for code in map(_plain, given) if code in _BY_CODE]
     return next(iter(known or given), "")
 

@@ -18,6 +18,8 @@ from catalog.reports import Reject
 
 ROWS_SEARCHED = 50
 _SEPARATORS = ",;\t|"
+_NO_VALUE = frozenset({"NULL", "\\N", "N/A", "#N/A", "NaN"})
+"""What databases and spreadsheets write in an empty cell."""
 
 
 @dataclass(frozen=True)
@@ -49,13 +51,18 @@ def read_rows(
         place = f"{unit} {number}"
         if len(cells) != width:
             if any(map(str.strip, cells[width:])):
-                cause = f"{len(cells)} cells under {width} columns; is a quote missing?"
+                cause = f"{len(cells)} cells under {width} columns; a quote may be missing"
                 yield Reject(place, cause)
                 continue
             cells = (cells + [""] * width)[:width]
         row = dict(zip(layout.names, cells, strict=True))
         original = orjson.dumps(row).decode()
-        yield own.from_row(row, place, original) if is_ours else layout.read(cells, place, original)
+        if is_ours:
+            yield own.from_row(row, place, original)
+            continue
+        if not _NO_VALUE.isdisjoint(cells):
+            cells = ["" if cell in _NO_VALUE else cell for cell in cells]
+        yield layout.read(cells, place, original)
 
 
 def find_header(rows: Sequence[list[str]], mapper: Mapper) -> Header:
@@ -103,7 +110,9 @@ def _rows(lines: Iterable[str], separator: str, number: int) -> Iterator[tuple[i
 
     while True:
         try:
-            for cells in csv.reader(feed(), delimiter=separator, strict=True):
+            for cells in csv.reader(
+                feed(), delimiter=separator, skipinitialspace=True, strict=True
+            ):
                 yield number, cells
                 number += len(taken)
                 taken.clear()

@@ -36,9 +36,17 @@ _RIS = Crosswalk(
         "call_number": "CN",
         "url": "UR",
     },
-    {"TY": kind_name, "SN": identifiers.isbns_and_issns},
+    {
+        **dict.fromkeys(("TI", "T1"), cleaning.marked_up_title),
+        **dict.fromkeys(("AB", "N2"), cleaning.without_markup),
+        "TY": kind_name,
+        "SN": identifiers.isbns_and_issns,
+    },
 )
-_RIS_BOOK = Crosswalk({"private": "T2"}, {}, _RIS)  # There it names the series.
+_RIS_BY_TYPE = {
+    "BOOK": Crosswalk({"private": "T2"}, {}, _RIS),  # There it names the series.
+    "CHAP": Crosswalk({"publisher": "T2, BT"}, {}, _RIS),
+}
 _MEDLINE = Crosswalk(
     {
         "source_id": "PMID",
@@ -54,7 +62,7 @@ _MEDLINE = Crosswalk(
         "issn": "IS",
         "doi": "AID, LID",
     },
-    {"PT": kind_name, "MH": lambda cell: cleaning.headings(cell.replace("/", " -- "))},
+    {"PT": kind_name, "MH": lambda cell: cleaning.headings(cell.replace("/", "--"))},
 )
 
 
@@ -72,17 +80,17 @@ class Syntax:
             yield self.record(piece, place, file.mapper)
 
     def record(self, text: str, place: str, mapper: Mapper) -> Record | Reject:
-        _, *parts = self.tag.split(text)
+        parts = self.tag.split(text)
         cells: dict[str, str] = {}
-        for tag, value in zip(parts[::2], parts[1::2], strict=True):
+        for tag, value in zip(parts[1::2], parts[2::2], strict=True):
             if tag == "ER":
                 break
             if "\n" in value and tag not in self.listed:
-                value = " ".join(value.split())
+                value = cleaning.rejoined(value, " ")
             cells[tag] = f"{cells[tag]}\n{value}" if tag in cells else value
         is_ours = cells.get(RIS_NOTE_TAG, "").startswith(own.NOTE_START)
         note = cells.pop(RIS_NOTE_TAG) if is_ours else None
-        crosswalk = _RIS_BOOK if cells.get("TY") == "BOOK" else self.crosswalk
+        crosswalk = _RIS_BY_TYPE.get(cells.get("TY", "").strip(), self.crosswalk)
         return mapper.read(cells, crosswalk, place, text.strip(), note)
 
 

@@ -146,3 +146,19 @@ def test_dublin_core_from_a_repository(read):
     assert (record.source_id, record.title, record.year) == ("oai:x:2", "Moss", 1962)
     assert (record.abstract, record.identifiers) == ("Soft.", ("doi:10.1000/182",))
     assert "oai:x:1" in result.notices[0].cause
+
+
+def test_a_ris_chapter_loses_its_markup_and_names_its_book(read):
+    record = read("TY  - CHAP\nTI  - On <i>Sphagnum</i>\nBT  - Bogs\nAB  - p&lt;.01\nER  - \n").one
+    assert (record.title, record.publisher, record.abstract) == ("On Sphagnum", "Bogs", "p<.01")
+
+
+def test_an_undated_csl_book_is_credited_to_its_editor(read):
+    book = '[{"type": "book", "title": "Bogs", "editor": [{"family": "Li", "given": "Xia"}]}]'
+    assert read(book).one.authors == ("Li, Xia",)
+
+
+def test_dublin_core_keeps_the_words_inside_markup(read):
+    fields = "<title>On <i>Sphagnum</i> moss</title><description>&lt;p>Soft&lt;/p></description>"
+    record = read(f'<dc xmlns="http://purl.org/dc/elements/1.1/">{fields}</dc>').one
+    assert (record.title, record.abstract) == ("On Sphagnum moss", "Soft")

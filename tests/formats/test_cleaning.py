@@ -34,6 +34,18 @@ from catalog.formats import cleaning, identifiers
         (cleaning.web_address, "https://a.example/1; https://b.example", "https://a.example/1"),
         (cleaning.values, "A; B||C\nA", ("A", "B", "C")),
         (cleaning.values, [{"name": "Ilse", "email": "i@example.org"}], ("Ilse",)),
+        (cleaning.values, {"firstName": "Ilse", "lastName": "Varga"}, ("Varga, Ilse",)),
+        (cleaning.line, {"name": "Stacks", "lent to": "Odile"}, "Stacks"),
+        (cleaning.title, {"en": "Moss", "fr": "Mousse"}, "Moss"),
+        (cleaning.prose, {"date-parts": [[None]], "raw": "May"}, "raw: May"),
+        (cleaning.without_markup, "if a<b and c>d", "if a<b and c>d"),
+        (cleaning.label, "/Volumes/Odile/books", ""),
+        (cleaning.names, "Xia Li, Bo Ek, and I. M. Varga", ("Xia Li", "Bo Ek", "I. M. Varga")),
+        (cleaning.names, "Le Guin, Ursula K.", ("Le Guin, Ursula K.",)),
+        (cleaning.names, "Royal Dykes and Canals Board", ("Royal Dykes and Canals Board",)),
+        (cleaning.names, "Li, Xia\nPeat Society,", ("Li, Xia", "Peat Society")),
+        (cleaning.names, """['Li, Xia', "O'Hare, R."]""", ("Li, Xia", "O'Hare, R.")),
+        (cleaning.keywords, '["bees", "wax"]', ("bees", "wax")),
         (cleaning.keywords, "bees, wax", ("bees", "wax")),
         (cleaning.keywords, "Child, Preschool; Play", ("Child, Preschool", "Play")),
         (cleaning.cited_names, "Varga IM, O'Hare RE.", ("Varga IM", "O'Hare RE")),
@@ -65,3 +77,8 @@ def test_any_text_comes_out_storable_and_stays_so(text):
     cleaned.encode()
     assert not [c for c in cleaned if unicodedata.category(c) == "Cc" and c not in "\n\t"]
     assert cleaning.prose(cleaned) == cleaned
+
+
+@given(st.lists(st.text("a \n\r\0éÃ©\u0301", max_size=3), max_size=9))
+def test_cells_are_cleaned_together_as_they_are_alone(cells):
+    assert list(cleaning.prose_of_each(cells)) == list(map(cleaning.prose, cells))

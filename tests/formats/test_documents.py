@@ -108,3 +108,8 @@ def test_epub(read):
     lock = {"META-INF/encryption.xml": '<e><CipherReference URI="book/a.xhtml"/></e>'}
     with pytest.raises(UnreadableError, match="DRM"):
         read(zipped(parts | lock))
+
+
+def test_a_page_gives_what_it_shows_however_many_tags_are_left_open(read):
+    page = "<html><p hidden>secret</p><aside>one</aside>two<hr>" + "<font>" * 500 + "three"
+    assert read(page).one.text == "one\ntwo\nthree"

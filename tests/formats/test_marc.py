@@ -145,3 +145,21 @@ def test_real_records_have_the_fields_that_pymarc_finds(read, data, name):
         assert [(tag, body.split(SUBFIELD)[1:]) for tag, body in fields] == [
             (field.tag, [code + value for code, value in field.subfields]) for field in theirs
         ]
+
+
+def test_whoever_gave_or_owned_the_copy_is_no_author(read):
+    names = "700 $aSECRET,$edonor.", "700 $aSECRET$4fmo", "710 $aSECRET$5NoOU", "700 $aLi, Xia."
+    record = read(marc("245 $aMoss", *names).as_marc()).one
+    assert (record.authors, record.columns["710"]) == (("Li, Xia",), "SECRET")
+
+
+def test_a_medium_a_copyright_date_and_index_terms(read):
+    lines = [
+        "=LDR  00000nam a2200000 a 4500",
+        "=245  10$aMoss$h[sound recording] :$ba history.",
+        "=264   4$c©1960",
+        "=653    $abogs$apeat",
+    ]
+    record = read("\n".join([*lines, "=264   1$c[1962?]"])).one
+    assert (record.title, record.subjects) == ("Moss : a history", ("bogs", "peat"))
+    assert (record.year, read("\n".join(lines)).one.year) == (1962, 1960)

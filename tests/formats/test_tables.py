@@ -117,6 +117,10 @@ def test_a_column_can_be_made_private(read):
             "Text#,Issued,Title,LoCC\n3,1999-01-01,Moss,QK",
             {"source_id": "3", "year": None, "call_number": "QK"},
         ),
+        (
+            'Authors,Author Full Names,Article Title,UT (Unique WOS ID)\nLi X,"Li, Xia",Moss,WOS:1',
+            {"source_id": "WOS:1", "authors": ("Li, Xia",)},
+        ),
         ("001,008,245 $a$b\n4,140722s1962,Moss /", {"source_id": "4", "year": 1962}),
         ("PT\tAU\tTI\tPY\nJ\tVarga, I\tMoss\t2001", {"authors": ("Varga, I",), "year": 2001}),
     ],
@@ -128,12 +132,20 @@ def test_a_program_is_known_by_its_columns(read, text, fields):
     } | fields
 
 
-def test_utf8_with_one_bad_byte_is_not_silently_garbled(read):
-    data = table(ROWS).encode() + b"3,Caf\xe9,,,\r\n"
-    guessed, told = read(data, "t.csv"), read(data, "t.csv", encoding="utf-8")
-    assert "--encoding" in guessed.notices[0].cause
-    assert guessed.titles[:2] == told.titles[:2] == [ROWS[1][1], ROWS[2][1]]
-    assert [notice.place for notice in told.notices] == ["'Caf\ufffd'"]
+@pytest.mark.parametrize("title", ["Écluses", "Łódź", "Соляные пути", "山村茶叶"])
+def test_one_bad_byte_in_utf8_spoils_only_itself_and_is_reported(read, title):
+    result = read(f"id,title\n1,{title}\n".encode() + b"2,Caf\xe9\n", "t.csv")
+    assert result.titles == [title, "Caf\ufffd"]
+    assert [notice.place for notice in result.notices] == ["'Caf\ufffd'"]
+
+
+def test_a_guessed_encoding_is_reported(read):
+    assert "--encoding" in read(table(ROWS).encode("cp1252"), "t.csv").notices[0].cause
+
+
+def test_a_quote_may_follow_a_space_and_null_is_no_value(read):
+    record = read('title, author, subject\n"Salt, roads", "Li, Xia", NULL\n', "t.csv").one
+    assert (record.title, record.authors, record.subjects) == ("Salt, roads", ("Li, Xia",), ())
 
 
 def test_accents_after_a_long_stretch_of_ascii_are_utf8(read):

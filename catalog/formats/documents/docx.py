@@ -14,15 +14,14 @@ _PROPERTIES = ("title", "creator", "keywords", "description", "language")
 
 def read(file: InputFile) -> Iterator[Entry]:
     """Paragraphs styled as a title or an author come before the document's properties."""
-    body, style_names = _part(file, "word/document.xml"), _style_names(file)
-    lines, styled = [], dict[str, list[str]]()
-    for paragraph in body.iter("{*}p"):
-        if line := _text(paragraph):
-            lines.append(line)
-            style = paragraph.find("{*}pPr/{*}pStyle")
-            if style is not None and (name := style_names.get(_attribute(style, "val"))) in _STYLES:
-                styled.setdefault(str(name), []).append(line)
-    text = "\n".join(lines)
+    body, telling = _part(file, "word/document.xml"), _telling_styles(file)
+    text = "\n".join(filter(None, map(_text, body.iter("{*}p"))))
+    styled: dict[str, list[str]] = {}
+    for style in body.iter("{*}pStyle"):
+        if name := telling.get(_attribute(style, "val")):
+            paragraph = next(style.iterancestors("{*}p"), style)
+            if line := _text(paragraph):
+                styled.setdefault(name, []).append(line)
     return document(file, "Text", text, {"title": first_line(text), **_properties(file), **styled})
 
 
@@ -37,13 +36,14 @@ def _text(paragraph: Element) -> str:
     return "".join(parts).strip()
 
 
-def _style_names(file: InputFile) -> dict[str, str]:
-    """A style's id depends on Word's language. Its name does not."""
-    names = {}
-    for style in _part(file, "word/styles.xml").iterchildren("{*}style"):
-        for name in style.iterchildren("{*}name"):
-            names[_attribute(style, "styleId")] = _attribute(name, "val").lower()
-    return names
+def _telling_styles(file: InputFile) -> dict[str, str]:
+    """Their names by their ids. A style's id depends on Word's language, and its name does not."""
+    return {
+        _attribute(style, "styleId"): name
+        for element in _part(file, "word/styles.xml").iter("{*}name")
+        if (name := _attribute(element, "val").lower()) in _STYLES
+        for style in element.iterancestors("{*}style")
+    }
 
 
 def _properties(file: InputFile) -> dict[str, str]:
@@ -59,5 +59,5 @@ def _part(file: InputFile, name: str) -> Element:
 
 
 def _attribute(element: Element, name: str) -> str:
-    namespace = str(element.tag).removesuffix(local_name(element))
-    return element.get(namespace + name, "")
+    namespace, brace, _ = str(element.tag).rpartition("}")
+    return element.get(namespace + brace + name, "")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from urllib.parse import unquote
 
 from catalog.errors import UnreadableError
-from catalog.formats import cleaning, elements
+from catalog.formats import elements
 from catalog.formats.crosswalk import Entry
 from catalog.formats.documents import document, html, member
 from catalog.formats.dublin_core import DUBLIN_CORE, cells_of
@@ -26,9 +26,7 @@ def read(file: InputFile) -> Iterator[Entry]:
         raise UnreadableError("its text is locked by DRM")
     chapters = (html.parse(member(file, name).decode(errors="replace")) for name in names)
     text = "\n\n".join(filter(None, map(html.text_of, chapters)))
-    about = cells_of(package.iter(_DUBLIN_CORE))
-    about["description"] = list(map(cleaning.without_markup, about.get("description", [])))
-    return document(file, "Book", text, about, DUBLIN_CORE)
+    return document(file, "Book", text, cells_of(package.iter(_DUBLIN_CORE)), DUBLIN_CORE)
 
 
 def _encrypted(file: InputFile) -> set[str]:

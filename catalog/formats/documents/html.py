@@ -29,11 +29,20 @@ _META = Crosswalk(
     }
 )
 _UNREAD = ("head", "script", "style", "template", "noscript", "svg", "nav", "footer", "button")
-_BLOCKS = {
-    *("p", "div", "br", "li", "dt", "dd", "tr", "td", "th", "pre", "blockquote", "section"),
-    *("article", "header", "figcaption", "h1", "h2", "h3", "h4", "h5", "h6"),
-}
+_BLOCKS = (
+    *("p", "div", "br", "hr", "li", "dt", "dd", "td", "th", "caption", "pre", "blockquote"),
+    *("section", "article", "aside", "address", "header", "figcaption", "summary", "option"),
+    *("h1", "h2", "h3", "h4", "h5", "h6"),
+)
 _BREAK = "\u2029"
+_TEXT = etree.XSLT(
+    etree.XML(f"""
+    <stylesheet version="1.0" xmlns="http://www.w3.org/1999/XSL/Transform">
+      <output method="text" encoding="utf-8"/>
+      <template match="{"|".join(_BLOCKS)}">{_BREAK}<apply-templates/>{_BREAK}</template>
+      <template match="{"|".join(_UNREAD)}|*[@hidden]" priority="1"/>
+    </stylesheet>""")
+)
 
 
 def read(file: InputFile) -> Iterator[Entry]:
@@ -50,7 +59,9 @@ def read(file: InputFile) -> Iterator[Entry]:
 def parse(source: str) -> Element:
     # XHTML's <title/> would swallow the page, since HTML has no such short form.
     source = re.sub(r"<(?:title|script|style)\b[^<>]*/>", "", source)
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
+    parser = etree.HTMLParser(
+        encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
+    )
     page = etree.fromstring(source.encode(), parser)
     return etree.Element("html") if page is None else page
 
@@ -61,11 +72,6 @@ def heading(page: Element) -> str:
 
 
 def text_of(page: Element) -> str:
-    """A line for each block of the main content. The tree is used up."""
-    etree.strip_elements(page, *_UNREAD, with_tail=False)
-    parts = []
-    for event, element in etree.iterwalk(next(page.iter("main"), page), ("start", "end")):
-        parts.append(_BREAK if element.tag in _BLOCKS else "")
-        parts.append((element.text if event == "start" else element.tail) or "")
-    lines = (" ".join(line.split()) for line in "".join(parts).split(_BREAK))
-    return "\n".join(filter(None, lines))
+    """A line for each block of the main content."""
+    blocks = str(_TEXT(next(page.iter("main"), page))).split(_BREAK)
+    return "\n".join([" ".join(words) for words in map(str.split, blocks) if words])

@@ -15,7 +15,7 @@ from pymarc.marc8 import marc8_to_unicode
 
 from catalog.errors import UnreadableError
 from catalog.formats.crosswalk import Entry
-from catalog.formats.files import MAX_RECORD_CHARACTERS, InputFile
+from catalog.formats.files import MAX_RECORD_CHARACTERS, InputFile, is_mostly_utf8
 from catalog.formats.marc.fields import entries_of
 from catalog.formats.marc.model import Marc
 from catalog.reports import Notice, Reject
@@ -45,7 +45,9 @@ def read(file: InputFile) -> Iterator[Entry]:
         bodies = text.split("\x1e")[:-1]
         lengths = [int(length) - 1 for _, length, _ in entries]
         if lengths not in (list(map(len, content.split(b"\x1e")[:-1])), list(map(len, bodies))):
-            yield Reject(place, "its fields are not as its directory lists them; is it cut short?")
+            yield Reject(
+                place, "its fields are not as its directory lists them; it may be cut short"
+            )
             continue
         if doubt:
             yield Notice(place, doubt)
@@ -74,10 +76,8 @@ def _decoded(content: bytes, claims_utf8: bool, encoding: str | None) -> tuple[s
     if encoding:
         return content.decode(encoding, "replace"), ""
     text = content.decode("utf-8", "replace")
-    damaged = text.count("\ufffd") if not content.isascii() else 0
-    if damaged:
-        sound = len(text) - len(text.encode("ascii", "ignore")) - damaged
-        if sound > damaged and claims_utf8:
+    if "\ufffd" in text:
+        if claims_utf8 and is_mostly_utf8(content):
             return text, ""
     elif not (content.isascii() and _SCRIPT_CHANGE.search(content)):
         return text if claims_utf8 else _with_references(text), ""

@@ -25,7 +25,7 @@ _MARC21 = Crosswalk(
         "original_title": "880-245$abknp",
         "authors": "100$abcdq, +110$abcdn, +111$acdn, +700$abcdq, +710$abcdn, +711$acdn, +720$a",
         "original_authors": "880-100$abcdq, +880-110$ab, +880-700$abcdq, +880-710$ab",
-        "year": "008/07, 264$c, 260$c",
+        "year": "008/07, 264$c, 260$c, 264-copyright$c",
         "subjects": "600$abcdqtvxyz, 610$abtvxyz, 611$acdnvxyz, 630$apvxyz, 648$avxyz,"
         " 650$abvxyz, 651$avxyz, 653$a",
         "abstract": "520$ab",
@@ -44,7 +44,7 @@ _MARC21 = Crosswalk(
     {
         "520$ab": lambda parts: cleaning.prose("\n".join(parts)),
         "041$ad": lambda codes: cleaning.languages(re.findall("[a-z]{3}", " ".join(codes))),
-        "010$a": lambda numbers: identifiers.numbers("lccn")(numbers[0].replace(" ", "")),
+        "010$a": lambda numbers: identifiers.number("lccn", numbers[0].replace(" ", "")),
         "035$a": lambda numbers: cleaning.distinct(
             f"oclc:{number}" for number in re.findall(r"\(OCoLC\)[a-z]*0*(\d+)", " ".join(numbers))
         ),
@@ -66,7 +66,17 @@ _UNIMARC = Crosswalk(
     }
 )
 _AS_GIVEN = ("520", "330", "856")
+_MEDIUM = re.compile(rf"{SUBFIELD}h\[[^\]{SUBFIELD}]*\]")
+"""Only the words in brackets: the mark after them belongs to the title."""
+_OF_THE_COPY = re.compile(f"{SUBFIELD}(?:5|e ?(?:donor|(?:former )?owner)|4(?:dnr|fmo|own))")
+_ASIDE = {
+    "264": re.compile("^.[23]"),
+    **dict.fromkeys(("700", "710", "711", "720", "880-700", "880-710"), _OF_THE_COPY),
+}
+"""What stays a column: distributors and printers, and those who gave or owned the copy."""
 _SUBDIVISION = re.compile(f"{SUBFIELD}[vxyz]")
+_WORDED = re.compile(f"{SUBFIELD}[a-zA-Z]([^{SUBFIELD}]*)")
+"""Subfields with a digit for a code hold links and control data."""
 _LINKED_TAG = re.compile(rf"{SUBFIELD}6(\d{{3}})")
 
 
@@ -82,31 +92,33 @@ def record_of(marc: Marc, place: str, mapper: Mapper) -> Record | Reject:
     note = None
     if NOTE_TAG in tags:
         marc, note = _without_note(marc)
-    cells = {"leader/06": kind_in_leader(marc.leader), **_cells(marc, crosswalk)}
-    return mapper.read(cells, crosswalk, place, marc.as_text(), note)
+    return mapper.read(_cells(marc, crosswalk), crosswalk, place, marc.as_text(), note)
 
 
 def _cells(marc: Marc, crosswalk: Crosswalk) -> dict[str, object]:
     parts = _parts(crosswalk)
-    cells: dict[str, object] = {}
+    cells: dict[str, object] = {"leader/06": kind_in_leader(marc.leader)}
     mapped: dict[str, list[str]] = {}
     for tag, body in marc.fields:
         if tag == "880" and (linked := _LINKED_TAG.search(body)):
             tag = f"880-{linked[1]}"
-        if tag in parts and not (tag == "264" and body[1:2] in ("2", "3")):
-            if tag[0] == "6":
+        if tag in parts and not (tag in _ASIDE and _ASIDE[tag].search(body)):
+            if tag == "264" and body[1:2] == "4":
+                tag = "264-copyright"
+            elif tag[0] == "6":
                 body = _SUBDIVISION.sub(f"{SUBFIELD}a-- ", body)
+            elif tag in ("245", "880-245"):
+                body = _MEDIUM.sub("", body)
             for name, subfields in parts[tag]:
-                if text := " ".join(subfields.findall(body)):
+                found = subfields.findall(body)
+                for text in found if tag == "653" or len(found) < 2 else [" ".join(found)]:
                     text = text if tag in _AS_GIVEN else cleaning.unpunctuated(text)
                     mapped.setdefault(name, []).append(text)
         elif tag == "008":
             cells["008/07"] = body[7:11] if body[7:11].isdecimal() else ""
             cells["008/35"] = body[35:38] if body[35:38].isalpha() else ""
         else:
-            given = body.split(SUBFIELD)[1:]
-            # Subfields with a digit for a code hold links and control data.
-            text = " ".join([part[1:] for part in given if part[:1].isalpha()]) if given else body
+            text = " ".join(_WORDED.findall(body)) if SUBFIELD in body else body
             cells[tag] = f"{cells[tag]}\n{text}" if tag in cells else text
     return cells | mapped
 
@@ -115,8 +127,8 @@ def _cells(marc: Marc, crosswalk: Crosswalk) -> dict[str, object]:
 def _parts(crosswalk: Crosswalk) -> dict[str, list[tuple[str, re.Pattern[str]]]]:
     """For each tag, the crosswalk's names in it, and a pattern that finds their subfields."""
     parts: dict[str, list[tuple[str, re.Pattern[str]]]] = {}
-    for tag, codes in re.findall(r"([\d-]+)\$(\w+)", " ".join(crosswalk.names.values())):
-        subfields = re.compile(f"{SUBFIELD}[{codes}]([^{SUBFIELD}]*)")
+    for tag, codes in re.findall(r"([\w-]+)\$(\w+)", " ".join(crosswalk.names.values())):
+        subfields = re.compile(f"{SUBFIELD}[{codes}]([^{SUBFIELD}]+)")
         parts.setdefault(tag, []).append((f"{tag}${codes}", subfields))
     return parts
 

@@ -23,7 +23,7 @@ class Marc:
         """The leader loses its lengths and says Unicode, so every serialisation gives one text."""
         leader = self.leader.ljust(20)
         leader = f"00000{leader[5:9]}a{leader[10:12]}00000{leader[17:20]}4500"
-        text = "\x1e".join([f"={tag}  {body}" for tag, body in [("LDR", leader), *self.fields]])
+        text = "=" + "\x1e=".join(map("  ".join, [("LDR", leader), *self.fields]))
         for character, mnemonic in _ESCAPES.items():
             text = text.replace(character, mnemonic)
         return cleaning.unicode(text.replace(SUBFIELD, "$").replace("\x1e", "\n"))

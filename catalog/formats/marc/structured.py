@@ -37,8 +37,8 @@ def _from_element(record: Element) -> Marc:
 
 def from_json(item: Mapping[str, Any], place: str, mapper: Mapper) -> Iterable[Entry]:
     try:
-        fields = [(tag, _body(value)) for field in item["fields"] for tag, value in field.items()]
-    except (AttributeError, KeyError, TypeError):
+        fields = [(tag, _body(field[tag])) for field in item["fields"] for tag in field]
+    except (AttributeError, LookupError, TypeError):
         return [Reject(place, "its fields are not laid out as MARC-in-JSON")]
     return entries_of(Marc(str(item["leader"]), fields), place, mapper)
 
@@ -46,10 +46,11 @@ def from_json(item: Mapping[str, Any], place: str, mapper: Mapper) -> Iterable[E
 def _body(value: Any) -> str:
     if isinstance(value, str):
         return value
-    parts = [
-        f"{SUBFIELD}{code}{text}" for part in value["subfields"] for code, text in part.items()
-    ]
-    return _indicators(value) + "".join(parts)
+    body = _indicators(value)
+    for part in value["subfields"]:
+        for code in part:
+            body += f"{SUBFIELD}{code}{part[code]}"
+    return body
 
 
 def _indicators(field: Any) -> str:
