@@ -14,6 +14,10 @@ class NoRecordsError(CatalogError):
         super().__init__("There are no records to cluster. Add some with: catalog add FILE")
 
 
+class DamagedStoreError(CatalogError):
+    """SQLite finds that the store's file is corrupt."""
+
+
 class QueryError(CatalogError):
     """A search is past a stated limit, or one of its options makes no sense."""
 

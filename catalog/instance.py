@@ -37,5 +37,13 @@ class Instance:
         return self.folder / "templates"
 
     @property
+    def secret(self) -> Path:
+        return self.folder / "secret.json"
+
+    @property
+    def jobs(self) -> Path:
+        return self.folder / "jobs"
+
+    @property
     def lock(self) -> Path:
         return self.folder / "writer.lock"

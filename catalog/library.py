@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Self
 from catalog.errors import CatalogError, NoRecordsError
 from catalog.evaluation.results import Evaluation, Retrieval, Trial
 from catalog.exports import format_called
+from catalog.ids import RECORD_IDS
 from catalog.instance import Instance
 from catalog.progress import Progress, silent
 from catalog.reader import Reader, Status
@@ -20,7 +21,7 @@ from catalog.search.results import Group, Hit, Results
 from catalog.search.suggestions import Suggestion
 from catalog.settings import SettingsFile
 from catalog.snapshot import Snapshot
-from catalog.store import records, trees
+from catalog.store import corrections, records, trees
 from catalog.store.database import Database
 from catalog.store.duplicates import likely_duplicates
 from catalog.topics.views import Placement, Topic
@@ -107,6 +108,28 @@ class Catalog:
             changed = records.set_withdrawn(editor.db, ids, False)
             editor.reindex(put=changed)
         return len(changed)
+
+    def correct(self, id: str, fields: Mapping[str, object] | None) -> None:
+        """Set standard fields, on top of later imports too. None takes all corrections back."""
+        number = RECORD_IDS.number(id)
+        with self._editing() as editor:
+            if not len(editor.snapshot.index.docs_of([number])):
+                raise RECORD_IDS.missing(id)
+            merged = {} if fields is None else {**corrections.of(editor.db, number), **fields}
+            corrections.put(editor.db, number, merged)
+            editor.reindex([number])
+
+    def backup(self, file: str | os.PathLike[str]) -> None:
+        """Write all that cannot be made again to a new zip file."""
+        from catalog.writing.backups import back_up
+
+        back_up(self.instance, self._database, Path(file))
+
+    def restore(self, file: str | os.PathLike[str]) -> Path | None:
+        """Put a backup in place of the catalog. Returns where what it replaced is kept."""
+        from catalog.writing.backups import restore
+
+        return restore(self.instance, self._database, Path(file), self.progress)
 
     def cluster(
         self,

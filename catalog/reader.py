@@ -21,13 +21,14 @@ from catalog.search.snippets import Highlighter
 from catalog.search.suggestions import Suggestion, suggest
 from catalog.settings import Settings
 from catalog.snapshot import Snapshot
-from catalog.store import records, sources, trees
+from catalog.store import corrections, records, sources, trees
 from catalog.topics.outline import MAX_DEPTH, ROOT
 from catalog.topics.views import Placement, Topic, trail, view
 
 MOST_REGROUPED = 1000
-_DRIFT = 0.25
-"""The change in size since the tree was built at which clustering again is advised."""
+_MOST_DRIFT = 0.25
+_MOST_UNPLACED = 0.05
+"""Past either share, clustering again is advised. The second is of newcomers left unsorted."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,8 @@ class Status:
     algorithm: str | None
     clustered: str | None
     """When the live tree was built, in UTC."""
+    drift: float
+    """Records added or withdrawn since then, as a share of those that it was built from."""
     should_cluster: bool
 
     def as_json(self) -> dict[str, Any]:
@@ -144,7 +147,7 @@ class Reader:
         tree, folder = self.snapshot.tree, self.snapshot.folder
         number, _ = trees.published(self.db)
         row = trees.tree_row(self.db, number) if number else None
-        built_from = row.records if row else 0
+        drift, unplaced = self._drift(row) if row else (0.0, 1.0)
         return Status(
             records=len(self),
             withdrawn=len(records.withdrawn_numbers(self.db)),
@@ -155,8 +158,25 @@ class Reader:
             unsorted=int(tree.sizes[-1]) if row else 0,
             algorithm=row.recipe["algorithm"] if row else None,
             clustered=row.built if row else None,
-            should_cluster=len(self) > 0 and abs(len(self) - built_from) > _DRIFT * built_from,
+            drift=round(drift, 4),
+            should_cluster=len(self) > 0 and (drift > _MOST_DRIFT or unplaced > _MOST_UNPLACED),
         )
+
+    def corrected_fields(self, id: str) -> list[str]:
+        return list(corrections.of(self.db, RECORD_IDS.number(id)))
+
+    def withdrawn(self, limit: int) -> list[Record]:
+        """For staff: the newest of the withdrawn records."""
+        return list(
+            records.fetch(self.db, sorted(records.withdrawn_numbers(self.db))[::-1][:limit])
+        )
+
+    def _drift(self, built: trees.TreeRow) -> tuple[float, float]:
+        index, tree = self.snapshot.index, self.snapshot.tree
+        arrivals = index.live[index.numbers[index.live] > built.newest]
+        departures = abs(built.records - (len(index) - len(arrivals)))
+        unplaced = int(np.sum(tree.homes[arrivals] == len(tree) - 1))
+        return (len(arrivals) + departures) / built.records, unplaced / max(len(index), 1)
 
     def _doc(self, id: str) -> int:
         docs = self.snapshot.index.docs_of([RECORD_IDS.number(id)])

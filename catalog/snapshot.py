@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -46,8 +47,12 @@ def seal(folder: Path, public: PublicFields) -> None:
     """Finish a snapshot, and see that it is on disk before the store points to it."""
     (folder / _MANIFEST).write_text(json.dumps(_manifest(folder, public)))
     folders = [folder, folder.parent] if os.name == "posix" else []
-    for path in [*folder.iterdir(), *folders]:
-        descriptor = os.open(path, os.O_RDONLY if path in folders else os.O_RDWR)
+    sync([*folder.iterdir(), *folders])
+
+
+def sync(paths: Iterable[Path]) -> None:
+    for path in paths:
+        descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
         try:
             os.fsync(descriptor)
         finally:

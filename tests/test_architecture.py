@@ -8,9 +8,30 @@ import pytest
 from support import ROOT, run
 
 LAYERS = [
-    *("errors", "progress", "parallel", "ids", "arrays", "record", "languages", "reports", "settings"),
+    *(
+        "errors",
+        "progress",
+        "parallel",
+        "ids",
+        "arrays",
+        "record",
+        "languages",
+        "reports",
+        "settings",
+    ),
     *("instance", "formats", "store", "index", "plugin", "topics", "snapshot", "search"),
-    *("exports", "evaluation", "reader", "writing", "library", "sample", "web", "cli"),
+    *(
+        "exports",
+        "evaluation",
+        "reader",
+        "writing",
+        "library",
+        "access",
+        "jobs",
+        "sample",
+        "web",
+        "cli",
+    ),
 ]
 
 

@@ -2,7 +2,17 @@
 
 import click
 
-from catalog.cli import adding, algorithms, evaluating, records, searching, serving, topics
+from catalog.cli import (
+    adding,
+    algorithms,
+    evaluating,
+    records,
+    searching,
+    serving,
+    topics,
+    trees,
+    upkeep,
+)
 from catalog.cli.common import CatalogGroup, instance_option
 
 
@@ -20,9 +30,13 @@ for command in (
     serving.demo,
     adding.add,
     adding.duplicates,
+    upkeep.correct,
     records.remove,
     topics.cluster,
     topics.topics,
+    trees.trees,
+    trees.publish,
+    trees.rollback,
     searching.search,
     searching.show_record,
     records.export,
@@ -32,6 +46,9 @@ for command in (
     algorithms.install,
     algorithms.uninstall,
     records.status,
+    upkeep.backup,
+    upkeep.restore,
+    upkeep.passwd,
     serving.serve,
 ):
     main.add_command(command)

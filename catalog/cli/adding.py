@@ -78,7 +78,9 @@ def add(
     _tell_of(report)
     tell(f"The catalog has {counted(now.records, 'record')} in {counted(now.topics, 'topic')}.")
     if now.should_cluster and now.topics:
-        tell("It has grown much since its topics were found. To find them afresh: catalog cluster")
+        tell(
+            "It has changed much since its topics were found. To find them afresh: catalog cluster"
+        )
     if as_json:
         show_json(report.as_json())
     if any(file.error and file.was_named for file in report.files):

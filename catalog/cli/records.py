@@ -63,5 +63,6 @@ def status(as_json: bool) -> None:
     built = f", found by {now.algorithm} at {now.clustered} UTC" if now.algorithm else ""
     show(f"Topics    {now.topics:,}{built}")
     show(f"Unsorted  {counted(now.unsorted, 'record')}")
+    show(f"Drift     {now.drift:.0%} of the records added or withdrawn since the topics were found")
     if now.should_cluster:
         show("The topics are missing or out of date. To find them: catalog cluster")

@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING
 
 import click
 
+from catalog.cli import editing
 from catalog.cli.algorithms import plugins_print_to_stderr
 from catalog.cli.common import (
+    CatalogGroup,
     counted,
     instance_option,
     json_option,
@@ -16,6 +18,7 @@ from catalog.cli.common import (
     show_json,
     tell,
 )
+from catalog.cli.trees import tell_of_changes
 from catalog.errors import PluginError
 
 if TYPE_CHECKING:
@@ -52,7 +55,7 @@ def read_settings(pairs: Sequence[str]) -> dict[str, str]:
 @click.command()
 @click.option("--algorithm", metavar="NAME", help="One of `catalog algorithms`.")
 @recipe_options
-@click.option("--preview", is_flag=True, help="Show the tree without publishing it.")
+@click.option("--preview", is_flag=True, help="Say what would change, and publish nothing.")
 @json_option
 @scheduler_option
 @instance_option
@@ -66,23 +69,31 @@ def cluster(
     as_json: bool,
 ) -> None:
     """Build a topic tree and publish it."""
-    settings = read_settings(pairs)
+    from catalog.plugin.registry import DEFAULT_ALGORITHM
+    from catalog.topics.building import Recipe
+
     with plugins_print_to_stderr(), open_catalog() as library:
-        tree = library.cluster(
-            algorithm, count, depth=depth, settings=settings, seed=seed, preview=preview
-        )
-    _show_tree(tree, 1, as_json)
-    tell("Not published." if preview else f"Published {counted(len(tree), 'top topic')}.")
+        recipe = Recipe(algorithm or DEFAULT_ALGORITHM, count, depth, read_settings(pairs), seed)
+        changes = library.trees.build(recipe, preview)
+    _show_tree(changes.topics, 1, as_json)
+    tell_of_changes(changes)
+    if preview:
+        tell(f"Not published. To publish it: catalog publish {changes.tree}")
+    else:
+        tell(f"Published {counted(len(changes.topics), 'top topic')}.")
 
 
-@click.command()
+@click.group(cls=CatalogGroup, commands=editing.COMMANDS, invoke_without_command=True)
 @click.option("--depth", type=click.IntRange(1), default=2, metavar="D", help="Levels to print.")
+@click.option("--hidden", is_flag=True, help="Include hidden topics.")
 @json_option
 @instance_option
-def topics(depth: int, as_json: bool) -> None:
-    """Show the live tree. JSON has all its levels."""
+def topics(depth: int, hidden: bool, as_json: bool) -> None:
+    """Show the live tree, or edit it. JSON has all its levels."""
+    if click.get_current_context().invoked_subcommand:
+        return
     with open_catalog() as library:
-        tree = library.topics()
+        tree = library.topics(hidden)
     _show_tree(tree, depth, as_json)
     if not tree:
         tell("There are no topics yet. `catalog add FILE` or `catalog cluster` finds them.")
@@ -91,7 +102,8 @@ def topics(depth: int, as_json: bool) -> None:
 def _show_tree(tree: Sequence["Topic"], depth: int, as_json: bool) -> None:
     def show_level(level: Sequence["Topic"], indent: int) -> None:
         for topic in level:
-            show(f"{topic.id:>7} {topic.size:>9,}  {'    ' * indent}{topic.label}")
+            mark = " (hidden)" if topic.is_hidden else ""
+            show(f"{topic.id:>7} {topic.size:>9,}  {'    ' * indent}{topic.label}{mark}")
             if indent + 1 < depth:
                 show_level(topic.children, indent + 1)
 

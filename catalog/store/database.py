@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from sqlite3 import Connection
 
-from catalog.errors import CatalogError
+from catalog.errors import CatalogError, DamagedStoreError
 from catalog.store.schema import MIGRATIONS
 
 
@@ -15,27 +15,27 @@ class Database:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._idle: list[Connection] = []
+        self._idle: list[tuple[int, Connection]] = []
+        """Each with the inode of the file that it has open, which a restore may replace."""
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
         """One unchanging view of the store. It never waits for a writer."""
         try:
-            db = self._idle.pop()
-        except IndexError:
-            if not self.path.exists():
-                with closing(self._connect(":memory:")) as empty:
-                    yield empty
-                return
-            db = self._connect(self.path)
+            inode = self.path.stat().st_ino
+        except (FileNotFoundError, NotADirectoryError):
+            with closing(self._connect(":memory:")) as empty:
+                yield empty
+            return
+        db = self._idle_connection(inode) or self._connect(self.path)
         db.execute("BEGIN")
         try:
             yield db
         except sqlite3.DatabaseError as error:
-            raise CatalogError(f"Cannot read {self.path}: {error}.") from error
+            raise _failure(f"Cannot read {self.path}", error) from error
         finally:
             db.rollback()
-            self._idle.append(db)
+            self._idle.append((inode, db))
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
@@ -50,12 +50,19 @@ class Database:
                 yield db
                 db.commit()
             except sqlite3.DatabaseError as error:
-                raise CatalogError(f"Cannot write to {self.path}: {error}.") from error
+                raise _failure(f"Cannot write to {self.path}", error) from error
 
     def close(self) -> None:
         with suppress(IndexError):
             while True:
-                self._idle.pop().close()
+                self._idle.pop()[1].close()
+
+    def _idle_connection(self, inode: int) -> Connection | None:
+        with suppress(IndexError):
+            while (idle := self._idle.pop())[0] != inode:
+                idle[1].close()
+            return idle[1]
+        return None
 
     def _connect(self, path: Path | str) -> Connection:
         try:
@@ -66,7 +73,7 @@ class Database:
             if _version(db) < len(MIGRATIONS):
                 _migrate(db)
         except sqlite3.DatabaseError as error:
-            raise CatalogError(f"Cannot open {path}: {error}.") from error
+            raise _failure(f"Cannot open {path}", error) from error
         return db
 
 
@@ -81,6 +88,12 @@ def savepoint(db: Connection) -> Iterator[None]:
             db.execute("ROLLBACK TO part")
         raise
     db.execute("RELEASE part")
+
+
+def _failure(doing: str, error: sqlite3.DatabaseError) -> CatalogError:
+    if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+        return DamagedStoreError(f"{doing}: {error}. `catalog restore FILE` puts a backup back.")
+    return CatalogError(f"{doing}: {error}.")
 
 
 def _version(db: Connection) -> int:

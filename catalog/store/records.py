@@ -12,6 +12,7 @@ from catalog.record import LIST_FIELDS, STANDARD_FIELDS, Record
 
 _STORED_FIELDS = ("source_id", *STANDARD_FIELDS, "columns")
 _BATCH = 500
+_CORRECTION = "SELECT fields FROM corrections WHERE record = number ORDER BY rowid DESC"
 
 
 def encode(record: Record) -> bytes:
@@ -30,8 +31,10 @@ def hashed(data: bytes) -> int:
     return int.from_bytes(blake2b(data, digest_size=8).digest(), signed=True)
 
 
-def decode(number: int, fields: str, original: str = "") -> Record:
+def decode(number: int, fields: str, original: str = "", correction: str | None = None) -> Record:
     values = orjson.loads(fields)
+    if correction:
+        values |= orjson.loads(correction)
     for name in LIST_FIELDS:
         if name in values:
             values[name] = tuple(values[name])
@@ -39,8 +42,8 @@ def decode(number: int, fields: str, original: str = "") -> Record:
 
 
 def fetch(db: Connection, numbers: Iterable[int], originals: bool = False) -> Iterator[Record]:
-    """Stream the records with these numbers, in the order asked for."""
-    columns = "number, fields, original" if originals else "number, fields"
+    """Stream the records with these numbers, as corrected, in the order asked for."""
+    columns = f"number, fields, {'original' if originals else repr('')}, ({_CORRECTION})"
     numbers = iter(numbers)
     while batch := list(islice(numbers, _BATCH)):
         query = f"SELECT {columns} FROM records WHERE number IN ({','.join('?' * len(batch))})"
@@ -61,9 +64,16 @@ def earlier_versions(db: Connection, number: int) -> list[Record]:
 
 
 def all_versions(db: Connection, number: int) -> list[Record]:
-    """Oldest first and the present one last. None if no record has this number."""
-    query = "SELECT number, fields, original FROM records WHERE number = ?"
-    return earlier_versions(db, number) + [decode(*row) for row in db.execute(query, (number,))]
+    """Every form that the record may have been exported in. The last is the latest import."""
+    query = """
+        SELECT fields, original FROM (
+            SELECT rowid AS age, fields, original FROM earlier_versions WHERE record = :number
+            UNION ALL SELECT NULL, fields, original FROM records WHERE number = :number
+        ) ORDER BY age NULLS LAST
+    """
+    imported = db.execute(query, {"number": number}).fetchall()
+    corrections = db.execute("SELECT fields FROM corrections WHERE record = ?", (number,))
+    return [decode(number, *row, fixed) for (fixed,) in [*corrections, (None,)] for row in imported]
 
 
 def set_withdrawn(db: Connection, ids: Iterable[str], withdrawn: bool) -> list[int]:

@@ -6,7 +6,7 @@ from sqlite3 import Connection
 from catalog.record import STANDARD_FIELDS, Record
 from catalog.store import duplicates
 from catalog.store.identity import key_of
-from catalog.store.records import digest, encode, fetch
+from catalog.store.records import all_versions, digest, encode
 
 
 def insert(db: Connection, source: int, record: Record) -> int:
@@ -22,7 +22,7 @@ def insert(db: Connection, source: int, record: Record) -> int:
 
 
 def update(db: Connection, number: int, record: Record) -> None:
-    duplicates.drop_marks(db, number, next(fetch(db, [number])))
+    duplicates.drop_marks(db, number, all_versions(db, number)[-1])
     db.execute(
         "INSERT INTO earlier_versions"
         " SELECT number, stored, fields, original FROM records WHERE number = ?",

@@ -21,6 +21,7 @@ from catalog.web import (
     pages,
     reading,
     regrouping,
+    staff,
 )
 from catalog.web.mounting import Mounted
 
@@ -51,6 +52,7 @@ def create_app(instance: str | os.PathLike[str] | None = None) -> Flask:
     errors.install(app)
     regrouping.install(app)
     headings.install(app)
+    staff.install(app)
     for part in (pages, api, downloads, crawling, branding):
         app.register_blueprint(part.blueprint)
     app.after_request(_secured)

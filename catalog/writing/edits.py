@@ -54,7 +54,7 @@ class Edits:
         """The public no longer sees the topic or its subtopics. Searches still find its records."""
         return self._mark("hide", id, "Hid")
 
-    def show(self, id: str) -> Outcome:
+    def unhide(self, id: str) -> Outcome:
         return self._mark("show", id, "Showed")
 
     def merge(self, into: str, *ids: str) -> Outcome:

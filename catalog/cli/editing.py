@@ -1,0 +1,110 @@
+"""The subcommands of `catalog topics` that edit the live tree."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from functools import wraps
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from catalog.cli.algorithms import plugins_print_to_stderr
+from catalog.cli.common import instance_option, json_option, open_catalog, show, show_json, tell
+
+if TYPE_CHECKING:
+    from catalog.topics.changes import Edit
+    from catalog.writing.edits import Edits, Outcome
+
+
+def tell_of_lapses(lapsed: Sequence["Edit"]) -> None:
+    for edit in lapsed:
+        tell(f"Not carried over: edit {edit.number}, {edit.summary}, since {edit.lapse}.")
+
+
+def edit_command(make: Callable[..., "Outcome"]) -> click.Command:
+    """A command that is given the catalog's `Edits`, and whose outcome is reported."""
+
+    @click.command()
+    @json_option
+    @instance_option
+    @wraps(make)
+    def command(as_json: bool, **arguments: Any) -> None:
+        with plugins_print_to_stderr(), open_catalog() as library:
+            outcome = make(library.edits, **arguments)
+        tell(f"{outcome.summary} (edit {outcome.edit}).")
+        tell_of_lapses(outcome.lapsed)
+        if as_json:
+            show_json(outcome.as_json())
+
+    return command
+
+
+@edit_command
+@click.argument("id")
+@click.argument("name")
+def rename(edits: "Edits", id: str, name: str) -> "Outcome":
+    """Give a topic a name of your own."""
+    return edits.rename(id, name)
+
+
+@edit_command
+@click.argument("into", metavar="ID")
+@click.argument("others", nargs=-1, required=True, metavar="OTHER...")
+def merge(edits: "Edits", into: str, others: tuple[str, ...]) -> "Outcome":
+    """Merge other topics into the first."""
+    return edits.merge(into, *others)
+
+
+@edit_command
+@click.argument("id")
+@click.option("--parts", type=int, default=2, show_default=True, metavar="N")
+@click.option("--algorithm", metavar="NAME", help="One of `catalog algorithms`.")
+def split(edits: "Edits", id: str, parts: int, algorithm: str | None) -> "Outcome":
+    """Divide a topic into several that take its place."""
+    return edits.split(id, parts, algorithm)
+
+
+@edit_command
+@click.argument("id")
+def hide(edits: "Edits", id: str) -> "Outcome":
+    """Hide a topic. Searches still find its records."""
+    return edits.hide(id)
+
+
+@edit_command
+@click.argument("id")
+def unhide(edits: "Edits", id: str) -> "Outcome":
+    """Show a hidden topic again."""
+    return edits.unhide(id)
+
+
+@edit_command
+@click.argument("records", nargs=-1, required=True, metavar="RECORD...")
+@click.argument("topic")
+def move(edits: "Edits", records: tuple[str, ...], topic: str) -> "Outcome":
+    """Move records to a topic."""
+    return edits.move(topic, *records)
+
+
+@edit_command
+@click.argument("edit", type=int, required=False)
+def undo(edits: "Edits", edit: int | None) -> "Outcome":
+    """Take back the latest edit, or the one with this number."""
+    return edits.undo(edit)
+
+
+@click.command()
+@json_option
+@instance_option
+def history(as_json: bool) -> None:
+    """List the edits that are not undone."""
+    with open_catalog() as library:
+        edits = library.edits.history()
+    if as_json:
+        show_json([asdict(edit) for edit in edits])
+        return
+    for edit in edits:
+        lapse = f"  [no effect: {edit.lapse}]" if edit.lapse else ""
+        show(f"{edit.number:>5}  {edit.made}  {edit.summary}{lapse}")
+
+
+COMMANDS = rename, merge, split, hide, unhide, move, undo, history

@@ -1,0 +1,31 @@
+"""The pages on which staff change the catalog. They are off until there is a password."""
+
+from flask import Blueprint, Flask, Response, render_template
+from flask.typing import ResponseReturnValue
+
+from catalog.errors import CatalogError, NotFoundError
+from catalog.web.staff import gate, jobs, records, topics, trees
+
+
+def install(app: Flask) -> None:
+    """Every page is under one blueprint, so none can be added without its gate."""
+    staff = Blueprint("staff", __name__, url_prefix="/staff")
+    staff.before_request(gate.keep)
+    gate.install(app, staff)
+    for part in (jobs, records, topics, trees):
+        staff.register_blueprint(part.blueprint)
+    staff.register_error_handler(CatalogError, _explain)
+    staff.after_request(_private)
+    app.register_blueprint(staff)
+    app.config["LARGEST_BODY"] = jobs.LARGEST_UPLOAD + 2**20
+
+
+def _explain(error: CatalogError) -> ResponseReturnValue:
+    """Staff are told the cause, and the browser's Back button still has what they typed."""
+    status = 404 if isinstance(error, NotFoundError) else 400
+    return render_template("staff/refused.html", message=str(error)), status
+
+
+def _private(response: Response) -> Response:
+    response.headers["Cache-Control"] = "private, no-cache"
+    return response

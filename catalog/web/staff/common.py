@@ -1,0 +1,49 @@
+"""What the staff views share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from flask import flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from catalog.errors import CatalogError
+from catalog.jobs import Jobs
+from catalog.library import Catalog
+from catalog.web.reading import library, reader
+
+_PATIENCE = 3
+
+
+def page(name: str, **context: Any) -> str:
+    return render_template(f"staff/{name}.html", site=reader().settings, **context)
+
+
+@contextmanager
+def writer() -> Iterator[Catalog]:
+    """A quick change is refused if a job is writing, rather than hold a server thread."""
+    with Catalog(library().instance.folder, patience=_PATIENCE) as catalog:
+        yield catalog
+
+
+def done(message: str, endpoint: str, **values: Any) -> ResponseReturnValue:
+    flash(message)
+    return redirect(url_for(endpoint, **values), 303)
+
+
+def jobs() -> Jobs:
+    return Jobs(library().instance)
+
+
+def start(job: str, title: str, task: str, /, **arguments: object) -> ResponseReturnValue:
+    jobs().start(job, title, task, **arguments)
+    return redirect(url_for("staff.jobs.job", id=job), 303)
+
+
+def whole_number(name: str) -> int | None:
+    """A form's field, which may be blank."""
+    text = request.form.get(name, "").strip()
+    try:
+        return int(text) if text else None
+    except ValueError:
+        raise CatalogError(f"{name} must be a whole number, not {text[:30]!r}.") from None

@@ -1,0 +1,80 @@
+"""Editing the live tree."""
+
+from typing import TYPE_CHECKING, Any
+
+from flask import Blueprint, request
+from flask.typing import ResponseReturnValue
+
+from catalog.web.reading import library, reader
+from catalog.web.staff.common import done, jobs, page, start, whole_number, writer
+
+if TYPE_CHECKING:
+    from catalog.writing.edits import Outcome
+
+blueprint = Blueprint("topics", __name__, url_prefix="/topics")
+
+
+@blueprint.get("/")
+def overview() -> str:
+    topics = reader().topics(depth=1, hidden=True)
+    return page("topics", topics=topics, history=library().edits.history())
+
+
+@blueprint.get("/<id>")
+def topic(id: str) -> str:
+    *above, _ = reader().trail(id, hidden=True)
+    tops = reader().topics(depth=1, hidden=True)
+    siblings = reader().topic(above[-1].id, 1, hidden=True).children if above else []
+    shown = reader().topic(id, 1, hidden=True)
+    return page("topic", topic=shown, above=above, others=siblings + tops)
+
+
+@blueprint.post("/<id>/rename")
+def rename(id: str) -> ResponseReturnValue:
+    with writer() as catalog:
+        return _report(catalog.edits.rename(id, request.form["name"]), ".topic", id=id)
+
+
+@blueprint.post("/<id>/hide")
+def hide(id: str) -> ResponseReturnValue:
+    with writer() as catalog:
+        return _report(catalog.edits.hide(id), ".topic", id=id)
+
+
+@blueprint.post("/<id>/unhide")
+def unhide(id: str) -> ResponseReturnValue:
+    with writer() as catalog:
+        return _report(catalog.edits.unhide(id), ".topic", id=id)
+
+
+@blueprint.post("/<id>/merge")
+def merge(id: str) -> ResponseReturnValue:
+    into = request.form["topic"].strip()
+    with writer() as catalog:
+        return _report(catalog.edits.merge(into, id), ".topic", id=into)
+
+
+@blueprint.post("/<id>/split")
+def split(id: str) -> ResponseReturnValue:
+    title, parts = f"Split {reader().topic(id, 0, hidden=True).label}", whole_number("parts")
+    return start(jobs().new(), title, "split", id=id, parts=2 if parts is None else parts)
+
+
+@blueprint.post("/move/<record>")
+def move(record: str) -> ResponseReturnValue:
+    with writer() as catalog:
+        outcome = catalog.edits.move(request.form["topic"].strip(), record)
+    return _report(outcome, "staff.records.record", id=record)
+
+
+@blueprint.post("/undo/<int:edit>")
+def undo(edit: int) -> ResponseReturnValue:
+    with writer() as catalog:
+        return _report(catalog.edits.undo(edit), ".overview")
+
+
+def _report(outcome: "Outcome", endpoint: str, **values: Any) -> ResponseReturnValue:
+    lapses = (
+        f" Edits that lost their effect by it: {len(outcome.lapsed)}." if outcome.lapsed else ""
+    )
+    return done(f"{outcome.summary}.{lapses}", endpoint, **values)
