@@ -1,7 +1,8 @@
 """How fast each format is read, beside its library alone, and in how much memory.
 
 Reading is all that happens before the store: detection, parsing, mapping and cleaning. A library
-alone only parses the same file into its own objects.
+alone gives the same file's fields as Python values: for a document, its text and what it says of
+itself. Where the catalog reads with a library, the comparison is with that one.
 """
 
 import argparse
@@ -23,6 +24,7 @@ from typing import Any
 
 import bibtexparser
 import openpyxl
+import orjson
 import pymarc
 import pypdfium2
 import rispy
@@ -36,7 +38,8 @@ from benchmarks.corpora import add_data_option
 from catalog.formats.walking import Reading, Walker
 from catalog.record import Record
 
-ROUNDS = 3
+ROUNDS = 5
+"""The two sides take turns, and the best time of each counts."""
 BOOKS = 20_000
 
 Maker = Callable[[Path, Path, int], object]
@@ -95,19 +98,36 @@ def make_bibtex(path: Path, data: Path, copies: int) -> None:
     path.write_text("".join(re.sub(r"(@\w+\{)", rf"\1k{n}-", text) for n in range(copies)))
 
 
+def make_marcmaker(path: Path, data: Path, copies: int) -> None:
+    """With exactly one empty line between records, as pymarc wants."""
+    _, *records = (data / "formats/mrk/loc-marcmaker-charset.mrk8").read_text("utf-8").split("=LDR")
+    path.write_text("\n\n".join(f"=LDR{record.rstrip()}" for record in records * copies), "utf-8")
+
+
 def lines(path: Path) -> Iterator[str]:
     with path.open(encoding="utf-8-sig", newline="") as file:
         yield from file
 
 
-def single_spaced(path: Path) -> str:
-    """pymarc wants exactly one empty line between MARCMaker records."""
-    return "\n\n".join(f"=LDR{part.rstrip()}" for part in path.read_text("utf-8").split("=LDR")[1:])
+def dublin_core(path: Path) -> Iterator[object]:
+    for _, record in etree.iterparse(path, tag="{*}record"):
+        yield [(element.tag, element.text) for element in record.iter()]
+        record.clear()
 
 
-def zipped_parts(path: Path, suffix: str) -> list[bytes]:
+def web_page(source: bytes) -> object:
+    page = html.fromstring(source)
+    about = [dict(meta.attrib) for meta in page.iter("meta")]
+    return page.findtext(".//title"), about, page.text_content()
+
+
+def zipped(path: Path, *xml_parts: str) -> list[object]:
+    """The text of the XML parts whose names end so, and of any web pages."""
     with zipfile.ZipFile(path) as archive:
-        return [archive.read(name) for name in archive.namelist() if name.endswith(suffix)]
+        names = archive.namelist()
+        trees = [etree.XML(archive.read(name)) for name in names if name.endswith(xml_parts)]
+        pages = [web_page(archive.read(name)) for name in names if name.endswith("html")]
+    return [*(list(tree.itertext()) for tree in trees), *pages]
 
 
 def first_sheet(path: Path) -> Iterator[object]:
@@ -146,12 +166,12 @@ CASES = {
         "pymarc", lambda path: (next(iter(pymarc.JSONReader(line))) for line in lines(path)),
     ),
     "MARCMaker": Case(
-        repeated("formats/mrk/loc-marcmaker-charset.mrk8"), 300,
-        "pymarc", lambda path: pymarc.MARCMakerReader(single_spaced(path)),
+        make_marcmaker, 300,
+        "pymarc", lambda path: pymarc.MARCMakerReader(path.read_text("utf-8")),
     ),
     "Dublin Core": Case(
         repeated("formats/oai-dc/science-history-institute.xml", b"record"), 500,
-        "lxml", lambda path: (element.text for _, element in etree.iterparse(path)),
+        "lxml", dublin_core,
     ),
     "RIS": Case(repeated("formats/ris/scopus.ris"), 20, "rispy", rispy.load),
     "MEDLINE": Case(
@@ -171,12 +191,10 @@ CASES = {
     "CSL-JSON": Case(make_csl, 30, "json", lambda path: json.loads(path.read_bytes())),
     "CSV": Case(make_csv, 1, "csv", lambda path: csv.DictReader(lines(path))),
     "JSON Lines": Case(
-        repeated("large/papers-01.jsonl.xz"), 1, "json", lambda path: map(json.loads, lines(path))
+        repeated("large/papers-01.jsonl.xz"), 1,
+        "orjson", lambda path: map(orjson.loads, lines(path)),
     ),
-    "Excel": Case(
-        make_workbook, 1,
-        "calamine", first_sheet,
-    ),
+    "Excel": Case(make_workbook, 1, "calamine", first_sheet),
     "Markdown": Case(
         folder_of("formats/README.md"), 50,
         "markdown-it",
@@ -184,7 +202,7 @@ CASES = {
     ),
     "HTML": Case(
         folder_of("formats/html/v8-blog.html"), 200,
-        "lxml", each(lambda path: html.parse(path).getroot().text_content()),
+        "lxml", each(lambda path: web_page(path.read_bytes())),
     ),
     "PDF": Case(
         folder_of("formats/pdf/kriha2018.pdf"), 10,
@@ -194,12 +212,12 @@ CASES = {
     "DOCX": Case(
         folder_of("formats/docx/autogen-paper.docx"), 200,
         "zipfile, lxml",
-        each(lambda path: list(etree.XML(zipped_parts(path, "document.xml")[0]).itertext())),
+        each(lambda path: zipped(path, "/document.xml", "/core.xml")),
     ),
     "EPUB": Case(
         folder_of("formats/epub/wasteland.epub"), 200,
         "zipfile, lxml",
-        each(lambda path: [html.fromstring(p).text_content() for p in zipped_parts(path, "html")]),
+        each(lambda path: zipped(path, "container.xml", ".opf")),
     ),
 }  # fmt: skip
 
@@ -211,14 +229,11 @@ def read(path: Path) -> int:
 
 
 def seconds(work: Callable[[Path], object], path: Path) -> float:
-    """The best of a few rounds, in processor time."""
-    times = []
-    for _ in range(ROUNDS):
-        start = time.process_time()
-        if isinstance(result := work(path), Iterator):
-            deque(result, maxlen=0)
-        times.append(time.process_time() - start)
-    return min(times)
+    """Of processor time."""
+    start = time.process_time()
+    if isinstance(result := work(path), Iterator):
+        deque(result, maxlen=0)
+    return time.process_time() - start
 
 
 def peak_megabytes(path: Path) -> float:
@@ -240,7 +255,8 @@ def main() -> None:
         )
         for number, (name, case) in enumerate(CASES.items()):
             case.make(path := Path(folder, str(number)), data, case.copies)
-            count, ours, theirs = read(path), seconds(read, path), seconds(case.parse, path)
+            rounds = [(seconds(read, path), seconds(case.parse, path)) for _ in range(ROUNDS)]
+            count, (ours, theirs) = read(path), map(min, zip(*rounds, strict=True))
             rates = f"{count / ours:,.0f} | {case.library} | {count / theirs:,.0f}"
             print(f"| {name} | {rates} | {ours / theirs:.1f} |", flush=True)
 

@@ -70,7 +70,7 @@ _BY_NAME = {
     **dict.fromkeys((".txt", ".text", ".rst", ""), PLAIN),
     **dict.fromkeys((".json", ".jsonl", ".ndjson"), JSON),
 }
-_MARC_DIRECTORY = re.compile(rb"\d{21}\x1e")
+_MARC_DIRECTORY = re.compile(rb"\d{16}\x1e")
 _JSON_START = re.compile(r'\s*(?:\{\s*["}]|\[\s*[{\]])')
 _OBJECT_NEAR_THE_TOP = re.compile(r'(?:.*\n){0,4}\s*\{\s*"')
 _BANNER_LINES = 8

@@ -64,6 +64,8 @@ def cells_of(elements: Iterable[Element]) -> dict[str, list[str]]:
             name = local_name(element)
             if name == "identifier" and text.startswith("http") and "url" not in cells:
                 cells["url"] = [text]
+            elif name == "identifier" and not {"ISBN", "isbn"}.isdisjoint(element.values()):
+                text = f"ISBN {text}"
             elif name == "description" and _DEPOSIT_NOTE.match(text):
                 name = "provenance"  # DSpace names the depositor and their address here.
             cells.setdefault(name, []).append(text)

@@ -97,6 +97,7 @@ def test_epub(read):
         "META-INF/container.xml": '<c><rootfile full-path="book/p.opf"/></c>',
         "book/p.opf": '<p xmlns:dc="http://purl.org/dc/elements/1.1/"><dc:title>Moss</dc:title>'
         "<dc:identifier>urn:isbn:097111224X</dc:identifier>"
+        '<dc:identifier scheme="ISBN">0306406152</dc:identifier>'
         '<item id="b" href="b%20.xhtml"/><item id="a" href="a.xhtml"/>'
         '<itemref idref="a"/><itemref idref="b"/></p>',
         "book/a.xhtml": "<html><head><title/></head><body><p>Première</p></body></html>",
@@ -104,7 +105,7 @@ def test_epub(read):
     }
     record = read(zipped(parts)).one
     assert (record.title, record.text) == ("Moss", "Première\n\nSecond")
-    assert record.identifiers == ("isbn:097111224X",)
+    assert record.identifiers == ("isbn:097111224X", "isbn:0306406152")
     lock = {"META-INF/encryption.xml": '<e><CipherReference URI="book/a.xhtml"/></e>'}
     with pytest.raises(UnreadableError, match="DRM"):
         read(zipped(parts | lock))
@@ -113,3 +114,10 @@ def test_epub(read):
 def test_a_page_gives_what_it_shows_however_many_tags_are_left_open(read):
     page = "<html><p hidden>secret</p><aside>one</aside>two<hr>" + "<font>" * 500 + "three"
     assert read(page).one.text == "one\ntwo\nthree"
+
+
+def test_docx_gives_a_text_box_and_moved_text_once(read):
+    box = "<p><r><t>Box</t></r></p>"
+    runs = "<r><t>Peat</t><noBreakHyphen/><t/><t>bog</t></r><moveFrom><r><t>old</t></r></moveFrom>"
+    body = f"<d><p>{runs}<r><Choice>{box}</Choice><Fallback>{box}</Fallback></r></p></d>"
+    assert read(zipped({"word/document.xml": body})).one.text == "Peat-bog\nBox"

@@ -163,3 +163,9 @@ def test_a_medium_a_copyright_date_and_index_terms(read):
     record = read("\n".join([*lines, "=264   1$c[1962?]"])).one
     assert (record.title, record.subjects) == ("Moss : a history", ("bogs", "peat"))
     assert (record.year, read("\n".join(lines)).one.year) == (1962, 1960)
+
+
+def test_a_binary_record_with_only_a_title_is_known_as_marc(read):
+    record = marc("245 $aMoss")
+    record.remove_fields("008")
+    assert read(record.as_marc()).titles == ["Moss"]

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from lxml import etree
+
 from catalog.formats import elements
 from catalog.formats.crosswalk import Entry
 from catalog.formats.documents import document, first_line, member
@@ -9,12 +11,15 @@ from catalog.formats.elements import Element, local_name
 from catalog.formats.files import InputFile
 
 _STYLES = ("title", "author", "date", "abstract")
+_MARKS = {"tab": " ", "br": " ", "noBreakHyphen": "-"}
 _PROPERTIES = ("title", "creator", "keywords", "description", "language")
 
 
 def read(file: InputFile) -> Iterator[Entry]:
     """Paragraphs styled as a title or an author come before the document's properties."""
     body, telling = _part(file, "word/document.xml"), _telling_styles(file)
+    # Word keeps a second copy of each text box, and of text that was moved.
+    etree.strip_elements(body, "{*}Fallback", "{*}moveFrom")
     text = "\n".join(filter(None, map(_text, body.iter("{*}p"))))
     styled: dict[str, list[str]] = {}
     for style in body.iter("{*}pStyle"):
@@ -31,8 +36,8 @@ def _text(paragraph: Element) -> str:
     for run in paragraph.iter("{*}r"):
         is_own = next(run.iterancestors("{*}p")) is paragraph
         if is_own and next(run.iter("{*}vanish"), None) is None:
-            for part in run.iterchildren("{*}t", "{*}tab", "{*}br"):
-                parts.append(part.text or " ")
+            for part in run.iterchildren("{*}t", "{*}tab", "{*}br", "{*}noBreakHyphen"):
+                parts.append(part.text or _MARKS.get(local_name(part), ""))
     return "".join(parts).strip()
 
 
