@@ -56,9 +56,9 @@ def restore(instance: Instance, database: Database, path: Path, progress: Progre
         staged = Instance(Path(at))
         _unpack(path, staged)
         with closing(Database(staged.store)) as source:
+            if not _is_sound(source):
+                raise CatalogError(f"Cannot restore {path}: its store is damaged or empty.")
             with editing(staged, source, SettingsFile(staged.settings), progress) as editor:
-                if editor.db.execute("PRAGMA quick_check").fetchone() != ("ok",):
-                    raise CatalogError(f"Cannot restore {path}: its store is damaged.")
                 kept = _put_aside(instance, database)
                 with database.reading() as db:
                     _continue_numbering(editor.db, db)
@@ -82,17 +82,20 @@ def _unpack(path: Path, staged: Instance) -> None:
         raise CatalogError(f"{path} is not a whole backup of a catalog.") from error
 
 
+def _is_sound(database: Database) -> bool:
+    with suppress(DamagedStoreError), database.reading() as db:
+        return db.execute("PRAGMA quick_check").fetchone() == ("ok",) and any(trees.published(db))
+    return False
+
+
 def _put_aside(instance: Instance, database: Database) -> Path | None:
     """A sound store is backed up where it is. A damaged one is moved out of the way."""
     if not instance.store.exists():
         return None
     kept = instance.folder / f"before-restore-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}"
-    with suppress(DamagedStoreError):
-        with database.reading() as db:
-            is_sound = db.execute("PRAGMA quick_check").fetchone() == ("ok",)
-        if is_sound:
-            back_up(instance, database, kept.with_suffix(".zip"))
-            return kept.with_suffix(".zip")
+    if _is_sound(database):
+        back_up(instance, database, kept.with_suffix(".zip"))
+        return kept.with_suffix(".zip")
     database.close()
     kept.mkdir()
     for file in list(instance.folder.glob(f"{instance.store.name}*")):

@@ -9,10 +9,13 @@ import numpy as np
 from catalog.arrays import Ints
 from catalog.snapshot import Snapshot
 from catalog.store import edits, trees
+from catalog.store.trees import TopicRow
 from catalog.topics.changes import Edit
 from catalog.topics.editing import Edited, replay
 from catalog.topics.layout import Layout
 from catalog.topics.lineage import inherited
+from catalog.topics.outline import ROOT
+from catalog.topics.tree import NO_TOPICS
 
 
 def load(db: Connection, tree: int, records: Sequence[int] | None = None) -> Layout:
@@ -70,8 +73,20 @@ def as_successor(db: Connection, snapshot: Snapshot, new: Layout) -> Layout:
     if tree := trees.published(db)[0]:
         base = load(db, tree).only(records)
         olds = [base, base.only(records[records <= trees.tree_row(db, tree).newest]), *olds]
+    olds += _split_and_gone(db, olds[0])
     on_offer = {number for old in olds for number in old.numbers}
     return numbered(new, olds, on_offer, trees.next_topic_number(db))
+
+
+def _split_and_gone(db: Connection, base: Layout) -> Iterator[Layout]:
+    """Each topic that staff split and that has left the tree, so that it is known if it returns."""
+    log = edits.in_force(db)
+    in_use = {*base.numbers, *(edit.spare for edit in log)}
+    for edit in log:
+        if edit.parts and edit.topic not in in_use:
+            records = load(db, edit.parts).homes[:, 0]
+            seats = np.column_stack(np.broadcast_arrays(records, edit.topic, 1))
+            yield Layout([*NO_TOPICS, TopicRow(ROOT, edit.topic, "topic", "")], seats)
 
 
 def rows(seats: Ints) -> Iterator[trees.Seat]:

@@ -1,0 +1,199 @@
+"""Staff edits, and what becomes of them and of topic ids as the catalog changes."""
+
+from contextlib import suppress
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from catalog import Catalog, CatalogError
+from catalog.sample import load_sample
+from catalog.topics.building import Recipe
+from catalog.web import create_app
+from support import configure, homes, records_on, three_subjects, walk
+
+
+def top(library, subject):
+    return homes(library)[f"{subject}-0"][0]
+
+
+def labels(library):
+    return {topic.id: topic.label for topic in walk(library.topics())}
+
+
+def leads_to(library, id):
+    with library.reading() as reader:
+        return reader.heir(id)
+
+
+def test_a_name_and_id_survive_new_records_and_clustering_again(small):
+    bees = top(small, "bees")
+    small.edits.rename(bees, "Apiculture")
+    small.add([*records_on("bees", 1, first=20), *records_on("lighthouses")])
+    assert homes(small)["bees-20"] == [bees]
+    small.cluster()
+    assert (top(small, "bees"), labels(small)[bees]) == (bees, "Apiculture")
+    coast = {id for id, path in homes(small).items() if path[0] == top(small, "lighthouses")}
+    assert coast == {record["id"] for record in records_on("lighthouses")}
+    assert "ighthouse" in labels(small)[top(small, "lighthouses")]
+
+
+def test_a_name_stays_with_its_first_records_when_strangers_were_filed_among_them(small):
+    bees = top(small, "bees")
+    small.add([r | {"subjects": ["Wax"]} for r in records_on("lighthouses", 30)])
+    assert top(small, "lighthouses") == bees
+    small.cluster(topics=4)
+    assert top(small, "bees") == bees != top(small, "lighthouses")
+
+
+def test_a_merge_leaves_other_names_alone_and_the_old_address_redirects(small):
+    bees, glaciers, violins = (top(small, s) for s in ("bees", "glaciers", "violins"))
+    client = create_app(small.instance.folder).test_client()
+    small.edits.rename(violins, "Fiddles")
+    small.edits.merge(bees, glaciers)
+    for seed in (1, 2):
+        assert {t.id: t.size for t in small.topics()} == {bees: 24, violins: 12}
+        assert (top(small, "violins"), labels(small)[violins]) == (violins, "Fiddles")
+        moved = client.get(f"/topics/{glaciers}")
+        assert (moved.status_code, moved.location) == (301, f"/topics/{bees}")
+        small.cluster(topics=3, seed=seed)
+    small.edits.undo()
+    assert (top(small, "glaciers"), leads_to(small, glaciers)) == (glaciers, glaciers)
+
+
+def test_a_split_survives_clustering_and_its_undoing_takes_back_later_records(small):
+    small.cluster(topics=1)
+    (whole,) = labels(small)
+    small.edits.split(whole, 3)
+    parts = {s: top(small, s) for s in ("bees", "glaciers", "violins")}
+    assert len({whole, *parts.values()}) == 4
+    assert leads_to(small, whole) in parts.values()
+    small.add(records_on("violins", 1, first=20))
+    assert homes(small)["violins-20"] == [parts["violins"]]
+    for topics in (3, 1):
+        small.cluster(topics=topics)
+        assert {s: top(small, s) for s in parts} == parts
+    small.edits.undo()
+    assert [topic.size for topic in small.topics()] == [37]
+    assert leads_to(small, parts["bees"]) == small.topics()[0].id
+
+
+def test_a_moved_record_stays_through_updates_and_clustering(small):
+    violins = top(small, "violins")
+    small.edits.move(violins, "r1")
+    small.add([r | {"year": 1800} for r in three_subjects()])
+    small.cluster(topics=3, seed=1)
+    assert homes(small)["bees-0"] == [violins]
+    small.edits.undo()
+    assert homes(small)["bees-0"] == homes(small)["bees-1"]
+
+
+def test_a_hidden_topic_is_nowhere_to_be_seen_but_its_records_are_found(small):
+    bees, client = top(small, "bees"), create_app(small.instance.folder).test_client()
+    small.edits.rename(bees, "Apiculture")
+    small.edits.hide(bees)
+    small.cluster(topics=3, seed=1)
+    results = small.search("bees", scan=0.4)
+    assert (results.total, results.topics, results.facets["topic"]) == (12, [], [])
+    assert (small.placements("r1"), small.suggest("apicul")) == ([], [])
+    assert "Apiculture" not in str(list(small.export(public=True)))
+    for path in ("/", "/records/r1", "/search?q=bees", "/api/search?q=bees", "/sitemap.xml"):
+        page = client.get(path)
+        assert page.status_code == 200
+        assert "Apiculture" not in page.text and f"/topics/{bees}" not in page.text
+    assert client.get(f"/topics/{bees}").status_code == 404
+    small.edits.unhide(bees)
+    assert labels(small)[bees] == "Apiculture"
+
+
+def test_a_preview_changes_nothing_and_foretells_its_publishing(small):
+    bees = top(small, "bees")
+    edit = small.edits.rename(bees, "Apiculture").edit
+    before = small.topics()
+    preview = small.trees.build(Recipe(topics=1), preview=True)
+    assert small.topics() == before
+    assert (preview.kept, preview.new, preview.gone, preview.moved) == (0, 1, 3, 36)
+    assert [lapsed.number for lapsed in preview.lapsed] == [edit]
+    assert small.trees.publish(preview.tree) == preview
+    assert leads_to(small, bees) == preview.topics[0].id
+
+
+def test_rolling_back_brings_back_ids_and_names_and_files_newer_records(small):
+    with pytest.raises(CatalogError, match="no earlier tree"):
+        small.trees.roll_back()
+    bees = top(small, "bees")
+    small.edits.rename(bees, "Apiculture")
+    before = labels(small)
+    (whole,) = small.cluster(topics=1)
+    assert small.edits.history()[0].lapse
+    small.add(records_on("bees", 1, first=20))
+    for seed in range(6):
+        small.cluster(seed=seed, preview=True)
+    changes = small.trees.roll_back()
+    assert [(fate.outcome, len(fate.goes_to)) for fate in changes.fates] == [("split", 3)]
+    assert (labels(small), homes(small)["bees-20"]) == (before, [bees])
+    assert leads_to(small, whole.id) == bees
+
+
+def test_staff_names_stay_and_no_other_name_quotes_a_field_made_private(library):
+    library.add([r | {"subjects": [f"Secret{r['id'][:3]}"]} for r in three_subjects()])
+    assert "Secret" in str(library.topics())
+    (whole,) = library.cluster(topics=1)
+    library.edits.split(whole.id, 3)
+    library.edits.rename(top(library, "bees"), "Apiculture")
+    configure(library, 'private_fields = ["subjects"]')
+    assert "Apiculture" in labels(library).values()
+    for change in (library.status, library.edits.undo, library.edits.undo, library.trees.roll_back):
+        change()
+        assert "secret" not in str(library.topics()).lower()
+
+
+@pytest.mark.parametrize(
+    ("action", "arguments"),
+    [
+        ("rename", ("t1", " ")),
+        ("rename", ("t1", "a\0b")),
+        ("rename", ("t99", "Moss")),
+        ("merge", ("t1", "t1")),
+        ("merge", ("t1", "t4")),
+        ("move", ("t1", "r1", "r99")),
+        ("split", ("t1", 13)),
+        ("split", ("t4",)),
+        ("unhide", ("t1",)),
+        ("undo", ()),
+    ],
+)
+def test_an_edit_that_makes_no_sense_changes_nothing(small, action, arguments):
+    before = small.topics()
+    with pytest.raises(CatalogError):
+        getattr(small.edits, action)(*arguments)
+    assert (small.topics(), small.edits.history()) == (before, [])
+
+
+def test_any_edits_keep_every_record_in_a_leaf_and_can_all_be_undone(tmp_path):
+    library = Catalog(tmp_path)
+    load_sample(library)
+    library.cluster("profile", 3)
+    before = library.topics(), homes(library)
+    assert any(topic.children for topic in before[0])
+    actions = st.sampled_from(["merge", "merge", "move", "split", "hide"])
+
+    @settings(max_examples=12)
+    @given(
+        st.lists(st.tuples(actions, st.integers(0, 99), st.integers(1, 99)), min_size=3, max_size=6)
+    )
+    def check(steps):
+        for action, a, b in steps:
+            ids = [topic.id for topic in walk(library.topics(hidden=True))]
+            more = {"merge": [ids[b % len(ids)]], "move": [f"r{b}"]}.get(action, [])
+            with suppress(CatalogError):
+                getattr(library.edits, action)(ids[a % len(ids)], *more)
+            now = list(walk(library.topics(hidden=True)))
+            assert len({topic.id for topic in now}) == len(now)
+            leaves = {topic.id for topic in now if not topic.children}
+            assert {path[-1] for path in homes(library).values()} <= leaves
+        while library.edits.history():
+            library.edits.undo()
+        assert (library.topics(), homes(library)) == before
+
+    check()
