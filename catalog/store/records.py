@@ -73,7 +73,11 @@ def all_versions(db: Connection, number: int) -> list[Record]:
     """
     imported = db.execute(query, {"number": number}).fetchall()
     corrections = db.execute("SELECT fields FROM corrections WHERE record = ?", (number,))
-    return [decode(number, *row, fixed) for (fixed,) in [*corrections, (None,)] for row in imported]
+    return [
+        decode(number, fields, original, correction)
+        for (correction,) in [*corrections, (None,)]
+        for fields, original in imported
+    ]
 
 
 def set_withdrawn(db: Connection, ids: Iterable[str], withdrawn: bool) -> list[int]:
