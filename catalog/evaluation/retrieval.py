@@ -33,9 +33,8 @@ def score_searches(
     snapshot: Snapshot, queries: Mapping[str, str], judgements: Judgements, scans: Sequence[float]
 ) -> list[Retrieval]:
     """A query matches any of its words. One with no relevant record is left out."""
-    judged = {
-        id: judgements[id] for id in queries if max(judgements.get(id, {}).values(), default=0) > 0
-    }
+    answerable = {id for id, grades in judgements.items() if any(g > 0 for g in grades.values())}
+    judged = {id: judgements[id] for id in queries if id in answerable}
     if not judged:
         raise CatalogError(
             "No query id has a relevant judgement. Do the two files belong together?"
@@ -54,9 +53,8 @@ def score_searches(
             relevant_among(ranking, grades) / relevant_among(list(grades), grades),
         )
 
-    return [
-        Retrieval(
-            len(judged), scan, *map(fmean, zip(*(figures(id, scan) for id in judged), strict=True))
-        )
-        for scan in scans
-    ]
+    def means(scan: float) -> Retrieval:
+        by_measure = zip(*(figures(id, scan) for id in judged), strict=True)
+        return Retrieval(len(judged), scan, *map(fmean, by_measure))
+
+    return [means(scan) for scan in scans]

@@ -1,8 +1,10 @@
 """Queries and relevance judgements, in the forms that test collections come in."""
 
+import csv
 import json
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
 import chardet
@@ -15,40 +17,68 @@ Judgements = dict[str, dict[str, int]]
 _TOPIC = re.compile(
     r"<num>\s*(?:Number:)?\s*([^\s<]+).*?<title>\s*(?:Topic:)?([^<]*)", re.DOTALL | re.IGNORECASE
 )
+_ID_AND_TEXT = re.compile(r'"?([^\s,;"]+)"?([\t,;]| +)(.*)')
+_COMMENT = ("#", "//")
 
 
 def read_queries(path: Path) -> dict[str, str]:
     """TREC topics (their titles), JSON Lines with `id` and `text`, or lines of an id and text."""
     text = _read(path)
     if topics := _TOPIC.findall(text):
-        return {id: title.strip() for id, title in topics}
+        return {_query_id(id): title.strip() for id, title in topics}
     queries = {}
-    for number, line in enumerate(text.splitlines(), 1):
-        try:
-            if line.lstrip().startswith("{"):
-                item = json.loads(line)
-                queries[str(item["_id"] if "_id" in item else item["id"])] = str(item["text"])
-            elif line.strip():
-                id, query = line.split(maxsplit=1)
-                queries[id] = query
-        except (KeyError, ValueError) as error:
-            raise CatalogError(f"{path}, line {number}: a query needs an id and a text.") from error
+    for number, line in _lines(text):
+        id, query = _from_json(line) if line.startswith("{") else _from_row(line)
+        if not (id and query):
+            raise CatalogError(f"{path}, line {number}: a query needs an id and a text.")
+        if _query_id(id) in queries:
+            raise CatalogError(f"{path}, line {number}: an earlier query has the id {id[:30]}.")
+        queries[_query_id(id)] = query
     return queries
 
 
 def read_judgements(path: Path) -> Judgements:
     """Lines of `query 0 document grade`."""
     judgements: Judgements = defaultdict(dict)
-    for number, line in enumerate(_read(path).splitlines(), 1):
-        if line.strip():
-            try:
-                query, _, document, grade = line.split()
-                judgements[query][document] = int(grade)
-            except ValueError as error:
-                raise CatalogError(
-                    f"{path}, line {number}: expected a query id, 0, a document id and a grade."
-                ) from error
+    for number, line in _lines(_read(path)):
+        try:
+            query, _, document, grade = line.split()
+            judgements[_query_id(query)][document] = int(grade)
+        except ValueError as error:
+            raise CatalogError(
+                f"{path}, line {number}: expected a query id, 0, a document id and a grade."
+            ) from error
     return dict(judgements)
+
+
+def _from_json(line: str) -> tuple[str, str]:
+    """The id and the text, either of which is empty if the line lacks it."""
+    try:
+        item = json.loads(line)
+        return str(item["_id"] if "_id" in item else item["id"]), item["text"].strip()
+    except (AttributeError, KeyError, ValueError):
+        return "", ""
+
+
+def _from_row(line: str) -> tuple[str, str]:
+    """A spreadsheet's quotation marks around a cell would otherwise make it a phrase."""
+    if not (row := _ID_AND_TEXT.fullmatch(line)):
+        return "", ""
+    id, separator, rest = row.groups()
+    cells = [rest] if " " in separator else next(csv.reader([rest], delimiter=separator))
+    return id, " ".join(cells).strip()
+
+
+def _query_id(id: str) -> str:
+    """TREC's topic 051 is query 51 in its judgements."""
+    return (id.lstrip("0") or "0") if id.isdecimal() else id
+
+
+def _lines(text: str) -> Iterator[tuple[int, str]]:
+    """Numbered from 1, without blank lines and comments."""
+    for number, line in enumerate(map(str.strip, re.split(r"\r\n?|\n", text)), 1):
+        if line and not line.startswith(_COMMENT):
+            yield number, line
 
 
 def _read(path: Path) -> str:
