@@ -48,6 +48,8 @@ def search(
 
     if mistyped := [word for word in words if word.startswith("--") and " " not in word]:
         raise QueryError(f"search has no option {mistyped[0]}.")
+    if not all("=" in pair for pair in pairs):
+        raise QueryError("--filter takes a facet and a value, as in language=fr.")
     filters = tuple((facet, value) for facet, _, value in (pair.partition("=") for pair in pairs))
     request = Request(" ".join(words), limit, offset, topic, any_word, scan, filters, sort)
     with open_catalog() as library, library.reading() as reader:
@@ -64,11 +66,8 @@ def search(
 def show_record(id: str, as_json: bool) -> None:
     """Show a whole record, where it is filed and why, and records like it."""
     with open_catalog() as library:
-        record, placements, similar = (
-            library.record(id),
-            library.placements(id),
-            library.similar(id),
-        )
+        record = library.record(id)
+        placements, similar = library.placements(id), library.similar(id)
     if as_json:
         related = {
             "placements": list(map(asdict, placements)),

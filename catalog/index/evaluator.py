@@ -18,12 +18,13 @@ class Evaluator:
 
     def __init__(self, index: Index) -> None:
         self.index = index
-        self._postings: dict[int, tuple[query.Query, Matches]] = {}
+        self._postings: dict[query.Query, Matches] = {}
 
     def postings(self, leaf: query.Query) -> Matches:
-        if id(leaf) not in self._postings:
-            self._postings[id(leaf)] = leaf, postings(self.index, leaf)
-        return self._postings[id(leaf)][1]
+        found = self._postings.get(leaf)
+        if found is None:
+            found = self._postings[leaf] = postings(self.index, leaf)
+        return found
 
     def idf(self, leaf: query.Query) -> float:
         return bm25.idf(len(self.postings(leaf).docs), len(self.index))

@@ -178,18 +178,16 @@ class Segment:
             languages = [language] if language in self._foreign_languages else []
         found = {own} if own else set()
         for language in languages:
-            run = self._foreign_stems.starting_with(
-                f"{language} {stemmer(language).stemWord(word)} "
-            )
+            stem = stemmer(language).stemWord(word)
+            run = self._foreign_stems.starting_with(f"{language} {stem} ")
             found.update(self.family_of_word[self._foreign_words[run.start : run.stop]].tolist())
         return sorted(found)
 
     def whole_families(self, words: Ints) -> tuple[Ints, Ints]:
         """The families that have all their words among these, and the words of the others."""
         families, counts = run_lengths(np.sort(self.family_of_word[words]))
-        whole = families[
-            counts == self._family_word_starts[families + 1] - self._family_word_starts[families]
-        ]
+        sizes = self._family_word_starts[families + 1] - self._family_word_starts[families]
+        whole = families[counts == sizes]
         return whole, words[~locate(whole, self.family_of_word[words])[0]]
 
     def word_numbers(self, words: Iterable[str]) -> Ints:
@@ -198,16 +196,18 @@ class Segment:
 
     def uses(self, words: Ints) -> Ints:
         """How often each word occurs in the default fields."""
-        return np.sum([self.fields[name].occurrences(words) for name in DEFAULT_FIELDS], axis=0)  # type: ignore[no-any-return]
+        by_field = [self.fields[name].occurrences(words) for name in DEFAULT_FIELDS]
+        return np.asarray(np.sum(by_field, axis=0))
 
     def as_written(self, word: str, doc: int) -> str:
         """The word as the doc spells it, in prose if it can be found there."""
         for name in ("abstract", "text", "subject", "title"):
             forms = self.fields[name].forms_of(doc)
-            for form in forms[self.word_of_form[forms] == self.words.find(word)][-1:].tolist():
-                return next(
-                    self.forms[form][start:end] for _, start, end in tokens(self.forms[form])
-                )
+            uses = forms[self.word_of_form[forms] == self.words.find(word)]
+            if len(uses):
+                form = self.forms[int(uses[-1])]
+                _, start, end = next(tokens(form))
+                return form[start:end]
         return word
 
     @cached_property

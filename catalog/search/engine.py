@@ -102,9 +102,8 @@ class Search:
         if not self.known.text:
             matches = self._most_typical_first(matches)
         elif len(matches.docs):
-            matches = ranking.with_topic_scores(
-                matches, scores.take(self.tree.homes.take(matches.docs))
-            )
+            of_homes = scores.take(self.tree.homes.take(matches.docs))
+            matches = ranking.with_topic_scores(matches, of_homes)
             if any_word:
                 matches = ranking.with_feedback(matches, self.evaluator)
             matches = self.known.lifted(matches)

@@ -1,13 +1,15 @@
 """Exact facet counts over the matches, and narrowing by a facet's value."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from catalog.arrays import Ints, best_first, tally
 from catalog.errors import QueryError
-from catalog.index.facets import FACETS
+from catalog.index.facets import FACETS, FacetColumn
 from catalog.index.index import Index
 from catalog.index.segment import NO_DOCS, NO_YEAR
-from catalog.search.parser import year_range
+from catalog.search.parser import as_indexed, year_range
 from catalog.search.results import FacetValue
 from catalog.topics.tree import Tree
 
@@ -26,10 +28,8 @@ def topic_facet(tree: Tree, scope: int, counts: Ints) -> list[FacetValue]:
     """The topics just below `scope` that hold a match, fullest first."""
     below = counts.nonzero()[0]
     children = below[tree.outline.parents[below] == scope]
-    held = sorted(
-        zip(children.tolist(), counts[children].tolist(), strict=True), key=lambda item: -item[1]
-    )
-    return [FacetValue(tree.id(at), tree.labels[at], count) for at, count in held]
+    values = [FacetValue(tree.id(at), tree.labels[at], int(counts[at])) for at in children.tolist()]
+    return sorted(values, key=lambda value: -value.count)
 
 
 def holders(index: Index, facet: str, value: str) -> Ints:
@@ -37,11 +37,10 @@ def holders(index: Index, facet: str, value: str) -> Ints:
     if facet == "year":
         if not (years := year_range(value)):
             raise QueryError(f"A year filter looks like 1990 or 1990-1999, not {value[:30]!r}.")
-        docs = np.flatnonzero(
-            (index.years >= max(years[0], NO_YEAR + 1)) & (index.years <= years[1])
-        )
+        first, last = max(years[0], NO_YEAR + 1), years[1]
+        docs = np.flatnonzero((index.years >= first) & (index.years <= last))
     else:
-        key = FACETS[facet].key(value)
+        key = FACETS[facet].key(as_indexed(facet, value))
         found = [segment.facets[facet].holders(key) + base for base, segment in index.parts()]
         docs = np.concatenate([NO_DOCS, *found])
     return docs.compress(index.is_live[docs]).astype(np.int32)
@@ -64,25 +63,28 @@ def commonest(index: Index, name: str, docs: Ints, limit: int) -> list[FacetValu
         return []
     columns = [segment.facets[name] for segment in index.segments]
     own, *others = (local for _, local in index.split(docs))
-    rest = [column.count(local) for column, local in zip(columns[1:], others, strict=True)]
-    keys = np.concatenate(
-        [columns[0].keys[:0], *(c.keys[v] for c, (v, _) in zip(columns[1:], rest, strict=True))]
-    )
-    values, counts = columns[0].count_commonest(own, limit, also=keys)
-    if len(keys):
-        keys, inverse = np.unique(
-            np.concatenate([columns[0].keys[values], keys]), return_inverse=True
-        )
-        counts = np.bincount(inverse, np.concatenate([counts, *(n for _, n in rest)])).astype(
-            np.int64
-        )
-        best = best_first(counts, limit)
-        labels = [
-            next(c.labels[value] for c in columns if (value := c.find(key)) is not None)
-            for key in keys[best].tolist()
-        ]
+    # The small segments are counted in full, so the large one knows which values it must count.
+    keys, counts = [columns[0].keys[:0]], []
+    for column, local in zip(columns[1:], others, strict=True):
+        values, held = column.count(local)
+        keys.append(column.keys[values])
+        counts.append(held)
+    elsewhere = np.concatenate(keys)
+    values, totals = columns[0].count_commonest(own, limit, also=elsewhere)
+    if len(elsewhere):
+        all_keys = np.concatenate([columns[0].keys[values], elsewhere])
+        distinct_keys, places = np.unique(all_keys, return_inverse=True)
+        totals = np.bincount(places, np.concatenate([totals, *counts])).astype(np.int64)
+        best = best_first(totals, limit)
+        labels = [_label(columns, key) for key in distinct_keys[best].tolist()]
     else:
-        best = best_first(counts, limit)
+        best = best_first(totals, limit)
         labels = [columns[0].labels[value] for value in values[best].tolist()]
-    found = map(FacetValue, labels, labels, counts[best].tolist())
+    found = map(FacetValue, labels, labels, totals[best].tolist())
     return sorted(found, key=lambda value: (-value.count, value.value))
+
+
+def _label(columns: Sequence[FacetColumn], key: int) -> str:
+    """As the largest segment that has the value spells it."""
+    places = ((column, column.find(key)) for column in columns)
+    return next(column.labels[value] for column, value in places if value is not None)

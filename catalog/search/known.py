@@ -8,7 +8,7 @@ from operator import itemgetter
 import numpy as np
 from whoosh import query
 
-from catalog.arrays import Ints, locate
+from catalog.arrays import Ints, Mask, locate
 from catalog.index.identifiers import identifier_word
 from catalog.index.index import Index
 from catalog.index.matches import Matches, union
@@ -81,20 +81,15 @@ class KnownItems:
             return
         ends = field.words_at(starts + length) == BREAK
         lasts = starts[~ends][:_TITLES_COMPARED] + (length - 1)
-        is_main = locate(field.pauses, lasts)[0]
-        is_main |= [
-            segment.forms[form].endswith((":", ";")) for form in field.forms[lasts].tolist()
-        ] or False
-        yield field.docs_at(lasts[is_main]).tolist(), MAIN_TITLE
+        yield field.docs_at(lasts[_comes_before_a_subtitle(segment, lasts)]).tolist(), MAIN_TITLE
         if ends.any():
-            as_typed = before == (numbers[0] or -1 if has_article else BREAK)
+            # An article that the segment lacks has the number of the break, and must not match it.
+            as_typed = before == ((numbers[0] or -1) if has_article else BREAK)
             same = field.docs_at(starts[ends & as_typed]).tolist()
             yield field.docs_at(starts[ends]).tolist(), BUT_AN_ARTICLE
             yield same, SAME_WORDS
-            yield (
-                [d for d in same[:_TITLES_COMPARED] if tidy(segment.titles[d]) == self.text],
-                SAME_LETTERS,
-            )
+            compared = same[:_TITLES_COMPARED]
+            yield [doc for doc in compared if tidy(segment.titles[doc]) == self.text], SAME_LETTERS
 
     def _is_indexed(self, word: str) -> bool:
         return any(segment.words.find(word) for segment in self.index.segments)
@@ -113,15 +108,23 @@ class KnownItems:
         return False
 
 
+def _comes_before_a_subtitle(segment: Segment, places: Ints) -> Mask:
+    """Whether a colon, a semicolon or free-standing punctuation follows each place of a title."""
+    field = segment.fields["title"]
+    has_colon = [segment.forms[form].endswith((":", ";")) for form in field.forms[places].tolist()]
+    has_pause, _ = locate(field.pauses, places)
+    return np.asarray(has_pause | np.array(has_colon, bool))
+
+
 def _by_author(segment: Segment, numbers: Ints) -> list[int]:
     """With the family name first or last."""
     field = segment.fields["author"]
     if not (2 <= len(numbers) <= _LONGEST_NAME and field.occurrences(numbers).all()):
         return []
     orders = (np.concatenate([numbers[turn:], numbers[:turn]]) for turn in range(len(numbers)))
-    return [
-        doc for order in orders for doc in field.docs_at(field.places_of_phrase(order)).tolist()
-    ]
+    places = np.concatenate([field.places_of_phrase(order) for order in orders])
+    docs: list[int] = field.docs_at(places).tolist()
+    return docs
 
 
 def _articles(segment: Segment) -> list[int]:

@@ -27,15 +27,18 @@ class TopicRanker:
         self.words = list(_weighted_families(evaluator, tree))
 
     def scores(self, topics: Ints) -> Floats:
-        return self._weights(topics).sum(axis=0)  # type: ignore[no-any-return]
+        return np.asarray(self._weights(topics).sum(axis=0))
 
     def best_leaves(self, scope: int, budget: float, all_words: bool) -> Ints:
         """The best leaves under `scope` that together hold at most `budget` records, or one."""
         tree = self.tree
         below = np.arange(scope, tree.outline.ends[scope])
-        leaves: Ints = below[(tree.outline.ends[below] == below + 1) & (tree.sizes[below] > 0)]
+        is_leaf = tree.outline.ends[below] == below + 1
+        leaves: Ints = below[is_leaf & (tree.sizes[below] > 0)]
         weights = self._weights(leaves)
-        order = np.lexsort((-weights.sum(axis=0), -(weights > 0).sum(axis=0) * all_words))
+        # When every word is required, a leaf that holds more of them comes first.
+        words_held = (weights > 0).sum(axis=0) * all_words
+        order = np.lexsort((-weights.sum(axis=0), -words_held))
         fitting = tree.sizes[leaves[order]].cumsum().searchsorted(budget, "right")
         return leaves.take(order[: max(1, int(fitting))])
 
@@ -56,13 +59,15 @@ class TopicRanker:
         # A third topic from one branch waits, so that a word's other senses get their turn.
         depth = len(outline.path(scope))
         branches = [outline.path(topic)[depth] for topic in apart]
-        turns = sorted(range(len(apart)), key=lambda n: branches[:n].count(branches[n]) >= 2)
+        waits = [branches[:n].count(branch) >= 2 for n, branch in enumerate(branches)]
+        turns = sorted(range(len(apart)), key=waits.__getitem__)
         return [apart[n] for n in sorted(turns[:TOPICS_OFFERED])]
 
     def _weights(self, topics: Ints) -> Floats:
         """Words × topics."""
         idfs = np.array([idf for idf, _ in self.words])[:, None]
-        return idfs * self.profiles.weights([families for _, families in self.words], topics)  # type: ignore[no-any-return]
+        families = [families for _, families in self.words]
+        return np.asarray(idfs * self.profiles.weights(families, topics))
 
 
 def _weighted_families(
@@ -71,12 +76,12 @@ def _weighted_families(
     """For each word that says what the query is about, its idf and its families by segment."""
     for leaf in wanted_leaves(tree):
         if has_postings(leaf) and leaf.fieldname in (None, *DEFAULT_FIELDS):
-            parts = (
-                [Word(None, w) for w in leaf.words] if isinstance(leaf, query.Phrase) else [leaf]
-            )
+            is_phrase = isinstance(leaf, query.Phrase)
+            parts = [Word(None, word) for word in leaf.words] if is_phrase else [leaf]
+            weight = evaluator.idf(leaf) * leaf.boost / len(parts)
             for part in parts:
                 families = [_families(segment, part) for segment in evaluator.index.segments]
-                yield evaluator.idf(leaf) / len(parts), families
+                yield weight, families
 
 
 def _families(segment: Segment, leaf: query.Query) -> list[int]:

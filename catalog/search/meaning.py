@@ -1,5 +1,8 @@
 """What words side by side ask for: all of them, or any."""
 
+from collections import Counter
+from collections.abc import Sequence
+
 from whoosh import query
 
 from catalog.index.queries import Word
@@ -9,6 +12,7 @@ from catalog.search.parser import SideBySide
 _NEVER_REQUIRED = ("the", "and")
 """Readers add and drop these freely: "The Lantern Keepers", "Pride & Prejudice"."""
 _LEADING_ARTICLES = ("a", "an")
+_NARROWING_FIELDS = ("year", "language", "type")
 
 
 def all_words(tree: query.Query) -> query.Query:
@@ -18,36 +22,43 @@ def all_words(tree: query.Query) -> query.Query:
         return tree
     parts = [all_words(child) for child in tree]
     if not isinstance(tree, SideBySide):
-        return type(tree)(parts)
-    required = [
-        part
-        for place, part in enumerate(parts)
-        if not (_text(part) in _NEVER_REQUIRED or (place == 0 and _text(part) in _LEADING_ARTICLES))
-    ]
-    return query.And(required if any(not isinstance(p, query.Not) for p in required) else parts)
+        return type(tree)(_once_each(parts))
+    required = [part for place, part in enumerate(parts) if not _is_optional(part, place)]
+    only_excludes = all(isinstance(part, query.Not) for part in required)
+    return query.And(_once_each(parts if only_excludes else required))
 
 
 def any_word(tree: query.Query, language: str) -> query.Query:
-    """Function words are left out unless there are no others. Exclusions and fields still hold."""
+    """Function words are left out unless there are no others. Conditions still hold."""
     if isinstance(tree, query.Not) or not isinstance(tree, query.CompoundQuery):
         return all_words(tree)
-    parts = [any_word(child, language) for child in tree]
+    parts = _once_each([any_word(child, language) for child in tree])
     if not isinstance(tree, SideBySide):
         return type(tree)(parts)
-    conditions = [part for part in parts if _is_condition(part)]
-    wanted = [part for part in parts if not _is_condition(part)]
-    telling = [part for part in wanted if _text(part) not in function_words(language)] or wanted
+    conditions = [part for part in parts if is_condition(part)]
+    wanted = [part for part in parts if not is_condition(part)]
+    telling = [part for part in wanted if not is_function_word(part, language)] or wanted
     if not telling:
         return query.And(conditions)
     return query.And([query.Or(telling), *conditions]) if conditions else query.Or(telling)
 
 
-def _is_condition(part: query.Query) -> bool:
-    return isinstance(part, query.Not) or getattr(part, "fieldname", "") in (
-        "year",
-        "language",
-        "type",
-    )
+def is_condition(part: query.Query) -> bool:
+    """Whether it narrows the search, rather than saying what it is about."""
+    return isinstance(part, query.Not) or getattr(part, "fieldname", None) in _NARROWING_FIELDS
+
+
+def is_function_word(part: query.Query, language: str) -> bool:
+    return _text(part) in function_words(language)
+
+
+def _is_optional(part: query.Query, place: int) -> bool:
+    return _text(part) in _NEVER_REQUIRED or (place == 0 and _text(part) in _LEADING_ARTICLES)
+
+
+def _once_each(parts: Sequence[query.Query]) -> list[query.Query]:
+    """A part that is typed n times is looked up once, and weighs n times as much."""
+    return [part if n == 1 else part.with_boost(n) for part, n in Counter(parts).items()]
 
 
 def _text(part: query.Query) -> str | None:

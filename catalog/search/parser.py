@@ -18,8 +18,13 @@ from catalog.index.words import is_unspaced, words
 MAX_DEPTH = 20
 MAX_PATTERNS = 12
 """Prefixes, fuzzy terms and ranges, each of which stands for many words."""
+MAX_CLAUSES = 100
+"""Exclusions and groups, each of which may go through every record."""
 
-_ALIASES = dict.fromkeys(("isbn", "issn", "doi"), "identifier") | {"authors": "author"}
+_SCHEMES = ("isbn", "issn", "doi", "oclc", "lccn", "pmid", "pmcid", "arxiv")
+_ALIASES = dict.fromkeys(_SCHEMES, "identifier") | {"authors": "author"}
+_PATTERNS = (query.Prefix, query.FuzzyTerm, query.TermRange)
+_CLAUSES = (query.CompoundQuery, query.Not)
 _QUOTES = str.maketrans(dict.fromkeys("“”„«»", '"'))
 _SYNTAX = re.compile(r'[:"()*~]|AND|OR|NOT|(?<!\S)-')
 _SPACED_FIELD = re.compile(r"^(title|author|subject|year): ", re.IGNORECASE)
@@ -93,19 +98,25 @@ def _term(field: str | None, text: str) -> query.Query:
         return query.TermRange(field, *map(year_word, years))
     if field == "identifier" and (word := identifier_word(text)):
         return query.Term(field, word)
-    if field == "language":
-        from catalog.languages import language_code
-
-        text = language_code(text)
+    text = as_indexed(field, text)
     fuzzy = _FUZZY.fullmatch(text)
     found = _side_by_side(field, words(fuzzy[1] if fuzzy else text)).subqueries
-    if len(found) and isinstance(last := found[-1], Word):
+    if found and isinstance(last := found[-1], Word):
         if fuzzy:
             edits = int(fuzzy[2][:2] or (2 if len(last.text) > 4 else 1))
             found[-1] = query.FuzzyTerm(field, last.text, maxdist=min(edits, 2), prefixlength=0)
         elif text.endswith("*"):
             found[-1] = query.Prefix(field, last.text)
     return SideBySide(found)
+
+
+def as_indexed(field: str | None, value: str) -> str:
+    """A language may be given by its name or by any of its codes."""
+    if field != "language" or len(value) <= 2:
+        return value
+    from catalog.languages import language_code
+
+    return language_code(value)
 
 
 def year_range(text: str) -> tuple[int, int] | None:
@@ -138,8 +149,10 @@ def _pruned(tree: query.Query) -> query.Query:
     result = _without_gaps(tree)
     if result is None:
         return query.NullQuery
-    if _patterns(result) > MAX_PATTERNS:
+    if _count(result, _PATTERNS) > MAX_PATTERNS:
         raise QueryError(f"A query can have at most {MAX_PATTERNS} terms with *, ~ or a range.")
+    if _count(result, _CLAUSES) > MAX_CLAUSES:
+        raise QueryError(f"A query can have at most {MAX_CLAUSES} exclusions and groups.")
     return result
 
 
@@ -156,7 +169,6 @@ def _without_gaps(tree: query.Query) -> query.Query | None:
     return type(tree)(parts) if len(parts) > 1 else next(iter(parts), None)
 
 
-def _patterns(tree: query.Query) -> int:
-    if isinstance(tree, query.CompoundQuery | query.Not):
-        return sum(map(_patterns, tree.children()))
-    return isinstance(tree, query.Prefix | query.FuzzyTerm | query.TermRange)
+def _count(tree: query.Query, kinds: tuple[type, ...]) -> int:
+    below = tree.children() if isinstance(tree, _CLAUSES) else ()
+    return isinstance(tree, kinds) + sum(_count(child, kinds) for child in below)

@@ -33,9 +33,8 @@ def regroup(
             segment, lambda numbers: map(by_number.__getitem__, numbers), stop_words, Path(folder)
         )
         tree = build_tree(materials, Recipe(depth=1), 1, silent).over(Index([segment]))
-        home = dict(
-            zip(map(RECORD_IDS.of, segment.numbers.tolist()), tree.homes.tolist(), strict=True)
-        )
+        ids = map(RECORD_IDS.of, segment.numbers.tolist())
+        home = dict(zip(ids, tree.homes.tolist(), strict=True))
     topics = sorted(tree.children(ROOT), key=lambda at: (tree.kind(at) != "topic", -tree.sizes[at]))
     return [
         Group(tree.labels[at], tree.keywords(at), [hit for hit in hits if home[hit.id] == at])

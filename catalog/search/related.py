@@ -17,9 +17,8 @@ _REASONS = 6
 def similar(snapshot: Snapshot, doc: int, limit: int) -> list[Hit]:
     """The records that best answer this one's most telling words."""
     words = heaviest(telling_words(snapshot.index, doc), _WORDS_COMPARED)
-    matches = (
-        Evaluator(snapshot.index).run(weighted_words(words)).without(np.array([doc], np.int32))
-    )
+    alike = Evaluator(snapshot.index).run(weighted_words(words))
+    matches = alike.without(np.array([doc], np.int32))
     return hits_of(snapshot.index, matches.where(best_first(matches.scores, limit)))
 
 
@@ -32,6 +31,5 @@ def reasons(snapshot: Snapshot, doc: int, leaf: int) -> list[str]:
     excess = here - 1 / snapshot.tree.sizes[leaf] - everywhere
     ties = {word: w * e for (word, w), e in zip(own_weights.items(), excess.tolist(), strict=True)}
     segment, own = snapshot.index.segment_of(doc)
-    return [
-        segment.as_written(word, own) for word, tie in heaviest(ties, _REASONS).items() if tie > 0
-    ]
+    strongest = heaviest(ties, _REASONS)
+    return [segment.as_written(word, own) for word, tie in strongest.items() if tie > 0]

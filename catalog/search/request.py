@@ -1,6 +1,7 @@
 """Everything that a search asks for."""
 
 from dataclasses import dataclass
+from numbers import Integral
 
 from catalog.errors import QueryError
 from catalog.index.facets import FACETS
@@ -30,14 +31,16 @@ class Request:
     def __post_init__(self) -> None:
         if len(self.query) > MAX_QUERY_LENGTH:
             raise QueryError(f"A query can have at most {MAX_QUERY_LENGTH:,} characters.")
-        if self.limit < 0 or self.offset < 0:
-            raise QueryError("limit and offset cannot be negative.")
+        if not all(isinstance(n, Integral) and int(n) >= 0 for n in (self.limit, self.offset)):
+            raise QueryError("limit and offset are whole numbers, and cannot be negative.")
         if self.scan is not None and not 0 < self.scan <= 1:
             raise QueryError("scan is a share of the collection: above 0, and at most 1.")
         if self.sort not in SORTS:
             raise QueryError(f"sort must be one of {', '.join(SORTS)}.")
         if len(self.filters) > MAX_FILTERS:
             raise QueryError(f"A search can have at most {MAX_FILTERS} filters.")
-        for facet, _ in self.filters:
+        for facet, value in self.filters:
             if facet not in FILTERS:
                 raise QueryError(f"{facet!r} is not a facet. They are {', '.join(FILTERS)}.")
+            if not isinstance(value, str):
+                raise QueryError(f"The value of the {facet} filter must be text, not {value!r}.")

@@ -8,10 +8,10 @@ from whoosh import query
 
 from catalog.index.index import Index
 from catalog.index.postings import expansions, has_postings
-from catalog.index.queries import Word, wanted_leaves
-from catalog.index.stopwords import function_words
+from catalog.index.queries import wanted_leaves
 from catalog.index.words import tokens
 from catalog.record import Record, opening
+from catalog.search.meaning import is_condition, is_function_word
 
 WIDTH = 240
 _LEAD = 50
@@ -29,17 +29,12 @@ class Piece:
 
 class Highlighter:
     def __init__(self, index: Index, tree: query.Query) -> None:
-        self.index = index
         leaves = [leaf for leaf in wanted_leaves(tree) if has_postings(leaf)]
-        telling = [
-            w
-            for w in leaves
-            if not (isinstance(w, Word) and w.text in function_words(index.language))
-        ]
+        telling = [leaf for leaf in leaves if not is_function_word(leaf, index.language)]
         self.wanted = {
             segment.words[word]: number
-            for number, leaf in enumerate(telling or leaves)
-            if leaf.fieldname not in ("year", "language", "type")
+            for number, leaf in enumerate(dict.fromkeys(telling or leaves))
+            if not is_condition(leaf)
             for segment in index.segments
             for word in expansions(segment, leaf)[:_WORDS_OF_A_PATTERN].tolist()
         }
@@ -62,10 +57,9 @@ class Highlighter:
 
     def _matches(self, text: str) -> Iterator[tuple[int, int, int]]:
         """Which leaf each match is of, and where it starts and ends."""
-        found = tokens(text) if self.wanted else ()
-        return (
-            (self.wanted[word], start, end) for word, start, end in found if word in self.wanted
-        )
+        for word, start, end in tokens(text) if self.wanted else ():
+            if word in self.wanted:
+                yield self.wanted[word], start, end
 
     def _near_first_match(self, text: str) -> str:
         """Of a long text, only a part is tokenized. A plain search finds where."""
@@ -78,19 +72,15 @@ class Highlighter:
 
 
 def _find_word(text: str, word: str) -> int:
-    return (
-        text.find(word)
-        if not word.isascii()
-        else max(text.find(f" {word}"), text.find(f"\n{word}"))
-    )
+    if not word.isascii():
+        return text.find(word)
+    return max(text.find(f" {word}"), text.find(f"\n{word}"))
 
 
 def _best_window(text: str, matches: list[tuple[int, int, int]]) -> str:
     def variety(first: int) -> int:
-        start = matches[first][1]
-        return len(
-            {leaf for leaf, _, end in matches[first : first + 30] if end < start + WIDTH - _LEAD}
-        )
+        edge = matches[first][1] + WIDTH - _LEAD
+        return len({leaf for leaf, _, end in matches[first : first + 30] if end < edge})
 
     anchor = matches[max(range(len(matches)), key=variety)][1]
     if anchor <= 2 * _LEAD:

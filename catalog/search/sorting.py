@@ -7,6 +7,8 @@ from catalog.index.index import Index
 from catalog.index.matches import Matches
 from catalog.index.segment import NO_YEAR
 
+_AFTER_ANY_YEAR = -(2**20)
+
 
 def first_in_order(index: Index, matches: Matches, sort: str, count: int) -> Ints:
     """Positions in `matches`. A record without the value comes last."""
@@ -14,18 +16,21 @@ def first_in_order(index: Index, matches: Matches, sort: str, count: int) -> Int
         return best_first(matches.scores, count)
     if sort in ("year", "oldest"):
         years = index.years[matches.docs].astype(np.int32)
-        return best_first(
-            np.where(years == NO_YEAR, -(2**20), years if sort == "year" else -years), count
-        )
+        merits = years if sort == "year" else -years
+        return best_first(np.where(years == NO_YEAR, _AFTER_ANY_YEAR, merits), count)
+    return _first_by_key(index, matches.docs, sort, count)
+
+
+def _first_by_key(index: Index, matched: Ints, sort: str, count: int) -> Ints:
+    """Whole keys are read only for the docs whose key starts early enough to be among the first."""
     keyed: list[tuple[str, int]] = []
     start = 0
-    for segment, docs in index.split(matches.docs):
+    for segment, docs in index.split(matched):
         keys = segment.sort_keys[sort]
         heads = keys.heads[docs]
         last = np.partition(heads, count - 1)[count - 1] if 0 < count < len(docs) else np.inf
         places = np.flatnonzero(heads <= last)
-        keyed += zip(
-            map(keys.__getitem__, docs[places].tolist()), (places + start).tolist(), strict=True
-        )
+        whole_keys = map(keys.__getitem__, docs[places].tolist())
+        keyed += zip(whole_keys, (places + start).tolist(), strict=True)
         start += len(docs)
     return np.array([place for _, place in sorted(keyed)[:count]], np.intp)

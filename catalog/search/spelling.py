@@ -24,9 +24,8 @@ def respell(evaluator: Evaluator, text: str, tree: query.Query) -> str | None:
     leaves = [leaf for leaf in wanted_leaves(tree) if isinstance(leaf, Word | query.Phrase)]
     typed = [word for leaf in leaves for word in getattr(leaf, "words", None) or [leaf.text]]
     holders = {word: len(evaluator.postings(Word(None, word)).docs) for word in typed}
-    corrections = _for_rare_words(evaluator, holders) or _for_one_real_word(
-        evaluator, list(holders)
-    )
+    corrections = _for_rare_words(evaluator, holders)
+    corrections = corrections or _for_one_real_word(evaluator, list(holders))
     for word, start, end in reversed(list(tokens(text))):
         if word in corrections and not text[end:].startswith(":"):
             text = text[:start] + corrections[word] + text[end:]
@@ -79,11 +78,7 @@ def _neighbours(evaluator: Evaluator, word: str) -> list[tuple[str, int]]:
     for segment in evaluator.index.segments:
         near = segment.near_words.within(word, 2 if len(word) > 4 else 1, OSA.distance)
         counts = segment.uses(np.array(list(near), np.intp)).tolist()
-        uses.update(
-            {
-                (segment.words[n], near[n]): count
-                for n, count in zip(near, counts, strict=True)
-                if near[n]
-            }
-        )
+        for (number, edits), count in zip(near.items(), counts, strict=True):
+            if edits:
+                uses[segment.words[number], edits] += count
     return sorted(uses, key=lambda item: (item[1], -uses[item], item[0]))[:_CANDIDATES]

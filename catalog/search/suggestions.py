@@ -44,20 +44,16 @@ def _topics(tree: Tree, found: list[str]) -> list[Suggestion]:
         at for at, label in enumerate(plain) if longest in label and _fits(found, label.split())
     ]
     # Of topics with one name, the largest is the last to be written.
-    by_label = {
-        plain[at]: at for at in sorted(fitting, key=tree.sizes.__getitem__) if tree.sizes[at]
-    }
+    smallest_first = sorted(fitting, key=tree.sizes.__getitem__)
+    by_label = {plain[at]: at for at in smallest_first if tree.sizes[at]}
     best = sorted(by_label.values(), key=lambda at: -tree.sizes[at])[:_TOPICS]
     return [Suggestion("topic", tree.labels[at], tree.id(at), int(tree.sizes[at])) for at in best]
 
 
 def _authors(snapshot: Snapshot, found: list[str]) -> list[Suggestion]:
     docs = _matching(snapshot, "author", found).docs
-    names = (
-        v
-        for v in commonest(snapshot.index, "author", docs, _CANDIDATES)
-        if _fits(found, words(v.value))
-    )
+    with_coauthors = commonest(snapshot.index, "author", docs, _CANDIDATES)
+    names = (name for name in with_coauthors if _fits(found, words(name.value)))
     return [Suggestion("author", name.value, count=name.count) for name in names][:_AUTHORS]
 
 
@@ -66,10 +62,8 @@ def _titles(snapshot: Snapshot, found: list[str]) -> list[Suggestion]:
     matches = _matching(snapshot, "title", found)
     hits = hits_of(snapshot.index, matches.where(best_first(matches.scores, _CANDIDATES)))
     plain = {" ".join(words(hit.title)): hit for hit in reversed(hits)}
-    start = " ".join(found)
-    order = sorted(
-        plain, key=lambda t: (not t.startswith((start, f"the {start}")), -plain[t].score)
-    )
+    starts = " ".join(found), " ".join(["the", *found])
+    order = sorted(plain, key=lambda title: (not title.startswith(starts), -plain[title].score))
     return [Suggestion("title", plain[title].title, plain[title].id) for title in order[:_TITLES]]
 
 

@@ -23,9 +23,8 @@ def telling_words(index: Index, doc: int) -> dict[str, float]:
             words = segment.word_of_form[field.forms_of(own)[:_WORDS_READ]]
             words = words[(words > 0) & ~segment.is_function_word[words]]
             weight = float(field.occurrence_weights(np.array([own]))[0])
-            for word, family in zip(
-                words.tolist(), segment.family_of_word[words].tolist(), strict=True
-            ):
+            families = segment.family_of_word[words]
+            for word, family in zip(words.tolist(), families.tolist(), strict=True):
                 frequencies[family] += weight
                 spokesmen.setdefault(family, word)
 

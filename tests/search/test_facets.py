@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from catalog import Catalog
 from catalog.errors import QueryError
-from support import found, titled
+from support import found, run, titled
 
 
 def counts(results, facet):
@@ -97,3 +97,22 @@ def test_sorting_and_stable_paging(shelved, sort, first):
     assert [
         t for n in range(0, 18, 2) for t in found(shelved, "", sort=sort, limit=2, offset=n)
     ] == whole
+
+
+@pytest.mark.parametrize("language", ["de", "DE", "ger", "German"])
+def test_a_language_filter_takes_a_name_or_any_code(shelved, language):
+    assert found(shelved, "", filters={"language": language}) == ["Die Blechtrommel"]
+
+
+@pytest.mark.parametrize(
+    "options", [{"filters": {"year": 1990}}, {"filters": {"author": ["Eliot"]}}, {"limit": None}]
+)
+def test_a_value_of_the_wrong_type_is_refused(library, options):
+    with pytest.raises(QueryError):
+        library.search("", **options)
+
+
+def test_a_filter_without_a_value_is_refused(tmp_path):
+    printed = run("search", "mill", "--filter", "language", instance=tmp_path)
+    assert printed.returncode
+    assert "a facet and a value" in printed.stderr

@@ -4,6 +4,8 @@ from hypothesis import strategies as st
 
 from catalog import Catalog
 from catalog.errors import QueryError
+from catalog.search.meaning import all_words
+from catalog.search.parser import parse
 
 RECORDS = [
     {
@@ -98,11 +100,30 @@ def test_any_word(four, query, expected):
         ("war " * 3000, "10,000 characters"),
         ("(" * 1000 + "war", "nested"),
         ("wa* " * 20, "at most 12"),
+        (" OR ".join(f"-w{n}" for n in range(200)), "at most 100"),
+        ("(war OR peace) " * 200, "at most 100"),
     ],
 )
 def test_past_a_limit_it_is_refused(four, query, limit):
     with pytest.raises(QueryError, match=limit):
         four.search(query)
+
+
+@pytest.mark.parametrize("part", ["war", '"art of"', "title:war", "-peace"])
+@pytest.mark.parametrize("operator", [" ", " OR "])
+def test_a_repeated_part_is_run_once_and_weighs_more(four, part, operator):
+    repeated = operator.join([part] * 50)
+    assert len(all_words(parse(repeated))) == 1
+    once, often = four.search(part).hits, four.search(repeated).hits
+    assert [hit.id for hit in often] == [hit.id for hit in once]
+    assert often[-1].score == pytest.approx(50 * once[-1].score, rel=1e-3)
+
+
+def test_an_identifier_is_found_as_it_is_shown(library):
+    library.add([{"title": "Peat", "oclc": "16850564"}, {"title": "Moss", "lccn": "95041618"}])
+    for row in library.export():
+        (identifier,) = row["identifiers"]
+        assert [hit.id for hit in library.search(identifier).hits] == [row["id"]]
 
 
 def test_a_pasted_abstract_is_within_the_limits(four):
@@ -123,7 +144,7 @@ def test_no_query_is_an_error(four, query, any_word):
 
 
 @pytest.mark.parametrize(
-    "query", ["NOT " * 2000 + "war", "war AND peace OR " * 500 + "art", "-(" * 19 + "war"]
+    "query", ["NOT " * 2000 + "war", "war AND peace OR " * 90 + "art", "-(" * 19 + "war"]
 )
 def test_long_chains_of_operators_are_no_error(four, query):
     assert four.search(query).total <= 4
