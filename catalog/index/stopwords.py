@@ -29,6 +29,16 @@ _MORE_ENGLISH = """
     wouldn't you'd you'll you're you've
 """
 
+_NUMBERING = {
+    "de": "band bd heft teil theil",
+    "es": "tomo",
+    "fr": "partie tome",
+    "it": "tomo",
+    "nl": "deel",
+    "pt": "tomo",
+}
+"""Words that count the volumes of a work, and would gather every work that has several."""
+
 _OWN_SCRIPT = ("ar", "el", "he", "hi", "hy", "ja", "ko", "zh")
 """Languages without a Snowball list, whose long lists have few rivals."""
 
@@ -44,7 +54,8 @@ def commonest_words(language: str) -> frozenset[str]:
 @cache
 def function_words(language: str) -> frozenset[str]:
     listed = _MORE_ENGLISH.split() if language == "en" else _long_list(language)
-    return commonest_words(language).union(_single_words(listed))
+    numbering = _NUMBERING.get(language, "").split()
+    return commonest_words(language).union(_single_words(listed), numbering)
 
 
 def _long_list(language: str) -> set[str]:

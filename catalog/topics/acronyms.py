@@ -34,9 +34,8 @@ def find_acronyms(segment: Segment, has_bracket: Mask) -> dict[int, tuple[int, .
     found = {}
     for word, counts in meanings.items():
         meaning, count = max(counts.items(), key=lambda item: item[::-1])
-        if count >= max(_FEWEST_DEFINITIONS, 0.7 * counts.total()) and _is_in_capitals(
-            segment, word
-        ):
+        is_agreed = count >= max(_FEWEST_DEFINITIONS, 0.7 * counts.total())
+        if is_agreed and _is_in_capitals(segment, word):
             found[word] = meaning
     return found
 

@@ -21,6 +21,8 @@ Split = Callable[[Corpus, int, np.random.Generator], list[Cluster]]
 Path = tuple[int, ...]
 """Which child to take at each level, from the root."""
 
+_MOST_UNSORTED = 0.05
+
 
 @dataclass(frozen=True)
 class Grower:
@@ -39,6 +41,9 @@ class Grower:
         with _one_thread():
             branches, loose = adopting.adopt(root, rules.ask(self.whole, choice, ()), smallest=1)
             self.whole.forget_reductions()
+            if not top_topics and len(plain := _plainest(self.whole, loose)):
+                branches.append((Node(plain), None))
+                loose = np.setdiff1d(loose, plain)
             root.children = [node for node, _ in branches]
             fresh = []
             for number, (node, nested) in enumerate(branches):
@@ -65,6 +70,21 @@ class Grower:
             self.progress("Finding topics", done / total)
 
 
+def _plainest(whole: Corpus, loose: Ints) -> Ints:
+    """The loose rows whose only shared terms are those that nearly all rows hold, if they are many.
+
+    No algorithm sees these terms. Yet 150 volumes of one journal among 180 records are a topic.
+    """
+    unseen = np.setdiff1d(loose, whole.rows[whole.filled])
+    if len(unseen) < (enough := max(shape.SMALLEST_SUBTOPIC, _MOST_UNSORTED * len(whole))):
+        return unseen[:0]
+    counts = whole.collection.counts
+    holders = np.bincount(counts.indices, minlength=counts.shape[1])
+    is_common = holders > whole.collection.preparation.max_share * len(whole)
+    plain: Ints = unseen[counts[unseen] @ is_common > 0]
+    return plain if len(plain) >= enough else plain[:0]
+
+
 @dataclass(frozen=True)
 class _Rules:
     split: Split
@@ -86,11 +106,8 @@ class _Rules:
         is_large = self.may_divide(node, path)
         choice = shape.subtopic_choice(len(node.rows), self.leaf_limit)
         branches = []
-        if (
-            nested
-            and len(path) < self.depth
-            and (is_large or not adopting.is_dendrogram(nested.clusters))
-        ):
+        has_room = len(path) < self.depth
+        if nested and has_room and (is_large or not adopting.is_dendrogram(nested.clusters)):
             opened = adopting.opened(nested, (choice.fewest + choice.most) // 2)
             branches = adopting.subtopics(node, opened)
         if is_large and not adopting.is_browsable(node, branches):

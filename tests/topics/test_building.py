@@ -131,3 +131,9 @@ def test_the_shape_of_a_large_tree(library, data):
         assert topic.label not in labels or topic.label == "General"
         assert topic.children or topic.size <= 200
     assert sum(bool(topic.see_also) for topic in walk(top)) > len(top)
+
+
+def test_a_title_that_most_records_share_is_a_topic(library):
+    library.add([*titled(*["Parish gazette"] * 160), *three_subjects()])
+    sizes = {topic.label: topic.size for topic in library.topics()}
+    assert sizes == {"Parish gazette": 160, "Bees": 12, "Glaciers": 12, "Violins": 12}

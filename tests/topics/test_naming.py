@@ -1,4 +1,5 @@
 import random
+from itertools import permutations
 
 import pytest
 
@@ -86,6 +87,7 @@ def test_an_acronym_joins_what_it_stands_for(library):
         ("Napoleon I, Emperor of the French, 1769-1821", "Napoleon I"),
         ("Joan, of Arc, Saint, 1412-1431", "Joan of Arc"),
         ("Holmes, Sherlock (Fictitious character)", "Sherlock Holmes"),
+        ("Byron, George Gordon Byron, Baron, 1788-1824", "George Gordon Byron"),
         ("Cooking, American", "American cooking"),
         ("Knowledge, Theory of", "Theory of knowledge"),
         ("Mars (Planet)", "Mars"),
@@ -96,3 +98,70 @@ def test_an_acronym_joins_what_it_stands_for(library):
 )
 def test_headings_are_put_as_they_would_be_said(heading, name):
     assert natural_order(heading, str.lower) == name
+
+
+def test_a_catalog_in_capitals_gets_quiet_names(library):
+    library.add(({"title": r["title"].upper()} for r in three_subjects()), cluster=False)
+    library.cluster(topics=3)
+    assert labels(library) == ["Bees", "Glaciers", "Violins"]
+
+
+def test_headings_in_capitals_are_lowered_but_acronyms_are_not(library):
+    headings = {"bees": "HONEY AND WAX", "glaciers": "NASA", "violins": "VARNISH"}
+    library.add(r | {"subjects": [headings[r["id"].split("-")[0]]]} for r in three_subjects())
+    assert labels(library) == ["Honey and wax", "NASA", "Varnish"]
+
+
+def test_a_heading_is_not_cut_short(library):
+    headings = {"bees": "Handbooks, manuals, etc.", "violins": "Luthiers -- Services for"}
+    library.add(
+        (
+            r | {"subjects": [heading]}
+            for name, heading in headings.items()
+            for r in records_on(name)
+        ),
+        cluster=False,
+    )
+    library.cluster(topics=2)
+    assert labels(library) == ["Handbooks, manuals, etc.", "Luthiers"]
+
+
+def test_a_dangling_subdivision_is_no_name(library):
+    owners = ["Children", "Teachers", "Women", "Veterans"] * 3
+    served = zip(owners, records_on("violins"), strict=True)
+    library.add(
+        [
+            *records_on("bees"),
+            *(r | {"title": "", "subjects": [f"{who} -- Help for"]} for who, r in served),
+        ],
+        cluster=False,
+    )
+    library.cluster(topics=2)
+    assert not any(label.endswith(" for") for label in labels(library))
+
+
+def test_words_are_found_in_text_without_spaces(library):
+    aspects = {"茶叶": "贸易 种植 文化 加工 价格", "铁路": "建设 运输 工程 桥梁 管理"}
+    library.add(
+        (
+            {"title": f"{subject}{one}与{other}"}
+            for subject, listed in aspects.items()
+            for one, other in permutations(listed.split(), 2)
+        ),
+        cluster=False,
+    )
+    library.cluster(topics=2)
+    assert labels(library) == ["茶叶", "铁路"]
+
+
+def test_a_german_catalog_has_no_topic_of_volumes_and_no_english_and(library):
+    library.add(
+        (
+            {"title": f"Über die {subject}, Band {n}", "language": "de"}
+            for subject in ("Bienen", "Geigen")
+            for n in range(12)
+        ),
+        cluster=False,
+    )
+    (topic,) = library.cluster(topics=1)
+    assert topic.label in ("Bienen · Geigen", "Geigen · Bienen")

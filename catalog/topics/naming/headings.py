@@ -22,6 +22,10 @@ _ASIDES = re.compile(r"\s*\([^()]*\)|,[^,]*\d[^,]*")
 _PERSON = re.compile(r", [^,]*\d|\(\w+ character")
 _NOT_A_SURNAME = re.compile(r"\b(?:[IVX]+|War|Revolution)$")
 _INVERTED = re.compile(r".*(?:an|ish|ese|ch|ic|al|ern|nt|ed|ive|ar|ary|ous|ek|tin|ist|st|th| of)")
+_DANGLING = re.compile(r" (?:for|of|on|to|in|with|by|from)$")
+"""A subdivision that points back at its heading: "Older people -- Services for"."""
+_FULL_STOP = re.compile(r"(?<!\betc)(?<!\.\w)\.+$")
+"""The one that ends a heading, but not that of "etc." or "U.S."."""
 _WARS = {"World War, 1914-1918": "World War I", "World War, 1939-1945": "World War II"}
 
 
@@ -43,7 +47,8 @@ def heading_candidates(text: Text, speller: Speller, docs: Ints) -> Candidates:
 
     def is_fit(name: str) -> bool:
         found = [segment.words.find(word) or 0 for word in words(name)]
-        return 0 < len(found) <= _MOST_WORDS and bool(text.is_content[found].any())
+        has_content = bool(text.is_content[found].any())
+        return has_content and len(found) <= _MOST_WORDS and not _DANGLING.search(name)
 
     readings, headings = np.array(pairs, np.int32).reshape(-1, 2).T
     parts = incidence(readings, headings, (len(numbers), len(column.keys)))
@@ -52,16 +57,18 @@ def heading_candidates(text: Text, speller: Speller, docs: Ints) -> Candidates:
     holders = parts @ held.T.tocsr()
     holders.data[:] = 1
     qualities = np.array([quality * is_fit(name) for quality, name in best.values()])
-    return Candidates(
-        holders,
-        qualities,
-        lambda number: speller.in_a_sentence(spellings[number].most_common(1)[0][0]),
-    )
+
+    def spell(number: int) -> str:
+        ((commonest, _),) = spellings[number].most_common(1)
+        return speller.in_a_sentence(commonest)
+
+    return Candidates(holders, qualities, spell)
 
 
 def _readings(heading: str, speller: Speller) -> Iterator[tuple[str, float]]:
     """A main heading offers itself, and each subdivision alone and after it: "France: History"."""
-    main, *subdivisions = (part.strip(" .*") for part in _DASHES.split(heading))
+    parts = (part.lstrip(" .*").rstrip(" *") for part in _DASHES.split(heading))
+    main, *subdivisions = (_FULL_STOP.sub("", part).rstrip() for part in parts)
     main = natural_order(main, speller.in_a_sentence)
     yield main, _MAIN
     for part in subdivisions:
@@ -80,6 +87,8 @@ def natural_order(heading: str, in_a_sentence: Callable[[str], str]) -> str:
     head, _, tail = bare.partition(", ")
     if tail and _PERSON.search(heading) and not tail.endswith(" of"):
         given = tail.partition(", ")[0]
+        # A peer's title repeats the surname: "Byron, George Gordon Byron, Baron".
+        given = given.removesuffix(f" {head}")
         if given.startswith("of "):
             return f"{head} {given}"
         return head if " of " in given or _NOT_A_SURNAME.search(head) else f"{given} {head}"

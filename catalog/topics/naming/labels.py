@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from catalog.arrays import Floats, Ints, best_first
-from catalog.index.words import words
+from catalog.index.words import is_unspaced, words
 from catalog.plugin.vectors import Matrix
 from catalog.topics.naming.candidates import Candidates
 from catalog.topics.naming.spelling import capitalised
@@ -22,6 +22,7 @@ _COVERS = (0.6, 0.25)
 _WORTH_JOINING = 0.6
 """What a further phrase must score on the remaining records, as a share of the first's score."""
 _LONGEST_JOINED = 50
+_LIST_MARKS = (" and ", ",", ":", "&")
 
 Meaning = frozenset[int]
 """The families of a phrase's content words. Phrases with one meaning are repeats."""
@@ -66,16 +67,18 @@ class Labeller:
                 if not (self._meaning_of(option) <= said or self._meaning_of(option) in taken):
                     yield option
 
+        def claim(child: int) -> float:
+            return shortlists[child][0].score if shortlists[child] else 0
+
         firsts = {}
-        for child in sorted(
-            children, key=lambda c: -shortlists[c][0].score if shortlists[c] else 0
-        ):
+        for child in sorted(children, key=claim, reverse=True):
             wanted = self.meaning(" ".join(hints.get(child, ()))) - said
             if first := next((o for o in still_free(child) if wanted <= self._meaning_of(o)), None):
                 firsts[child] = first
                 taken.add(self._meaning_of(first))
             elif wanted:
-                yield child, _listed([word for word in hints[child] if self.meaning(word) & wanted])
+                new_words = [word for word in hints[child] if self.meaning(word) & wanted]
+                yield child, self._listed(new_words)
         for child, first in firsts.items():
             chosen = [first]
             while child not in hints and (
@@ -83,7 +86,7 @@ class Labeller:
             ):
                 chosen.append(more)
                 taken.add(self._meaning_of(more))
-            yield child, _listed([self.spell(option.candidate) for option in chosen])
+            yield child, self._listed([self.spell(option.candidate) for option in chosen])
 
     def _shortlist(self, topic: int, in_parent: Floats) -> list[_Option]:
         """Best first, by quality × coverage^0.6 × precision^0.4.
@@ -118,9 +121,8 @@ class Labeller:
             if option.score <= needed:
                 break
             phrase = self.spell(option.candidate)
-            gain = (
-                option.score * (1 - np.isin(self._holders(option, topic), covered).mean()) ** 0.75
-            )
+            share_new = 1 - np.isin(self._holders(option, topic), covered).mean()
+            gain = option.score * share_new**0.75
             fits = len(so_far + phrase) <= _LONGEST_JOINED and not self._overlap(so_far, phrase)
             if fits and gain > needed:
                 best, needed = option, gain
@@ -146,10 +148,10 @@ class Labeller:
         in_full = [word for number in known for word in self.text.acronyms.get(number, (number,))]
         return frozenset(int(segment.family_of_word[w]) for w in in_full if self.text.is_content[w])
 
-
-def _listed(phrases: Sequence[str]) -> str:
-    """One name from one phrase or several."""
-    if any(mark in phrase for phrase in phrases for mark in (" and ", ",", ":", "&")):
-        return " · ".join(map(capitalised, phrases))
-    *most, last = phrases
-    return capitalised(f"{', '.join(most)} and {last}" if most else last)
+    def _listed(self, phrases: Sequence[str]) -> str:
+        """One name from one phrase or several. Only plain English phrases are joined by "and"."""
+        is_english = self.text.segment.basis.language == "en" and not any(map(is_unspaced, phrases))
+        if not is_english or any(mark in phrase for phrase in phrases for mark in _LIST_MARKS):
+            return " · ".join(map(capitalised, phrases))
+        *most, last = phrases
+        return capitalised(f"{', '.join(most)} and {last}" if most else last)

@@ -23,6 +23,7 @@ _AS_A_HEADING = 1.1
 _MENTION = 0.45
 """What it is worth that a record has the phrase in its prose, but not in its title or headings."""
 _FOREIGN = 0.6
+_LOOSE = 1 / 3
 _VAGUE = 0.3
 _VAGUE_WORDS = """
     account age analysis application approach article aspect book case century chapter collection
@@ -30,8 +31,9 @@ _VAGUE_WORDS = """
     kind level man method model note number overview paper part people problem process project
     question report research result role section series set study subject system task technique
     text theme thing time topic type use volume way work world year
+    co corp dr inc ltd mr mrs st vol
 """
-"""Nouns that go with any subject, and so name none by themselves."""
+"""Nouns and abbreviations that go with any subject, and so name none by themselves."""
 _LINKS = ("of", "and", "to", "de", "et", "und", "y", "di", "du", "der")
 """The function words that a name may have inside it."""
 _AFTER_A_NOUN = ("of", "and", "in", "for", "with", "from", "is", "are", "de", "et", "und", "via")
@@ -45,6 +47,8 @@ class _Edges:
     ends: Mask
     starts_heading: Mask
     ends_heading: Mask
+    is_unspaced: Mask
+    """In a script without spaces, where punctuation marks only a few of the edges."""
 
 
 def phrase_candidates(passage: Passage, speller: Speller, row_count: int) -> Iterator[Candidates]:
@@ -88,7 +92,15 @@ def _edges(passage: Passage, words: Ints, content: Mask) -> _Edges:
         ends=(~passage.joined | before_a_link) & ~hyphenated,
         starts_heading=in_headings & np.roll(words == BREAK, 1),
         ends_heading=~passage.joined & ~text.punctuation.closes[passage.forms],
+        is_unspaced=_unspaced(text.segment)[words],
     )
+
+
+def _unspaced(segment: Segment) -> Mask:
+    mask = np.zeros(len(segment.words), bool)
+    beyond_ascii = range(segment.words.position("\x80"), len(mask))
+    mask[beyond_ascii.start :] = [is_unspaced(segment.words[word]) for word in beyond_ascii]
+    return mask
 
 
 class _Occurrences:
@@ -111,14 +123,31 @@ class _Occurrences:
 
     def quality(self, edges: _Edges) -> Floats:
         first, last = self.places, self.places + (self.length - 1)
-        starts = _ramp(self.share(edges.starts[first]), 0.35)
-        ends = _ramp(self.share(edges.ends[last]), 0.4)
-        stops = _ramp(self.share(~self.passage.joined[last]), 0.1)
+        unspaced = edges.is_unspaced[first]
+        free_before = self._has_loose_neighbour(unspaced, -1)
+        free_after = self._has_loose_neighbour(unspaced, self.length)
+        starts = _ramp(self.share(edges.starts[first] | free_before), 0.35)
+        ends = _ramp(self.share(edges.ends[last] | free_after), 0.4)
+        stops = _ramp(self.share(~self.passage.joined[last] | free_after), 0.1)
         # Authors and cataloguers put what a work is about in its title and headings.
         titled = _ramp(self.share(first < self.passage.headings.stop), 0.15)
         heading = _ramp(self.share(edges.starts_heading[first] & edges.ends_heading[last]), 0.015)
         own = _BY_LENGTH[self.length] * starts * ends * stops**0.5 * (0.45 + 0.55 * titled)
         return np.asarray(np.maximum(own, _AS_A_HEADING * heading))
+
+    def _has_loose_neighbour(self, asked: Mask, step: int) -> Mask:
+        """For the occurrences `asked`, whether the phrase usually has another word `step` away.
+
+        Without spaces, that is the sign of a word's edge (accessor variety: Feng et al., 2004).
+        """
+        phrases = self.phrases[asked]
+        forms = self.passage.forms.take(self.places[asked] + step, mode="clip")
+        neighbours = self.passage.text.segment.word_of_form[forms]
+        pairs = phrases.astype(np.int64) << 32 | neighbours
+        _, pair_of, together = np.unique(pairs, return_inverse=True, return_counts=True)
+        is_loose = np.zeros(len(asked), bool)
+        is_loose[asked] = together[pair_of] <= _LOOSE * np.diff(self.starts)[phrases]
+        return is_loose
 
     def candidates(
         self, quality: Floats, edges: _Edges, speller: Speller, row_count: int
