@@ -1,10 +1,8 @@
 """Facet values by record. Spellings that differ only in trivia are one value."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
-from itertools import chain, count
 
 import numpy as np
 
@@ -12,17 +10,13 @@ from catalog.arrays import (
     Array,
     Ints,
     Mask,
-    NamedArrays,
+    SortedStrings,
     Strings,
-    distinct,
-    grouped,
-    joined_offsets,
     locate,
-    offsets,
-    run_lengths,
     runs,
     tally,
 )
+from catalog.index.ordering import name_key, plain_key
 from catalog.index.words import words
 from catalog.record import Record
 
@@ -37,13 +31,14 @@ class Facet:
     name: str
     values: Callable[[Record], Sequence[str]]
     canonical: Callable[[str], str] = str
+    filing_key: Callable[[str], str] = plain_key
 
     def key(self, value: str) -> int:
         """A number that is the same for a value in every segment."""
-        return _hash(" ".join(words(self.canonical(value))) or value)
+        return hash_of(" ".join(words(self.canonical(value))) or value)
 
 
-def _hash(text: str) -> int:
+def hash_of(text: str) -> int:
     return int.from_bytes(blake2b(text.encode(errors="replace"), digest_size=8).digest())
 
 
@@ -56,71 +51,12 @@ def _natural_order(name: str) -> str:
 FACETS = {
     facet.name: facet
     for facet in (
-        Facet("author", lambda record: record.authors, _natural_order),
+        Facet("author", lambda record: record.authors, _natural_order, name_key),
         Facet("subject", lambda record: record.subjects),
         Facet("language", lambda record: record.languages),
         Facet("type", lambda record: (record.type,) if record.type else ()),
     )
 }
-
-
-@dataclass(frozen=True, eq=False)
-class FacetPart:
-    """One facet of one shard. `entries` are the spellings that each record has, in turn."""
-
-    spellings: dict[str, Array]
-    """Packed, since a million records have millions of names."""
-    marks: Ints
-    """A hash of each spelling."""
-    keys: Ints
-    entries: Ints
-    counts: Ints
-
-    @staticmethod
-    def of(facet: Facet, records: Sequence[Record]) -> "FacetPart":
-        numbers: dict[str, int] = defaultdict(count().__next__)
-        by_record = list(map(facet.values, records))
-        entries = np.fromiter(map(numbers.__getitem__, chain.from_iterable(by_record)), np.int32)
-        return FacetPart(
-            spellings=dict(Strings.pack("spellings", numbers)),
-            marks=np.fromiter(map(_hash, numbers), np.uint64),
-            keys=np.fromiter(map(facet.key, numbers), np.uint64),
-            entries=entries,
-            counts=np.fromiter(map(len, by_record), np.int32),
-        )
-
-
-def _usual_spellings(parts: Sequence[FacetPart]) -> Iterator[str]:
-    """The commonest spelling of each value, in the order of the keys."""
-    marks = np.concatenate([part.marks for part in parts])
-    _, firsts, spelling_of = np.unique(marks, return_index=True, return_inverse=True)
-    uses = np.bincount(spelling_of, np.concatenate([np.bincount(part.entries) for part in parts]))
-    keys = np.concatenate([part.keys for part in parts])[firsts]
-    order = np.lexsort((uses, keys))
-    chosen = firsts[order[run_lengths(keys[order])[1].cumsum() - 1]]
-    joined = {
-        "all.bytes": np.concatenate([part.spellings["spellings.bytes"] for part in parts]),
-        "all.offsets": joined_offsets([part.spellings["spellings.offsets"] for part in parts]),
-    }
-    return map(Strings(joined, "all").__getitem__, chosen.tolist())
-
-
-def facet_arrays(facet: str, parts: Sequence[FacetPart]) -> NamedArrays:
-    """Values are numbered in the order of their keys, and shown in their usual spelling."""
-    keys = distinct(np.concatenate([part.keys for part in parts]))
-    entries = [keys.searchsorted(part.keys)[part.entries] for part in parts]
-    counts = np.concatenate([part.counts for part in parts])
-    pairs = np.repeat(np.arange(len(counts)), counts) << 32 | np.concatenate(entries)
-    docs, values = (half.astype(np.int32) for half in np.divmod(distinct(pairs), 1 << 32))
-    order, holder_starts = grouped(values, len(keys))
-    name = f"facet.{facet}"
-    yield f"{name}.keys", keys
-    yield f"{name}.values", values
-    yield f"{name}.starts", offsets(np.bincount(docs, minlength=len(counts)))
-    yield f"{name}.holders", docs[order]
-    yield f"{name}.holders.starts", holder_starts
-    yield f"{name}.by_use", np.argsort(-np.diff(holder_starts), kind="stable").astype(np.int32)
-    yield from Strings.pack(f"{name}.labels", _usual_spellings(parts))
 
 
 class FacetColumn:
@@ -131,6 +67,9 @@ class FacetColumn:
         self.values = arrays[f"facet.{name}.values"]
         self.starts = arrays[f"facet.{name}.starts"]
         self.labels = Strings(arrays, f"facet.{name}.labels")
+        self.filed = arrays[f"facet.{name}.filed"]
+        """The values from A to Z."""
+        self.filing_keys = SortedStrings(arrays, f"facet.{name}.filing_keys")
         self._holders = arrays[f"facet.{name}.holders"]
         self._holder_starts = arrays[f"facet.{name}.holders.starts"]
         self._by_use = arrays[f"facet.{name}.by_use"]
@@ -176,6 +115,9 @@ class FacetColumn:
         return np.array(
             [np.count_nonzero(is_counted.take(self._holders[a:b])) for a, b in bounds], np.int32
         )
+
+    def uses(self, value: int) -> int:
+        return int(self._holder_starts[value + 1] - self._holder_starts[value])
 
     def find(self, key: int) -> int | None:
         value = int(self.keys.searchsorted(np.uint64(key)))

@@ -32,9 +32,16 @@ def title_key(record: Record) -> str:
 
 
 def author_key(record: Record) -> str:
-    """The first author, family name first."""
-    name = record.authors[0][:_KEY_LENGTH] if record.authors else ""
-    parts = words(name)
+    return name_key(record.authors[0]) if record.authors else LAST
+
+
+def plain_key(text: str) -> str:
+    return " ".join(words(text)) or LAST
+
+
+def name_key(name: str) -> str:
+    """Family name first."""
+    parts = words(name[:_KEY_LENGTH])
     # "Griffin DK" has its family name first too.
     if len(parts) > 1 and "," not in name and not name.rpartition(" ")[2].isupper():
         parts.insert(0, parts.pop(-2 if parts[-1] in _AFTER_A_NAME else -1))

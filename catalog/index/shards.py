@@ -7,7 +7,8 @@ import numpy as np
 
 from catalog.arrays import Array, Keys, Strings
 from catalog.ids import RECORD_IDS
-from catalog.index.facets import FACETS, FacetPart
+from catalog.index.facet_writer import FacetPart
+from catalog.index.facets import FACETS
 from catalog.index.fields import FIELDS
 from catalog.index.ordering import SORT_KEYS
 from catalog.index.segment import NO_YEAR

@@ -18,7 +18,8 @@ from catalog.arrays import (
     joined_offsets,
     save_arrays,
 )
-from catalog.index.facets import FACETS, FacetPart, facet_arrays
+from catalog.index.facet_writer import FacetPart, facet_arrays
+from catalog.index.facets import FACETS
 from catalog.index.fields import FIELDS
 from catalog.index.inversion import Streams, field_arrays, occurrences, posting_arrays
 from catalog.index.segment import Basis

@@ -101,8 +101,12 @@ def _field_counts(
     text: Text, name: str, docs: Ints, freshness: Floats, column_of_form: Ints, width: int
 ) -> Matrix:
     places, sizes = text.opening_places(name, docs, _WORDS_READ)
-    columns = column_of_form[text.segment.fields[name].forms[places]]
+    forms = text.segment.fields[name].forms[places]
+    columns = column_of_form[forms]
     kept = columns >= 0
+    if name == "subject":
+        # "(Fictitious character)" only says which Holmes is meant.
+        kept &= ~text.punctuation.bracket[forms]
     data = freshness[places[kept]].astype(np.float32) * FIELD_WEIGHTS[name]
     arrays = data, columns[kept], offsets(kept)[offsets(sizes)]
     # The way round by columns is two counting sorts, which beats sorting each row.

@@ -51,17 +51,16 @@ def create_app(instance: str | os.PathLike[str] | None = None) -> Flask:
     reading.install(app, library)
     errors.install(app)
     regrouping.install(app)
-    headings.install(app)
     staff.install(app)
-    for part in (pages, api, downloads, crawling, branding):
+    for part in (pages, headings, api, downloads, crawling, branding):
         app.register_blueprint(part.blueprint)
     app.after_request(_secured)
     return app
 
 
 def warm_up(app: Flask) -> None:
-    """Sort the A to Z lists and load what searching needs, so that no visitor waits for it."""
-    for path in ("/", "/authors", "/subjects", "/search?q=warm"):
+    """Load the templates and what searching needs, so that no visitor waits for it."""
+    for path in ("/", "/search?q=warm"):
         app.test_client().get(path)
 
 

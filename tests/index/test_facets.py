@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from catalog.arrays import Strings
-from catalog.index.facets import FacetColumn, FacetPart, facet_arrays
+from catalog.index.facet_writer import FacetPart, facet_arrays
+from catalog.index.facets import FacetColumn
 from catalog.index.matches import shared
 
 DOCS = 60_000
@@ -20,7 +21,7 @@ def test_the_commonest_values_are_exact(seed, skew, share):
     entries = np.unique(rng.zipf(skew, DOCS), return_inverse=True)[1]
     keys = rng.permutation(entries.max() + 1).astype(np.uint64)
     part = FacetPart(
-        dict(Strings.pack("spellings", map(str, keys))),
+        {k: v for name in ("labels", "filing") for k, v in Strings.pack(name, map(str, keys))},
         keys,
         keys,
         entries,

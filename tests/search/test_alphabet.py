@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from catalog import Catalog
-from catalog.search.alphabet import Alphabet
+from catalog.search.alphabet import headings_from
 
 NAMES = "Abe, Kōbō", "Zola, Émile", "Mary Shelley", "Ávila, Teresa", "Li X", "Чехов, Антон"
 FILED = "Abe, Kōbō", "Ávila, Teresa", "Li X", "Mary Shelley", "Zola, Émile", "Чехов, Антон"
@@ -12,7 +12,7 @@ FILED = "Abe, Kōbō", "Ávila, Teresa", "Li X", "Mary Shelley", "Zola, Émile",
 
 def page(library, alphabet, start="", size=100):
     with library.reading() as reader:
-        return alphabet.page(reader.snapshot.index, start, size)
+        return headings_from(reader.snapshot.index, "author", start, size)
 
 
 @settings(max_examples=12)
@@ -23,7 +23,7 @@ def page(library, alphabet, start="", size=100):
     withdrawn=st.sets(st.integers(1, 12), max_size=4),
 )
 def test_paging_gives_each_live_name_once_with_its_count(tmp_path_factory, batches, withdrawn):
-    alphabet, names = Alphabet("author"), {}
+    names = {}
     with Catalog(tmp_path_factory.mktemp("names")) as library:
         for batch in batches:
             new = dict(enumerate(batch, len(names) + 1))
@@ -43,7 +43,6 @@ def test_paging_gives_each_live_name_once_with_its_count(tmp_path_factory, batch
 
 def test_the_list_opens_anywhere_and_turns_back(library):
     library.add([{"title": name, "authors": [name]} for name in NAMES], cluster=False)
-    alphabet = Alphabet("author")
     found = page(library, alphabet, "SHEL", size=2)
     assert [value.label for value in found.values] == list(FILED[3:5])
     before = page(library, alphabet, found.earlier, size=2)
