@@ -61,7 +61,8 @@ def _usual_spellings(parts: Sequence[FacetPart]) -> Ints:
     uses = np.bincount(spelling_of, np.concatenate([np.bincount(part.entries) for part in parts]))
     keys = np.concatenate([part.keys for part in parts])[firsts]
     order = np.lexsort((uses, keys))
-    return firsts[order[run_lengths(keys[order])[1].cumsum() - 1]]
+    last_of_each_key = run_lengths(keys[order])[1].cumsum() - 1
+    return np.asarray(firsts[order[last_of_each_key]])
 
 
 def _strings(parts: Sequence[FacetPart], name: str, chosen: Ints) -> Iterator[str]:

@@ -47,7 +47,7 @@ class _Drawer:
     def __init__(self, column: FacetColumn, deleted: Ints) -> None:
         self.column = column
         values, counts = column.count(deleted)
-        self._lost = dict(zip(values.tolist(), counts.tolist(), strict=True))
+        self._lost: dict[int, int] = dict(zip(values.tolist(), counts.tolist(), strict=True))
 
     def count(self, key: int) -> int:
         value = self.column.find(key)

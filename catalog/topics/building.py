@@ -24,6 +24,7 @@ from catalog.topics.growing import Grower
 from catalog.topics.naming.names import name_topics
 from catalog.topics.nodes import Node
 from catalog.topics.outline import MAX_DEPTH
+from catalog.topics.strays import settle_strays
 from catalog.topics.terms import Terms, read_terms
 from catalog.topics.text import Text
 from catalog.topics.tree import Tree, tree_arrays
@@ -96,7 +97,9 @@ def build_tree(
     split = partial(_checked_split, recipe.algorithm, algorithm)
     depth = recipe.depth or MAX_DEPTH
     grower = Grower(corpus, split, depth, recipe.seed, progress)
-    nodes = list(grower.grow(recipe.topics).walk())
+    root = grower.grow(recipe.topics)
+    settle_strays(root, materials.segment, terms, corpus)
+    nodes = list(root.walk())
 
     progress("Naming topics", None)
     parents = {child: at for at, node in enumerate(nodes) for child in node.children}

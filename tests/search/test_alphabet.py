@@ -10,7 +10,7 @@ NAMES = "Abe, Kōbō", "Zola, Émile", "Mary Shelley", "Ávila, Teresa", "Li X",
 FILED = "Abe, Kōbō", "Ávila, Teresa", "Li X", "Mary Shelley", "Zola, Émile", "Чехов, Антон"
 
 
-def page(library, alphabet, start="", size=100):
+def page(library, start="", size=100):
     with library.reading() as reader:
         return headings_from(reader.snapshot.index, "author", start, size)
 
@@ -30,11 +30,10 @@ def test_paging_gives_each_live_name_once_with_its_count(tmp_path_factory, batch
             rows = [{"id": n, "title": f"Work {n}", "authors": [name]} for n, name in new.items()]
             library.add(rows, source="shelf", cluster=False)
             names |= new
-            page(library, alphabet)
         library.remove(*(f"r{n}" for n in withdrawn if names.pop(n, None)))
         listed, start = [], ""
         while start is not None:
-            found = page(library, alphabet, start, size=2)
+            found = page(library, start, size=2)
             listed += [(value.label, value.count) for value in found.values]
             start = found.later
     counts = Counter(names.values())
@@ -43,8 +42,8 @@ def test_paging_gives_each_live_name_once_with_its_count(tmp_path_factory, batch
 
 def test_the_list_opens_anywhere_and_turns_back(library):
     library.add([{"title": name, "authors": [name]} for name in NAMES], cluster=False)
-    found = page(library, alphabet, "SHEL", size=2)
+    found = page(library, "SHEL", size=2)
     assert [value.label for value in found.values] == list(FILED[3:5])
-    before = page(library, alphabet, found.earlier, size=2)
+    before = page(library, found.earlier, size=2)
     assert [value.label for value in before.values] == list(FILED[1:3])
-    assert page(library, alphabet).earlier is None
+    assert page(library).earlier is None

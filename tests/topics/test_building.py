@@ -55,6 +55,18 @@ def test_a_tiny_or_wordless_catalog_builds_browses_and_searches(library, titles)
         assert library.search(title).hits[0].title == title
 
 
+def test_a_bare_title_of_rare_words_follows_its_author_or_the_root_of_a_word(library):
+    records = [r | {"authors": ["Ames"] * (r["id"] == "violins-0")} for r in three_subjects()]
+    bare = [
+        {"id": "violins-bare", "title": "Memoirs", "authors": ["Ames"]},
+        {"id": "glaciers-bare", "title": "Glaciology"},
+        {"id": "nothing-bare", "title": "Zanzibar"},
+    ]
+    library.add([*records, *bare])
+    assert subjects_by_topic(library) == sorted([*APART, ["nothing"]])
+    assert library.topics()[-1].label == "Unsorted"
+
+
 def test_boilerplate_makes_no_topic_and_no_name(library):
     notice = (
         " This item was digitised with generous funding from the Heritage Lottery Trust."
