@@ -124,6 +124,8 @@ def test_a_private_column_is_on_no_public_route(client, library):
         "facet": ["author", "subject"],
         "kind": ["topic", "record"],
         "sheet": [0],
+        "edit": [1],
+        "tree": [1],
     }
     queries = "", "q=bees&view=regrouped", "q=bees&view=topics", "q=zanz", "q=zanzibax", "q=zan*"
     for rule in routes.iter_rules():
