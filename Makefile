@@ -9,7 +9,7 @@ demo: .venv/installed
 test: .venv/installed-test
 	$(BIN)/pytest $(ARGS)
 
-lint: .venv/installed-lint
+lint: .venv/installed-test .venv/installed-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy

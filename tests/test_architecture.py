@@ -7,32 +7,12 @@ import pytest
 
 from support import ROOT, run
 
-LAYERS = [
-    *(
-        "errors",
-        "progress",
-        "parallel",
-        "ids",
-        "arrays",
-        "record",
-        "languages",
-        "reports",
-        "settings",
-    ),
-    *("instance", "formats", "store", "index", "plugin", "topics", "snapshot", "search"),
-    *(
-        "exports",
-        "evaluation",
-        "reader",
-        "writing",
-        "library",
-        "access",
-        "jobs",
-        "sample",
-        "web",
-        "cli",
-    ),
-]
+_ORDER = """
+    errors progress parallel ids arrays record languages reports settings instance formats store
+    index plugin topics snapshot search exports evaluation reader writing library access jobs
+    sample web cli
+"""
+LAYERS = _ORDER.split()
 
 
 def imports(path):

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 from scipy import sparse
-from scipy.cluster import hierarchy
 
 from catalog.arrays import Ints, best_first, offsets
 from catalog.plugin.vectors import Matrix, heaviest_terms, unit_rows
@@ -49,6 +48,9 @@ def nearest(vectors: Matrix, sums: Matrix) -> Ints:
 
 def _shelf_order(sums: Matrix) -> list[int]:
     """An order for siblings, given their summed vectors, in which neighbours are most alike."""
+    # It is slow to import, and most changes to a catalog build no tree.
+    from scipy.cluster import hierarchy
+
     count = sums.shape[0]
     if count < 3:
         return list(range(count))

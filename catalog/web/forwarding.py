@@ -19,7 +19,10 @@ def to_heir() -> Response | None:
     query = [(key, _present(value) if key in _NAMING_A_TOPIC else value) for key, value in asked]
     if (moved, query) == (values, asked):
         return None
-    return redirect(f"{url_for(endpoint, **moved)}?{urlencode(query)}".removesuffix("?"), 301)
+    response = redirect(f"{url_for(endpoint, **moved)}?{urlencode(query)}".removesuffix("?"), 301)
+    # Browsers keep a 301 for ever, but an undo or a rollback can bring the topic back.
+    response.cache_control.no_cache = True
+    return response
 
 
 def _present(id: str) -> str:

@@ -168,6 +168,7 @@ def test_the_urls_of_a_merged_topic_lead_to_its_heir(client, small):
     for url in (*pages, "/api/topics/{}", "/api/search?topic={}", "/download/topics/{}.csv"):
         response = client.get(url.format(merged))
         assert (response.status_code, response.location) == (301, url.format(kept))
+        assert response.cache_control.no_cache
         assert client.get(response.location).status_code == 200
 
 
