@@ -6,9 +6,10 @@ import numpy as np
 
 from catalog.arrays import Floats, Ints
 from catalog.plugin.kmeans import best_kmeans, spherical_kmeans
-from catalog.plugin.vectors import Matrix, unit_rows
+from catalog.plugin.vectors import Matrix, sample_rows, unit_rows
 
 _SAMPLE_PER_CLUSTER = 200
+_MOST_FITTED = 100_000
 _ROUNDS = 15
 _CHANCE = 0.05
 """A cosine that unrelated clusters may have."""
@@ -34,7 +35,12 @@ def merged_kmeans(
         odds = weights / weights.sum(dtype=np.float64)
         sample = vectors[rng.choice(len(vectors), 2 * k * _SAMPLE_PER_CLUSTER, p=odds / odds.sum())]
     _, sums = best_kmeans(sample, 2 * k, rng, starts, _ROUNDS)
-    labels, sums = spherical_kmeans(vectors * weights[:, None], unit_rows(sums), _ROUNDS)
+    fitted = sample_rows(np.arange(len(vectors)), _MOST_FITTED, rng)
+    labels, sums = spherical_kmeans(
+        vectors[fitted] * weights[fitted, None], unit_rows(sums), _ROUNDS
+    )
+    if len(fitted) < len(vectors):
+        labels = (vectors @ unit_rows(sums).T).argmax(axis=1)
     used, labels = np.unique(labels, return_inverse=True)
     steps = mergings(sums[used], np.bincount(labels, weights))
     return next(groups for groups in steps if groups.max() < k)[labels]
