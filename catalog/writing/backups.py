@@ -63,7 +63,10 @@ def restore(instance: Instance, database: Database, path: Path, progress: Progre
                 with database.reading() as db:
                     _continue_numbering(editor.db, db)
             _bring_files(staged, instance)
-            with source.reading() as db, closing(sqlite3.connect(instance.store, 30)) as live:
+            with (
+                source.reading() as db,
+                closing(sqlite3.connect(instance.store, timeout=30)) as live,
+            ):
                 db.backup(live)
         sweep(instance, database)
     return kept

@@ -95,5 +95,11 @@ def test_each_check_catches_its_fault(check):
 
 
 def test_the_suite_needs_no_test_runner():
-    code = "import sys, catalog.plugin.check; sys.exit('pytest' in sys.modules)"
+    code = """if True:
+        import sys
+        sys.modules["pytest"] = None
+        from catalog.plugin import check_algorithm
+        from catalog_plugins.kmeans import KMeans
+        check_algorithm(KMeans())
+    """
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
