@@ -4,10 +4,10 @@ import argparse
 import os
 import tempfile
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -99,9 +99,7 @@ class Dataset:
 
     @cached_property
     def _materials(self) -> Materials:
-        def fetch(numbers: Sequence[int]) -> Iterator[Record]:
-            return map(self.reader.settings.public.view, records.fetch(self.reader.db, numbers))
-
+        fetch = partial(records.fetch_public, self.reader.db, self.reader.settings.public)
         (segment,) = self.reader.snapshot.index.segments
         return Materials(segment, fetch, (), CACHE)
 

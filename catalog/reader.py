@@ -122,8 +122,8 @@ class Reader:
 
     def records(self, ids: Sequence[str]) -> list[Record]:
         """The records of a search's hits."""
-        found = records.fetch(self.db, map(RECORD_IDS.number, ids))
-        return list(map(self.settings.public.view, found))
+        numbers = map(RECORD_IDS.number, ids)
+        return list(records.fetch_public(self.db, self.settings.public, numbers))
 
     def whole_record(self, id: str) -> Record:
         """For the owner: with its private fields and its original."""

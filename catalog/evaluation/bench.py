@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from sqlite3 import Connection
 from tempfile import TemporaryDirectory
@@ -19,7 +20,6 @@ from catalog.index.updating import update_index
 from catalog.plugin.preparation import Preparation
 from catalog.plugin.registry import algorithm_names, setting_names
 from catalog.progress import Progress
-from catalog.record import Record
 from catalog.settings import Settings
 from catalog.store import records
 from catalog.topics.building import Materials, Recipe, build_tree
@@ -72,10 +72,7 @@ def open_bench(
     progress: Progress,
 ) -> Iterator[Bench]:
     """`against` may name a private column. Nothing but the scores sees it."""
-
-    def fetch(numbers: Sequence[int]) -> Iterator[Record]:
-        return map(settings.public.view, records.fetch(db, numbers))
-
+    fetch = partial(records.fetch_public, db, settings.public)
     progress("Reading the records", None)
     numbers = np.sort(index.numbers[index.live]).tolist()
     classes = None if against is None else read_classes(records.fetch(db, numbers), against)

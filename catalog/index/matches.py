@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from catalog.arrays import Floats, Ints, Mask, locate
+from catalog.arrays import Floats, Ints, Mask, best_first, locate
 
 _LONG = 5000
 _STEPS_OF_A_SEARCH = 12
@@ -25,6 +25,10 @@ class Matches(NamedTuple):
     def where(self, keep: Mask | Ints) -> "Matches":
         places = keep.nonzero()[0] if keep.dtype == bool else keep
         return Matches(self.docs.take(places), self.scores.take(places))
+
+    def best(self, count: int) -> "Matches":
+        """The highest scoring, best first, and so no longer in the order of their docs."""
+        return self.where(best_first(self.scores, count))
 
     def within(self, docs: Ints | None) -> "Matches":
         """Those that are among the sorted `docs`. None stands for all."""

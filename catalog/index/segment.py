@@ -217,8 +217,8 @@ class Segment:
     def members(self, families: Iterable[int]) -> Ints:
         """The words of these families."""
         starts = self._family_word_starts
-        runs = [self._family_words[starts[family] : starts[family + 1]] for family in families]
-        return np.concatenate([NO_DOCS, *runs])
+        each = [self._family_words[starts[family] : starts[family + 1]] for family in families]
+        return np.concatenate([NO_DOCS, *each])
 
     @cached_property
     def _foreign_languages(self) -> list[str]:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from catalog.arrays import Floats, Ints, best_first, locate
+from catalog.arrays import Floats, Ints, locate
 from catalog.index.evaluator import Evaluator
 from catalog.index.matches import Matches
 from catalog.index.words import words
@@ -122,14 +122,14 @@ class Search:
             own = matches.within(tree.docs(position))
         else:
             own = matches.where(tree.holds(position, matches.docs))
-        best = hits_of(self.index, own.where(best_first(own.scores, _HITS_OF_A_TOPIC)))
+        best = hits_of(self.index, own.best(_HITS_OF_A_TOPIC))
         return TopicHit(tree.id(position), label, count, tuple(above), best)
 
     def _near_misses(self) -> list[Hit]:
         if self.request.any or self.request.offset or not self._found_little():
             return []
         misses = self._run(any_word=True).matches.without(self._answer.matches.docs)
-        return hits_of(self.index, misses.where(best_first(misses.scores, self.request.limit)))
+        return hits_of(self.index, misses.best(self.request.limit))
 
     def _did_you_mean(self) -> str | None:
         """A respelling is offered only if it finds more."""

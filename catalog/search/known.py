@@ -98,8 +98,10 @@ class KnownItems:
         """Whether the query's brackets, dashes or capitals are those of a title that we hold."""
         if not re.search(r"[:*~]|NOT|(?<![^\s(])-", self.text):
             return False
-        whole = KnownItems(self.index, self.text)
-        whole.words = words(self.text)
+        whole = self
+        if (all_words := words(self.text)) != self.words:  # "title:" may be part of the title.
+            whole = KnownItems(self.index, self.text)
+            whole.words = all_words
         for doc in whole.ranks.docs[whole.ranks.scores >= SAME_WORDS][:_TITLES_COMPARED].tolist():
             segment, own = self.index.segment_of(doc)
             title = tidy(segment.titles[own])

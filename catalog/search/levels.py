@@ -33,8 +33,7 @@ class TopicRanker:
         """The best leaves under `scope` that together hold at most `budget` records, or one."""
         tree = self.tree
         below = np.arange(scope, tree.outline.ends[scope])
-        is_leaf = tree.outline.ends[below] == below + 1
-        leaves: Ints = below[is_leaf & (tree.sizes[below] > 0)]
+        leaves: Ints = below[tree.outline.is_leaf[below] & (tree.sizes[below] > 0)]
         weights = self._weights(leaves)
         # When every word is required, a leaf that holds more of them comes first.
         words_held = (weights > 0).sum(axis=0) * all_words

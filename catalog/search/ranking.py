@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 from whoosh import query
 
-from catalog.arrays import Floats, best_first
+from catalog.arrays import Floats
 from catalog.index.evaluator import Evaluator
 from catalog.index.matches import Matches
 from catalog.index.queries import Word
@@ -25,7 +25,7 @@ def with_topic_scores(matches: Matches, of_homes: Floats) -> Matches:
 
 def with_feedback(matches: Matches, evaluator: Evaluator) -> Matches:
     """Reorder the matches by their likeness to the best few (Rocchio, 1971). None is added."""
-    best = matches.where(best_first(matches.scores, _FEEDBACK_RECORDS))
+    best = matches.best(_FEEDBACK_RECORDS)
     weights: defaultdict[str, float] = defaultdict(float)
     for rank, doc in enumerate(best.docs.tolist()):
         for word, weight in telling_words(evaluator.index, doc).items():

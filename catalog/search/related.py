@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from catalog.arrays import best_first
 from catalog.index.evaluator import Evaluator
 from catalog.search.ranking import weighted_words
 from catalog.search.results import Hit, hits_of
@@ -19,7 +18,7 @@ def similar(snapshot: Snapshot, doc: int, limit: int) -> list[Hit]:
     words = heaviest(telling_words(snapshot.index, doc), _WORDS_COMPARED)
     alike = Evaluator(snapshot.index).run(weighted_words(words))
     matches = alike.without(np.array([doc], np.int32))
-    return hits_of(snapshot.index, matches.where(best_first(matches.scores, limit)))
+    return hits_of(snapshot.index, matches.best(limit))
 
 
 def reasons(snapshot: Snapshot, doc: int, leaf: int) -> list[str]:

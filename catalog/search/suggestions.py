@@ -6,7 +6,6 @@ from typing import Literal
 
 from whoosh import query
 
-from catalog.arrays import best_first
 from catalog.index.evaluator import Evaluator
 from catalog.index.matches import Matches
 from catalog.index.words import is_unspaced, words
@@ -60,7 +59,7 @@ def _authors(snapshot: Snapshot, found: list[str]) -> list[Suggestion]:
 def _titles(snapshot: Snapshot, found: list[str]) -> list[Suggestion]:
     """Short titles first, and before them those that start with what was typed."""
     matches = _matching(snapshot, "title", found)
-    hits = hits_of(snapshot.index, matches.where(best_first(matches.scores, _CANDIDATES)))
+    hits = hits_of(snapshot.index, matches.best(_CANDIDATES))
     plain = {" ".join(words(hit.title)): hit for hit in reversed(hits)}
     starts = " ".join(found), " ".join(["the", *found])
     order = sorted(plain, key=lambda title: (not title.startswith(starts), -plain[title].score))

@@ -8,7 +8,7 @@ from sqlite3 import Connection
 import orjson
 
 from catalog.ids import RECORD_IDS
-from catalog.record import LIST_FIELDS, STANDARD_FIELDS, Record
+from catalog.record import LIST_FIELDS, STANDARD_FIELDS, PublicFields, Record
 
 _STORED_FIELDS = ("source_id", *STANDARD_FIELDS, "columns")
 _BATCH = 500
@@ -49,6 +49,11 @@ def fetch(db: Connection, numbers: Iterable[int], originals: bool = False) -> It
         query = f"SELECT {columns} FROM records WHERE number IN ({','.join('?' * len(batch))})"
         rows = {row[0]: row for row in db.execute(query, batch)}
         yield from (decode(*rows[number]) for number in batch)
+
+
+def fetch_public(db: Connection, public: PublicFields, numbers: Iterable[int]) -> Iterator[Record]:
+    """The way from the store to the index, the tree and the pages. It passes no private field."""
+    return map(public.view, fetch(db, numbers))
 
 
 def live_numbers(db: Connection) -> list[int]:

@@ -9,7 +9,7 @@ from catalog.plugin.corpus import Corpus
 from catalog.plugin.vectors import Matrix, with_data
 from catalog.topics.kinship import sums_of
 from catalog.topics.nodes import Node
-from catalog.topics.terms import Terms
+from catalog.topics.terms import Terms, facet_matrix
 
 _ROOT_LETTERS = 5
 _STRAYS_AT_ONCE = 2000
@@ -41,9 +41,7 @@ def _clues(segment: Segment, terms: Terms, corpus: Corpus, strays: Ints) -> Matr
     roots, root_of_term = np.unique(starts, return_inverse=True)
     entries = np.ones(len(starts), np.float32), root_of_term, np.arange(len(starts) + 1)
     to_roots = sparse.csr_array(entries, shape=(len(starts), len(roots)))
-    column = segment.facets["author"]
-    entries = np.ones(len(column.values), np.float32), column.values, column.starts
-    authors = sparse.csr_array(entries, shape=(len(segment), len(column.keys)))[terms.docs]
+    authors = facet_matrix(segment.facets["author"], terms.docs)
 
     own_roots = np.unique((terms.counts[strays] @ to_roots).indices)
     own_authors = np.unique(authors[strays].indices)

@@ -9,6 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from catalog.arrays import Floats, Ints, offsets
+from catalog.index.facets import FacetColumn
 from catalog.plugin.preparation import Preparation
 from catalog.plugin.vectors import Matrix, heaviest_terms
 from catalog.topics.text import Text
@@ -63,6 +64,12 @@ def read_terms(text: Text, preparation: Preparation) -> Terms:
     fingerprints = counts @ np.random.default_rng(0).random(len(firsts))
     docs = np.argsort(fingerprints, kind="stable")
     return Terms(counts[docs], docs, by_use[firsts])
+
+
+def facet_matrix(column: FacetColumn, docs: Ints) -> Matrix:
+    """These docs × the facet's values: 1 where the doc has the value."""
+    entries = np.ones(len(column.values), np.float32), column.values, column.starts
+    return sparse.csr_array(entries, shape=(len(column.starts) - 1, len(column.keys)))[docs]
 
 
 def _spelt_out(

@@ -180,8 +180,7 @@ class Editor:
         )
 
     def _fetch(self, numbers: Sequence[int]) -> Iterator[Record]:
-        """The only way from the store to the index and the tree, and it passes no private field."""
-        return map(self.settings.public.view, records.fetch(self.db, numbers))
+        return records.fetch_public(self.db, self.settings.public, numbers)
 
     def _fetch_with_progress(self, numbers: Sequence[int]) -> Iterator[Record]:
         for done, record in enumerate(self._fetch(numbers)):

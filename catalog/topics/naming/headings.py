@@ -5,12 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 
 import numpy as np
-from scipy import sparse
 
 from catalog.arrays import Ints
 from catalog.index.words import words
 from catalog.topics.naming.candidates import Candidates, incidence
 from catalog.topics.naming.spelling import Speller
+from catalog.topics.terms import facet_matrix
 from catalog.topics.text import Text
 
 _MAIN, _QUALIFIED, _SUBDIVISION, _ONE_WORD_SUBDIVISION = 1.4, 1.25, 1.15, 0.85
@@ -46,15 +46,13 @@ def heading_candidates(text: Text, speller: Speller, docs: Ints) -> Candidates:
             pairs.append((number, heading))
 
     def is_fit(name: str) -> bool:
-        found = [segment.words.find(word) or 0 for word in words(name)]
+        found = segment.word_numbers(words(name))
         has_content = bool(text.is_content[found].any())
         return has_content and len(found) <= _MOST_WORDS and not _DANGLING.search(name)
 
     readings, headings = np.array(pairs, np.int32).reshape(-1, 2).T
     parts = incidence(readings, headings, (len(numbers), len(column.keys)))
-    entries = np.ones(len(column.values), np.float32), column.values, column.starts
-    held = sparse.csr_array(entries, shape=(len(segment), len(column.keys)))[docs]
-    holders = parts @ held.T.tocsr()
+    holders = parts @ facet_matrix(column, docs).T.tocsr()
     holders.data[:] = 1
     qualities = np.array([quality * is_fit(name) for quality, name in best.values()])
 
