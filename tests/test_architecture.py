@@ -52,6 +52,15 @@ def test_a_library_stays_in_its_layers(package, layers):
     assert users == layers
 
 
+def test_what_the_readers_of_formats_share_knows_no_reader():
+    users = {
+        path.stem
+        for path in (ROOT / "catalog/formats").glob("*.py")
+        if any(name.startswith("catalog.formats.readers") for name in imports(path))
+    }
+    assert users <= {"detecting", "walking"}
+
+
 def test_plugins_use_only_the_public_interface():
     sources = [p for p in (ROOT / "plugins").rglob("*.py") if "tests" not in p.parts]
     assert sources

@@ -7,9 +7,10 @@ from typing import Any
 
 from catalog.exports.parts import cited, details, is_body, note, note_text, numbers
 from catalog.exports.selection import Item
-from catalog.formats import bibtex, csl, latex, own, tagged
+from catalog.formats import own
 from catalog.formats.kinds import kind_of
 from catalog.formats.mapper import Mapper
+from catalog.formats.readers import bibtex, csl, latex, tagged
 from catalog.record import Record
 
 _CONTAINERS = {"Article": "journal", "Chapter": "booktitle", "Conference paper": "booktitle"}

@@ -8,8 +8,8 @@ from catalog.exports.selection import Item
 from catalog.formats.elements import NOT_XML
 from catalog.formats.kinds import kind_of
 from catalog.formats.mapper import Mapper
-from catalog.formats.marc.fields import note_field, record_of
-from catalog.formats.marc.model import SUBFIELD, Marc
+from catalog.formats.readers.marc.fields import note_field, record_of
+from catalog.formats.readers.marc.model import SUBFIELD, Marc
 from catalog.languages import marc_language
 from catalog.record import Record
 

@@ -1,6 +1,8 @@
 """How does a file become records?
 
-`walking` finds and opens files, `detecting` names each one's format, and that format's reader
-cuts it into named cells. A `crosswalk` then says which cell fills which field, and `cleaning`
-gives the value. No reader cleans anything itself.
+`walking` finds the files, `files` unpacks and decodes each, and `detecting` names its format.
+That format's reader, in `readers`, cuts it into named cells. A `crosswalk` says which cell fills
+which field, `mapper` puts the owner's `--map` on top, and `cleaning` gives the value.
+
+The other modules are what several readers share, and none of them imports a reader.
 """

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from catalog.errors import UnreadableError
 from catalog.formats.crosswalk import Entry
 from catalog.formats.files import InputFile
-from catalog.formats.table import Header, find_header_line
+from catalog.formats.headers import Header, find_header_line
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,8 @@ class Format:
     is_text: bool = True
 
     def read(self, file: InputFile) -> Iterator[Entry]:
-        entries: Iterator[Entry] = pkgutil.resolve_name(f"catalog.formats.{self.reader}")(file)
+        read = pkgutil.resolve_name(f"catalog.formats.readers.{self.reader}")
+        entries: Iterator[Entry] = read(file)
         return entries
 
 
@@ -34,9 +35,9 @@ MARC = Format("MARC", "marc", "marc.binary:read", is_text=False)
 MARCXML = Format("MARCXML", "marc", "marc.structured:read_xml")
 MARCMAKER = Format("MARCMaker", "marc", "marc.structured:read_marcmaker")
 DUBLIN_CORE = Format("Dublin Core", "dublin core", "dublin_core:read")
-RIS = Format("RIS", "ris", "tagged:read_ris")
-MEDLINE = Format("MEDLINE", "medline", "tagged:read_medline")
-WOS = Format("Web of Science", "wos", "tagged:read_wos")
+RIS = Format("RIS", "ris", "tagged:RIS.read")
+MEDLINE = Format("MEDLINE", "medline", "tagged:MEDLINE.read")
+WOS = Format("Web of Science", "wos", "tagged:WOS.read")
 BIBTEX = Format("BibTeX", "bibtex", "bibtex:read")
 PLAIN = Format("plain text", DOCUMENTS, "documents.text:read_plain")
 MARKDOWN = Format("Markdown", DOCUMENTS, "documents.text:read_markdown")

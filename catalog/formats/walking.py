@@ -60,7 +60,7 @@ class Walker:
 
     def read_dicts(self, dicts: Iterable[Mapping[str, object]]) -> Reading:
         """Read a Python caller's dicts as if they were the lines of a JSON Lines file."""
-        from catalog.formats.objects import read_objects
+        from catalog.formats.readers.objects import read_objects
 
         mapper = Mapper(self.columns)
         items = ((f"item {number}", item) for number, item in enumerate(dicts, 1))

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from catalog.formats.marc.model import SUBFIELD, Marc
+from catalog.formats.readers.marc.model import SUBFIELD, Marc
 from catalog.record import PublicFields
 
 

@@ -6,9 +6,9 @@ from lxml import etree
 
 from catalog.formats import elements
 from catalog.formats.crosswalk import Entry
-from catalog.formats.documents import document, first_line, member
 from catalog.formats.elements import Element, local_name
 from catalog.formats.files import InputFile
+from catalog.formats.readers.documents import document, first_line, member
 
 _STYLES = ("title", "author", "date", "abstract")
 _MARKS = {"tab": " ", "br": " ", "noBreakHyphen": "-"}

@@ -16,8 +16,8 @@ from pymarc.marc8 import marc8_to_unicode
 from catalog.errors import UnreadableError
 from catalog.formats.crosswalk import Entry
 from catalog.formats.files import MAX_RECORD_CHARACTERS, InputFile, is_mostly_utf8
-from catalog.formats.marc.fields import entries_of
-from catalog.formats.marc.model import Marc
+from catalog.formats.readers.marc.fields import entries_of
+from catalog.formats.readers.marc.model import Marc
 from catalog.reports import Notice, Reject
 
 _BLOCK_BYTES = 200_000

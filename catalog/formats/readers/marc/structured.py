@@ -8,9 +8,9 @@ from catalog.formats.crosswalk import Entry
 from catalog.formats.elements import Element, records
 from catalog.formats.files import InputFile
 from catalog.formats.mapper import Mapper
-from catalog.formats.marc.fields import entries_of
-from catalog.formats.marc.model import SUBFIELD, Marc
 from catalog.formats.pieces import cut
+from catalog.formats.readers.marc.fields import entries_of
+from catalog.formats.readers.marc.model import SUBFIELD, Marc
 from catalog.reports import Notice, Reject
 
 _MARCMAKER_START = re.compile(r"\n\ufeff?=(?:LDR|000) ")

@@ -7,9 +7,9 @@ from urllib.parse import unquote
 from catalog.errors import UnreadableError
 from catalog.formats import elements
 from catalog.formats.crosswalk import Entry
-from catalog.formats.documents import document, html, member
-from catalog.formats.dublin_core import DUBLIN_CORE, cells_of
 from catalog.formats.files import InputFile
+from catalog.formats.readers.documents import document, html, member
+from catalog.formats.readers.dublin_core import DUBLIN_CORE, cells_of
 
 _CONTAINER = "META-INF/container.xml"
 _DUBLIN_CORE = "{http://purl.org/dc/elements/1.1/}*"

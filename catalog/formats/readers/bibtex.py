@@ -8,11 +8,12 @@ from bibtexparser import model
 from bibtexparser.entrypoint import parse_string
 from bibtexparser.middlewares.names import split_multiple_persons_names
 
-from catalog.formats import latex, own
+from catalog.formats import own
 from catalog.formats.crosswalk import Crosswalk, Entry
 from catalog.formats.files import InputFile
 from catalog.formats.kinds import kind_name
 from catalog.formats.mapper import Mapper
+from catalog.formats.readers import latex
 from catalog.record import Record
 from catalog.reports import Reject
 

@@ -12,7 +12,7 @@ from catalog.formats import cleaning, identifiers, own
 from catalog.formats.crosswalk import Crosswalk, Entry
 from catalog.formats.kinds import kind_in_leader
 from catalog.formats.mapper import Mapper
-from catalog.formats.marc.model import SUBFIELD, Marc
+from catalog.formats.readers.marc.model import SUBFIELD, Marc
 from catalog.record import Record
 from catalog.reports import Notice, Reject
 

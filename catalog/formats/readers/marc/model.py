@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from catalog.formats import cleaning
-from catalog.formats.marc.mnemonics import spelled_out
+from catalog.formats.readers.marc.mnemonics import spelled_out
 
 SUBFIELD = "\x1f"
 

@@ -7,9 +7,9 @@ from lxml import etree
 
 from catalog.formats import cleaning
 from catalog.formats.crosswalk import Crosswalk, Entry
-from catalog.formats.documents import document
 from catalog.formats.elements import Element
 from catalog.formats.files import MAX_RECORD_CHARACTERS, InputFile
+from catalog.formats.readers.documents import document
 
 _META = Crosswalk(
     {

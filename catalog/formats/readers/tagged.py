@@ -112,4 +112,3 @@ WOS = Syntax(
     frozenset({"AU", "AF", "BE", "CA", "CR", "C1"}),
     WEB_OF_SCIENCE,
 )
-read_ris, read_medline, read_wos = RIS.read, MEDLINE.read, WOS.read

@@ -7,12 +7,13 @@ from typing import Any
 
 import orjson
 
-from catalog.formats import cleaning, csl, own
+from catalog.formats import cleaning, own
 from catalog.formats.columns import layout_of
 from catalog.formats.crosswalk import Entry
 from catalog.formats.files import MAX_RECORD_CHARACTERS, InputFile, too_long
 from catalog.formats.mapper import Mapper
-from catalog.formats.marc import structured
+from catalog.formats.readers import csl
+from catalog.formats.readers.marc import structured
 from catalog.reports import Reject
 
 _DECODER = json.JSONDecoder(strict=False)

@@ -2,8 +2,7 @@
 
 import csv
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 import orjson
@@ -13,22 +12,12 @@ from catalog.formats import own
 from catalog.formats.columns import layout_of
 from catalog.formats.crosswalk import Entry
 from catalog.formats.files import MAX_RECORD_CHARACTERS, InputFile
+from catalog.formats.headers import find_header_line, split_line
 from catalog.formats.mapper import Mapper
 from catalog.reports import Reject
 
-ROWS_SEARCHED = 50
-_SEPARATORS = ",;\t|"
 _NO_VALUE = frozenset({"NULL", "\\N", "N/A", "#N/A", "NaN"})
 """What databases and spreadsheets write in an empty cell."""
-
-
-@dataclass(frozen=True)
-class Header:
-    row: int
-    """Counted from 0."""
-    names: tuple[str, ...]
-    known: int
-    """How many of the names fill a field: none unless one of them gives a title or text."""
 
 
 def read(file: InputFile) -> Iterator[Entry]:
@@ -65,38 +54,6 @@ def read_rows(
         yield layout.read(cells, place, original)
 
 
-def find_header(rows: Sequence[list[str]], mapper: Mapper) -> Header:
-    """The row with the most column names that we know, or else the first of several cells."""
-    widest, headers = 0, []
-    for number, cells in enumerate(rows):
-        layout, width = layout_of(tuple(cells), mapper.chosen), _width(cells)
-        known = len(layout.fields) if layout.has_content else 0
-        # One known name under a row just as wide is a cell that happens to say "Text".
-        if known == 1 and widest >= max(2, width):
-            known = 0
-        headers.append(Header(number, tuple(cells), known))
-        widest = max(widest, width)
-        if known > 3:
-            break
-    return max(headers, key=_merit, default=Header(0, (), 0))
-
-
-def find_header_line(text: str, mapper: Mapper) -> tuple[Header, str]:
-    """The header among the first lines of the text, and its separator."""
-    csv.field_size_limit(MAX_RECORD_CHARACTERS)
-    lines = text.split("\n", ROWS_SEARCHED)[:ROWS_SEARCHED]
-    readings = [
-        (find_header([_split(line, separator) for line in lines], mapper), separator)
-        for separator in _SEPARATORS
-        if separator == "," or any(separator in line for line in lines)
-    ]
-    return max(readings, key=lambda reading: _merit(reading[0]))
-
-
-def _merit(header: Header) -> tuple[int, bool, int]:
-    return header.known, not header.known and _width(header.names) > 1, -header.row
-
-
 def _rows(lines: Iterable[str], separator: str, number: int) -> Iterator[tuple[int, list[str]]]:
     """Each row with its line number. A stray quote spoils no line but its own."""
     lines = iter(lines)
@@ -124,16 +81,8 @@ def _rows(lines: Iterable[str], separator: str, number: int) -> Iterator[tuple[i
             taken.clear()
 
 
-def _width(cells: Sequence[str]) -> int:
-    return sum(1 for cell in cells if cell.strip())
-
-
-def _split(line: str, separator: str) -> list[str]:
-    return next(csv.reader([line.rstrip("\r\n")], delimiter=separator, skipinitialspace=True), [])
-
-
 def _split_loosely(line: str, separator: str) -> list[str]:
     """Split a line whose quotes break the rules, reading an unmatched quote as text."""
     if line.count('"') % 2 or len(line) > MAX_RECORD_CHARACTERS:
         return line.rstrip("\r\n").split(separator)
-    return _split(line, separator)
+    return split_line(line, separator)

@@ -10,7 +10,8 @@ from catalog.formats import cleaning
 from catalog.formats.columns import layout_of
 from catalog.formats.crosswalk import Entry
 from catalog.formats.files import InputFile
-from catalog.formats.table import ROWS_SEARCHED, find_header, read_rows
+from catalog.formats.headers import ROWS_SEARCHED, find_header
+from catalog.formats.readers.table import read_rows
 from catalog.reports import Notice
 
 

@@ -8,8 +8,8 @@ import yaml
 from markdown_it import MarkdownIt
 
 from catalog.formats.crosswalk import Entry
-from catalog.formats.documents import document, first_line, html
 from catalog.formats.files import MAX_RECORD_CHARACTERS, InputFile
+from catalog.formats.readers.documents import document, first_line, html
 
 _LABELLED = re.compile(r"^(Title|Author|Language): +(\S.*)", re.MULTILINE)
 _FRONT_MATTER = re.compile(r"---\n(.*?)\n(?:---|\.\.\.) *(?:\n|$)", re.DOTALL)
