@@ -9,9 +9,8 @@ from catalog.arrays import Ints
 from catalog.errors import CatalogError
 from catalog.formats import cleaning
 from catalog.formats.columns import layout_of
-from catalog.record import STANDARD_FIELDS, Record
-
-_FIELDS = ("source_id", *STANDARD_FIELDS)
+from catalog.formats.own import FIELDS
+from catalog.record import Record
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +29,7 @@ def read_classes(records: Iterable[Record], column: str) -> Classes:
     in_column, in_field = [], []
     names: dict[str, str] = {}
     for record in records:
-        names |= {name: name for name in _FIELDS if name not in names and getattr(record, name)}
+        names |= {name: name for name in FIELDS if name not in names and getattr(record, name)}
         names |= {name.casefold(): name for name in record.columns}
         cell = next((c for name, c in record.columns.items() if name.casefold() == wanted), "")
         in_column.append(_first(cleaning.values(cell)) if cell else "")

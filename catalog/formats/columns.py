@@ -62,27 +62,28 @@ _WEB_OF_SCIENCE_SHEET = Crosswalk(
         "authors": "author full names, authors, +group authors",
         "subjects": "author keywords, keywords plus",
     },
-    {},
-    USUAL,
+    base=USUAL,
 )
 _GUTENBERG = Crosswalk(
     # "Issued" is the day the ebook came out, not the year of the book.
     {"source_id": "text#", "title": "title", "call_number": "locc", "private": "issued"},
     {"title": cleaning.title_in_lines},
-    USUAL,
+    base=USUAL,
 )
 _ZOTERO = Crosswalk(
     {"authors": "author, editor", "subjects": "manual tags, automatic tags", "type": "item type"},
     {"item type": kind_name},
-    USUAL,
+    base=USUAL,
 )
 _SCOPUS = Crosswalk(
     {"source_id": "eid", "authors": "authors", "languages": "language of original document"},
     {"authors": cleaning.cited_names},
-    USUAL,
+    base=USUAL,
 )
 _PUBMED = Crosswalk(
-    {"authors": "authors", "publisher": "journal/book"}, {"authors": cleaning.cited_names}, USUAL
+    {"authors": "authors", "publisher": "journal/book"},
+    {"authors": cleaning.cited_names},
+    base=USUAL,
 )
 _EMBASE = Crosswalk(
     {
@@ -94,19 +95,20 @@ _EMBASE = Crosswalk(
         "url": "full text link",
     },
     {"author names": cleaning.cited_names},
-    USUAL,
+    base=USUAL,
 )
 _LENS = Crosswalk(
-    {"source_id": "lens id", "subjects": "fields of study", "url": "external url"}, {}, USUAL
+    {"source_id": "lens id", "subjects": "fields of study", "url": "external url"}, base=USUAL
 )
 _GOODREADS = Crosswalk(
-    {"authors": "author, +additional authors"}, {"additional authors": cleaning.keywords}, USUAL
+    {"authors": "author, +additional authors"},
+    {"additional authors": cleaning.keywords},
+    base=USUAL,
 )
 _LIBRARYTHING = Crosswalk(
     # Its "Summary" is only the title, author and year again.
     {"call_number": "other call number, lc classification", "private": "summary"},
-    {},
-    USUAL,
+    base=USUAL,
 )
 _CALIBRE = Crosswalk(
     {"authors": "authors", "abstract": "comments"},
@@ -114,7 +116,7 @@ _CALIBRE = Crosswalk(
         "authors": lambda cell: cleaning.values(cleaning.prose(cell).replace(" & ", ";")),
         "comments": cleaning.without_markup,
     },
-    USUAL,
+    base=USUAL,
 )
 _DSPACE = Crosswalk(
     {

@@ -17,6 +17,7 @@ Entry = Record | Reject | Notice
 
 Cleaner = Callable[[Any], object]
 
+NO_CONTENT = "no title, abstract or text"
 PRIVATE = "private"
 TARGETS: dict[str, tuple[str, Cleaner]] = {
     "source_id": ("source_id", cleaning.label),
@@ -60,6 +61,7 @@ class Rule(NamedTuple):
     field: str
     clean: Cleaner
     gathers: bool
+    """Whether it adds to a field that already has a value."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,7 +96,7 @@ class Crosswalk:
         return rules
 
     def rule(self, name: str) -> Rule | None:
-        """ "Author 2" is read as "Author" is."""
+        """A numbered column, such as "Author 2", is read as the plain one is."""
         spelling = self.spell(name)
         if spelling in self.rules:
             return self.rules[spelling]
@@ -106,18 +108,16 @@ class Crosswalk:
         ranked = []
         for position, name in enumerate(header):
             target = chosen.get(plain(name)) if chosen else None
-            if target in TARGETS:
-                field, clean = TARGETS[target]
-                ranked.append((Rule(-1, field, clean, field in _GATHERED), position))
-            elif target is None and (rule := self.rule(name)):
+            if rule := self.rule(name) if target is None else _chosen_rule(target):
                 ranked.append((rule, position))
         ranked.sort(key=lambda pair: pair[0].rank)
         fields, gathering, seen = {}, set(), set()
-        for (rank, field, clean, gathers), position in ranked:
-            fields[position] = field, clean
-            if gathers or (field == "authors" and (rank, field) in seen):
+        for rule, position in ranked:
+            fields[position] = rule.field, rule.clean
+            is_further_author = rule.field == "authors" and (rule.rank, rule.field) in seen
+            if rule.gathers or is_further_author:
                 gathering.add(position)
-            seen.add((rank, field))
+            seen.add((rule.rank, rule.field))
         others = tuple(position for position in range(len(header)) if position not in fields)
         return Layout(_distinct(header), fields, frozenset(gathering), others)
 
@@ -161,12 +161,20 @@ class Layout:
             else:
                 kept.append(position)
         if _CONTENT.isdisjoint(found):
-            return Reject(place, "no title, abstract or text")
+            return Reject(place, NO_CONTENT)
         if not kept:
             return Record(**found, original=original)
         texts = cleaning.prose_of_each([cells[position] for position in kept])
         columns = {self.names[at]: text for at, text in zip(kept, texts, strict=True) if text}
         return Record(**found, columns=columns, original=original)
+
+
+def _chosen_rule(target: str) -> Rule | None:
+    """It outranks every rule of a crosswalk. `PRIVATE` has none."""
+    if target not in TARGETS:
+        return None
+    field, clean = TARGETS[target]
+    return Rule(-1, field, clean, field in _GATHERED)
 
 
 def _distinct(header: Sequence[str]) -> tuple[str, ...]:

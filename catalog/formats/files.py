@@ -23,6 +23,7 @@ MAX_WHOLE_CHARACTERS = 500_000_000
 """For BibTeX and for JSON that is not a record a line, which are read in one piece."""
 FREE_EXPANSION = 250_000_000
 MAX_EXPANSION = 100
+"""A file may unpack to this many times its size, and `FREE_EXPANSION` bytes more."""
 
 _SAMPLE_BYTES = 4_000_000
 _OPENING_BYTES = 200_000

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from catalog.errors import CatalogError
 from catalog.formats import own
-from catalog.formats.columns import crosswalk_of
+from catalog.formats.columns import USUAL, crosswalk_of
 from catalog.formats.crosswalk import PRIVATE, TARGETS, Crosswalk, Layout, plain
 from catalog.record import Record
 from catalog.reports import Reject
@@ -51,7 +51,7 @@ def target_called(given: str) -> str:
     """A target can be spelled as a column for it would be: `author` for `authors`."""
     if given in (*TARGETS, PRIVATE):
         return given
-    if rule := crosswalk_of(()).rule(given):
+    if rule := USUAL.rule(given):
         return rule.field
     raise CatalogError(
         f"Cannot map to {given!r}. The fields are {', '.join(TARGETS)} and {PRIVATE}."

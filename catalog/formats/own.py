@@ -12,7 +12,7 @@ from dataclasses import replace
 from typing import Any
 
 from catalog.formats import cleaning
-from catalog.formats.crosswalk import TARGETS, Cleaner
+from catalog.formats.crosswalk import NO_CONTENT, TARGETS, Cleaner
 from catalog.record import LIST_FIELDS, STANDARD_FIELDS, Record
 from catalog.reports import Reject
 
@@ -102,4 +102,4 @@ def _columns(given: object) -> dict[str, str]:
 
 def _checked(record: Record, place: str) -> Record | Reject:
     has_content = record.title or record.abstract or record.text
-    return record if has_content else Reject(place, "no title, abstract or text")
+    return record if has_content else Reject(place, NO_CONTENT)

@@ -32,4 +32,5 @@ def cut(blocks: Iterable[str], start: re.Pattern[str]) -> Iterator[tuple[str, st
 
 
 def _place(line: int, piece: str) -> str:
-    return f"line {line + piece.startswith(chr(10))}"
+    begins_on_the_next = piece.startswith("\n")
+    return f"line {line + begins_on_the_next}"

@@ -50,7 +50,7 @@ def read(file: InputFile) -> Iterator[Entry]:
     # The parser sets aside an entry whose key or field is repeated. We keep it.
     blocks = [getattr(block, "ignore_error_block", None) or block for block in blocks]
     strings: dict[str, str] = {}
-    by_key = {block.key.lower(): block for block in blocks if isinstance(block, model.Entry)}
+    by_key = {b.key.lower(): b for b in blocks if isinstance(b, model.Entry) and b.key}
     for block in blocks:
         place = f"line {(block.start_line or 0) + 1}"
         if isinstance(block, model.String):
@@ -60,7 +60,7 @@ def read(file: InputFile) -> Iterator[Entry]:
             yield Reject(place, f"not valid BibTeX: {str(cause).strip(' .')}")
         elif isinstance(block, model.Entry):
             fields = _fields(block, strings)
-            if parent := by_key.get(fields.get("crossref", "").lower() or "\n"):
+            if parent := by_key.get(fields.get("crossref", "").lower()):
                 fields = _inherited(_fields(parent, strings)) | fields
             yield from_fields(
                 block.entry_type, block.key, fields, place, block.raw or "", file.mapper

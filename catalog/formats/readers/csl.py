@@ -37,7 +37,7 @@ _CSL = Crosswalk(
         "abstract": cleaning.without_markup,
         "type": kind_name,
     },
-    USUAL,
+    base=USUAL,
 )
 
 

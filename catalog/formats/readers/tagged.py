@@ -44,8 +44,8 @@ _RIS = Crosswalk(
     },
 )
 _RIS_BY_TYPE = {
-    "BOOK": Crosswalk({"private": "T2"}, {}, _RIS),  # There it names the series.
-    "CHAP": Crosswalk({"publisher": "T2, BT"}, {}, _RIS),
+    "BOOK": Crosswalk({"private": "T2"}, base=_RIS),  # There it names the series.
+    "CHAP": Crosswalk({"publisher": "T2, BT"}, base=_RIS),
 }
 _MEDLINE = Crosswalk(
     {

@@ -44,7 +44,8 @@ def read(file: InputFile) -> Iterator[Entry]:
         text, doubt = _decoded(content, leader[9] == "a", file.given_encoding)
         bodies = text.split("\x1e")[:-1]
         lengths = [int(length) - 1 for _, length, _ in entries]
-        if lengths not in (list(map(len, content.split(b"\x1e")[:-1])), list(map(len, bodies))):
+        in_bytes = list(map(len, content.split(b"\x1e")[:-1]))
+        if lengths not in (in_bytes, list(map(len, bodies))):
             yield Reject(
                 place, "its fields are not as its directory lists them; it may be cut short"
             )

@@ -17,6 +17,7 @@ from catalog.record import Record
 from catalog.reports import Notice, Reject
 
 NOTE_TAG = "887"
+_NOTE_SOURCE = f"{SUBFIELD}2{own.NOTE_NAME}"
 
 _MARC21 = Crosswalk(
     {
@@ -66,6 +67,7 @@ _UNIMARC = Crosswalk(
     }
 )
 _AS_GIVEN = ("520", "330", "856")
+"""Summaries and addresses, whose last mark is their own."""
 _MEDIUM = re.compile(rf"{SUBFIELD}h\[[^\]{SUBFIELD}]*\]")
 """Only the words in brackets: the mark after them belongs to the title."""
 _OF_THE_COPY = re.compile(f"{SUBFIELD}(?:5|e ?(?:donor|(?:former )?owner)|4(?:dnr|fmo|own))")
@@ -96,6 +98,7 @@ def record_of(marc: Marc, place: str, mapper: Mapper) -> Record | Reject:
 
 
 def _cells(marc: Marc, crosswalk: Crosswalk) -> dict[str, object]:
+    """A list of texts for each of the crosswalk's names, and one text for any other tag."""
     parts = _parts(crosswalk)
     cells: dict[str, object] = {"leader/06": kind_in_leader(marc.leader)}
     mapped: dict[str, list[str]] = {}
@@ -111,6 +114,7 @@ def _cells(marc: Marc, crosswalk: Crosswalk) -> dict[str, object]:
                 body = _MEDIUM.sub("", body)
             for name, subfields in parts[tag]:
                 found = subfields.findall(body)
+                # Each subfield of 653 is a term of its own.
                 for text in found if tag == "653" or len(found) < 2 else [" ".join(found)]:
                     text = text if tag in _AS_GIVEN else cleaning.unpunctuated(text)
                     mapped.setdefault(name, []).append(text)
@@ -134,12 +138,12 @@ def _parts(crosswalk: Crosswalk) -> dict[str, list[tuple[str, re.Pattern[str]]]]
 
 
 def note_field(note: str) -> tuple[str, str]:
-    return NOTE_TAG, f"  {SUBFIELD}a{note}{SUBFIELD}2{own.NOTE_NAME}"
+    return NOTE_TAG, f"  {SUBFIELD}a{note}{_NOTE_SOURCE}"
 
 
 def _without_note(marc: Marc) -> tuple[Marc, str | None]:
-    for field in marc.fields:
-        if field[0] == NOTE_TAG and field[1].endswith(f"{SUBFIELD}2{own.NOTE_NAME}"):
-            others = [other for other in marc.fields if other is not field]
-            return Marc(marc.leader, others), field[1].split(SUBFIELD)[1][1:]
+    for at, (tag, body) in enumerate(marc.fields):
+        if tag == NOTE_TAG and body.endswith(_NOTE_SOURCE):
+            others = marc.fields[:at] + marc.fields[at + 1 :]
+            return Marc(marc.leader, others), body.split(SUBFIELD)[1][1:]
     return marc, None

@@ -20,10 +20,12 @@ def read_xml(file: InputFile) -> Iterator[Entry]:
     for found in records(file, "record"):
         if isinstance(found, Reject):
             yield found
-        elif found[1].find("{*}header[@status='deleted']") is not None:
-            yield Notice(found[0], "left out, since the repository has deleted it")
+            continue
+        place, record, _ = found
+        if record.find("{*}header[@status='deleted']") is not None:
+            yield Notice(place, "left out, since the repository has deleted it")
         else:
-            yield from entries_of(_from_element(found[1]), found[0], file.mapper)
+            yield from entries_of(_from_element(record), place, file.mapper)
 
 
 def _from_element(record: Element) -> Marc:
