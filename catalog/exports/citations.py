@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from catalog.exports.parts import cited, details, is_body, note, note_text, numbers
+from catalog.exports.citing import cited, is_body, locator, numbers
+from catalog.exports.notes import note, note_text
 from catalog.exports.selection import Item
 from catalog.formats import own
 from catalog.formats.kinds import kind_of
@@ -31,8 +32,7 @@ def write_ris(items: Iterable[Item]) -> Iterator[str]:
 
 
 def _ris_tags(record: Record) -> list[tuple[str, Iterable[str]]]:
-    kind, (volume, issue, pages) = kind_of(record.type), details(record)
-    first_page, _, last_page = pages.partition("-")
+    kind, within = kind_of(record.type), locator(record)
     return [
         ("TY", [kind.code("ris")]),
         ("ID", [record.source_id]),
@@ -40,10 +40,10 @@ def _ris_tags(record: Record) -> list[tuple[str, Iterable[str]]]:
         ("AU", map(cited, record.authors)),
         ("PY", [str(record.year or "")]),
         ("T2" if kind.name in _CONTAINERS else "PB", [record.publisher]),
-        ("VL", [volume]),
-        ("IS", [issue]),
-        ("SP", [first_page]),
-        ("EP", [last_page]),
+        ("VL", [within.volume]),
+        ("IS", [within.issue]),
+        ("SP", [within.first_page]),
+        ("EP", [within.last_page]),
         ("KW", record.subjects),
         ("AB", [record.abstract]),
         ("LA", record.languages),
@@ -68,14 +68,14 @@ def write_bibtex(items: Iterable[Item]) -> Iterator[str]:
 
 
 def _bibtex_fields(record: Record) -> dict[str, str]:
-    volume, issue, pages = details(record)
+    within = locator(record)
     prose = {
         "title": record.title,
         "year": str(record.year or ""),
         _CONTAINERS.get(kind_of(record.type).name, "publisher"): record.publisher,
-        "volume": volume,
-        "number": issue,
-        "pages": pages.replace("-", "--"),
+        "volume": within.volume,
+        "number": within.issue,
+        "pages": within.pages.replace("-", "--"),
         "keywords": "; ".join(record.subjects),
         "abstract": " ".join(record.abstract.split()),
         "language": ", ".join(record.languages),
@@ -113,16 +113,16 @@ def write_csl(items: Iterable[Item]) -> Iterator[str]:
 
 
 def _csl_variables(record: Record) -> dict[str, Any]:
-    kind, (volume, issue, pages) = kind_of(record.type), details(record)
+    kind, within = kind_of(record.type), locator(record)
     variables = {
         "type": kind.code("csl"),
         "title": record.title,
         "author": [_csl_name(name) for name in map(cited, record.authors)],
         "issued": record.year and {"date-parts": [[record.year]]},
         "container-title" if kind.name in _CONTAINERS else "publisher": record.publisher,
-        "volume": volume,
-        "issue": issue,
-        "page": pages,
+        "volume": within.volume,
+        "issue": within.issue,
+        "page": within.pages,
         "keyword": "; ".join(record.subjects),
         "abstract": record.abstract,
         "language": "".join(record.languages[:1]),

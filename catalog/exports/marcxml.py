@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from xml.sax.saxutils import escape, quoteattr
 
-from catalog.exports.parts import cited, is_body, note_text, numbers
+from catalog.exports.citing import cited, is_body, numbers
+from catalog.exports.notes import note_text
 from catalog.exports.selection import Item
 from catalog.formats.elements import NOT_XML
 from catalog.formats.kinds import kind_of
@@ -31,6 +32,7 @@ def _made(record: Record) -> Marc:
     date = f"s{record.year}    " if record.year and record.year >= 1000 else "nuuuuuuuu"
     fields = [("001", record.source_id)] if record.source_id else []
     fields.append(("008", f"{'':6}{date}xx {'|' * 17}{(languages or ['und'])[0]} d"))
+    # The first name goes in 1XX and the others in 7XX: X10 for a body, and X00 for a person.
     names = [("10", "2 ", n) if is_body(cited(n)) else ("00", "1 ", n) for n in record.authors]
     rows = [
         *(("010", "  ", {"a": lccn}) for lccn in numbers(record, "lccn")[:1]),
@@ -38,7 +40,7 @@ def _made(record: Record) -> Marc:
         *(("022", "  ", {"a": issn}) for issn in numbers(record, "issn")),
         *(("024", "7 ", {"a": doi, "2": "doi"}) for doi in numbers(record, "doi")),
         *(("035", "  ", {"a": f"(OCoLC){number}"}) for number in numbers(record, "oclc")),
-        *(("041", "  ", {"a": code}) for code in languages[1:] and languages),
+        *(("041", "  ", {"a": code}) for code in languages if len(languages) > 1),
         *((f"1{tag}", indicators, {"a": name}) for tag, indicators, name in names[:1]),
         ("245", "10" if names else "00", {"a": record.display_title}),
         ("264", " 1", {"b": record.publisher, "c": str(record.year or "")}),

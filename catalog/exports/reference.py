@@ -1,10 +1,11 @@
 """One record as a page describes it: a reference to copy, and metadata for reference managers."""
 
 import re
+from dataclasses import asdict
 from typing import Any
 from urllib.parse import quote, urlencode
 
-from catalog.exports.parts import cited, details, numbers
+from catalog.exports.citing import cited, locator, numbers
 from catalog.formats.kinds import kind_of
 from catalog.record import Record, opening
 
@@ -28,11 +29,8 @@ _SCHEMA_TYPES = {
     "Data set": "Dataset",
 }
 _RESOLVERS = {"doi": "https://doi.org/", "pmid": "https://pubmed.ncbi.nlm.nih.gov/"}
-
-
-def is_web_address(text: str) -> bool:
-    """Only these become links, so that a record cannot carry a script or a server's path."""
-    return bool(re.fullmatch(r"https?://\S+", text, re.IGNORECASE))
+_WEB_ADDRESS = re.compile(r"https?://\S+", re.IGNORECASE)
+"""Only these become links, so that a record cannot carry a script or a server's path."""
 
 
 def identifier_link(identifier: str) -> str | None:
@@ -42,7 +40,7 @@ def identifier_link(identifier: str) -> str | None:
 
 def source_link(record: Record) -> str | None:
     """The record's own address, or else the one that an identifier resolves to."""
-    if is_web_address(record.url):
+    if _WEB_ADDRESS.fullmatch(record.url):
         return record.url
     return next(filter(None, map(identifier_link, record.identifiers)), None)
 
@@ -52,8 +50,9 @@ def reference(record: Record) -> str:
     authors = "; ".join(map(cited, record.authors[:_AUTHORS_CITED]))
     authors += " et al." if len(record.authors) > _AUTHORS_CITED else ""
     date = f"({record.year or 'n.d.'})"
-    volume, issue, pages = details(record)
-    place = record.publisher, volume + (f"({issue})" if issue else ""), pages.replace("-", "–")
+    within = locator(record)
+    number = within.volume + (f"({within.issue})" if within.issue else "")
+    place = record.publisher, number, within.pages.replace("-", "–")
     title = record.display_title
     parts = [f"{authors} {date}", title] if authors else [f"{title} {date}"]
     parts.append(", ".join(filter(None, place)))
@@ -63,17 +62,16 @@ def reference(record: Record) -> str:
 
 def highwire_tags(record: Record) -> list[tuple[str, str]]:
     """The `citation_` meta tags that Zotero and Google Scholar read."""
-    volume, issue, pages = details(record)
-    first_page, _, last_page = pages.partition("-")
+    within = locator(record)
     tags = [
         ("citation_title", record.display_title),
         *(("citation_author", cited(name)) for name in record.authors),
         ("citation_publication_date", str(record.year or "")),
         (_CONTAINER_TAGS.get(kind_of(record.type).name, "citation_publisher"), record.publisher),
-        ("citation_volume", volume),
-        ("citation_issue", issue),
-        ("citation_firstpage", first_page),
-        ("citation_lastpage", last_page),
+        ("citation_volume", within.volume),
+        ("citation_issue", within.issue),
+        ("citation_firstpage", within.first_page),
+        ("citation_lastpage", within.last_page),
         *((f"citation_{s}", n) for s in ("doi", "isbn", "issn") for n in numbers(record, s)),
         *(("citation_language", code) for code in record.languages[:1]),
         ("citation_keywords", "; ".join(record.subjects)),
@@ -83,14 +81,13 @@ def highwire_tags(record: Record) -> list[tuple[str, str]]:
 
 def coins(record: Record) -> str:
     """An OpenURL context object (Z39.88-2004). What is not part of something else is a book."""
-    volume, issue, pages = details(record)
-    title, within = record.display_title, record.publisher
+    title, host = record.display_title, record.publisher
     format, fields = {
-        "Article": ("journal", {"genre": "article", "atitle": title, "jtitle": within}),
-        "Chapter": ("book", {"genre": "bookitem", "atitle": title, "btitle": within}),
-        "Conference paper": ("book", {"genre": "proceeding", "atitle": title, "btitle": within}),
-    }.get(kind_of(record.type).name, ("book", {"genre": "book", "btitle": title, "pub": within}))
-    fields |= {"date": str(record.year or ""), "volume": volume, "issue": issue, "pages": pages}
+        "Article": ("journal", {"genre": "article", "atitle": title, "jtitle": host}),
+        "Chapter": ("book", {"genre": "bookitem", "atitle": title, "btitle": host}),
+        "Conference paper": ("book", {"genre": "proceeding", "atitle": title, "btitle": host}),
+    }.get(kind_of(record.type).name, ("book", {"genre": "book", "btitle": title, "pub": host}))
+    fields |= {"date": str(record.year or ""), **asdict(locator(record))}
     pairs = [
         ("ctx_ver", "Z39.88-2004"),
         ("rft_val_fmt", f"info:ofi/fmt:kev:mtx:{format}"),

@@ -7,7 +7,7 @@ from typing import Any
 from markupsafe import Markup, escape
 
 from catalog.exports import reference
-from catalog.exports.parts import cited
+from catalog.exports.citing import cited
 from catalog.languages import language_name
 from catalog.record import opening
 from catalog.search.snippets import Piece

@@ -1,19 +1,15 @@
-"""What the writers of citations and of MARC all take from a record."""
+"""A record's names, numbers and pages, in the form that a citation gives them."""
 
-import json
 import re
-from typing import Any
+from dataclasses import dataclass
 
-from catalog.exports.selection import Item
-from catalog.formats import own
 from catalog.formats.crosswalk import plain
 from catalog.record import Record
-from catalog.reports import Reject
 
 _QUALIFIED = re.compile(r"([^,()]+, [^,()\d]+?)(?: \([^()]*\))?(?:, [^,]*\d{3}[^,]*)?")
 _INITIALS_LAST = re.compile(r"([^,]*[a-z]) ((?:[A-Z]\.?-?){1,3})")
 _BODY = re.compile(r"(?i)\b(?:and|of|for|the|university|institute|society|committee)\b|[&()\d]")
-_DETAILS = {
+_LOCATOR_COLUMNS = {
     "volume": ("volume", "vl", "vi"),
     "issue": ("issue", "issuenumber", "is", "ip", "number"),
     "pages": ("pages", "page"),
@@ -22,17 +18,8 @@ _DETAILS = {
 }
 
 
-def note(item: Item, read_back: Record | Reject) -> dict[str, Any]:
-    """`read_back` is what our own reader makes of the entry without its note."""
-    return item.about() | own.remainder(item.record, read_back)
-
-
-def note_text(item: Item, read_back: Record | Reject) -> str:
-    return json.dumps(note(item, read_back), ensure_ascii=False)
-
-
 def cited(name: str) -> str:
-    """ "Austen, Jane" for "Austen, Jane, 1775-1817", and "Yang, Z." for "Yang Z."."""
+    """Gives "Austen, Jane" for "Austen, Jane, 1775-1817", and "Yang, Z." for "Yang Z."."""
     if found := _QUALIFIED.fullmatch(name):
         return found[1]
     found = None if _BODY.search(name) else _INITIALS_LAST.fullmatch(name)
@@ -50,10 +37,27 @@ def numbers(record: Record, scheme: str) -> list[str]:
     return [value for given, _, value in pairs if given == scheme]
 
 
-def details(record: Record) -> tuple[str, str, str]:
-    """Volume, issue and pages, which an import keeps among the columns."""
+@dataclass(frozen=True)
+class Locator:
+    """Where a work stands in its journal or book. What is not known is empty."""
+
+    volume: str
+    issue: str
+    pages: str
+
+    @property
+    def first_page(self) -> str:
+        return self.pages.partition("-")[0]
+
+    @property
+    def last_page(self) -> str:
+        return self.pages.partition("-")[2]
+
+
+def locator(record: Record) -> Locator:
+    """An import keeps these among the columns."""
     columns = {plain(name): " ".join(cell.split()) for name, cell in record.columns.items()}
     volume, issue, pages, *ends = (
-        next(filter(None, map(columns.get, names)), "") for names in _DETAILS.values()
+        next(filter(None, map(columns.get, names)), "") for names in _LOCATOR_COLUMNS.values()
     )
-    return volume, issue, pages.replace("–", "-") or "-".join(filter(None, ends))
+    return Locator(volume, issue, pages.replace("–", "-") or "-".join(filter(None, ends)))
