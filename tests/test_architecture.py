@@ -9,8 +9,8 @@ from support import ROOT, run
 
 _ORDER = """
     errors progress parallel ids arrays record languages reports settings instance formats store
-    index plugin topics snapshot search exports evaluation reader writing library access jobs
-    sample web cli
+    index plugin topics snapshot search exports evaluation reader writing library staff sample
+    web cli
 """
 LAYERS = _ORDER.split()
 

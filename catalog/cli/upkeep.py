@@ -49,12 +49,12 @@ def restore(file: str) -> None:
 @instance_option
 def passwd(off: bool) -> None:
     """Set the password of the staff pages. Everyone is logged out."""
-    from catalog.access import Access
     from catalog.instance import Instance
+    from catalog.staff.access import Access
 
     access = Access(Instance.at(chosen_instance()))
     if off:
-        access.close()
+        access.remove_password()
         tell("The staff pages are off.")
         return
     access.set_password(

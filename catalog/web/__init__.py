@@ -1,4 +1,7 @@
-"""The Flask app. Views only translate; the logic is behind `Catalog`."""
+"""The Flask app. Its views are in `public` and `staff`, and the other modules serve them.
+
+Views only translate; the logic is behind `Catalog`.
+"""
 
 import os
 from functools import cache
@@ -10,19 +13,7 @@ from jinja2 import ChoiceLoader, FileSystemLoader, PrefixLoader
 
 from catalog.library import Catalog
 from catalog.settings import SettingsFile
-from catalog.web import (
-    api,
-    branding,
-    crawling,
-    downloads,
-    errors,
-    formatting,
-    headings,
-    pages,
-    reading,
-    regrouping,
-    staff,
-)
+from catalog.web import errors, formatting, public, reading, regrouping, staff
 from catalog.web.mounting import Mounted
 
 _HEADERS = {
@@ -52,8 +43,7 @@ def create_app(instance: str | os.PathLike[str] | None = None) -> Flask:
     errors.install(app)
     regrouping.install(app)
     staff.install(app)
-    for part in (pages, headings, api, downloads, crawling, branding):
-        app.register_blueprint(part.blueprint)
+    public.install(app)
     app.after_request(_secured)
     return app
 

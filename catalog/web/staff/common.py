@@ -8,8 +8,8 @@ from flask import flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from catalog.errors import CatalogError
-from catalog.jobs import Jobs
 from catalog.library import Catalog
+from catalog.staff.jobs import Jobs
 from catalog.web.reading import library, reader
 
 _PATIENCE = 3

@@ -20,7 +20,7 @@ from flask_limiter.util import get_remote_address
 from flask_login import LoginManager, UserMixin, current_user, login_user, logout_user
 from flask_wtf.csrf import CSRFProtect
 
-from catalog.access import Access
+from catalog.staff.access import Access
 from catalog.web.reading import library
 from catalog.web.staff.jobs import LARGEST_UPLOAD
 

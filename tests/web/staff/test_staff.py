@@ -9,9 +9,9 @@ import time
 
 import pytest
 
-from catalog.access import Access
-from catalog.jobs import Jobs
 from catalog.progress import silent
+from catalog.staff.access import Access
+from catalog.staff.jobs import Jobs
 from catalog.writing.transaction import alone
 from support import records_on, serving, three_subjects
 

@@ -68,7 +68,7 @@ class Jobs:
     def start(self, id: str, title: str, task: str, /, **arguments: object) -> None:
         """Returns when the process has its lock."""
         job = Job(id, title, task, arguments, f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S}")
-        command = [sys.executable, "-P", "-m", "catalog.jobs", str(self.instance.folder)]
+        command = [sys.executable, "-P", "-m", "catalog.staff.jobs", str(self.instance.folder)]
         with (self.instance.jobs / id / "log.txt").open("w") as log:
             process = subprocess.Popen(
                 command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log, text=True

@@ -11,7 +11,7 @@ from catalog.exports import FORMATS
 from catalog.reader import MOST_REGROUPED
 from catalog.record import Record
 from catalog.search.results import Hit
-from catalog.web import downloads
+from catalog.web.public import downloads
 from catalog.web.reading import reader
 from catalog.web.regrouping import regrouped
 from catalog.web.state import PAGE_SIZE, State

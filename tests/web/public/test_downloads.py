@@ -3,7 +3,7 @@ import json
 import pytest
 
 from catalog.exports import FORMATS
-from catalog.web import downloads
+from catalog.web.public import downloads
 from support import configure
 
 GOODREADS = (

@@ -44,7 +44,7 @@ class Access:
         except OSError as error:
             raise CatalogError(f"Cannot write to {folder}: {error.strerror}.") from error
 
-    def close(self) -> None:
+    def remove_password(self) -> None:
         self.instance.secret.unlink(missing_ok=True)
 
     def _read(self) -> dict[str, str]:
