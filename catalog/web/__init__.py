@@ -34,12 +34,13 @@ def create_app(instance: str | os.PathLike[str] | None = None) -> Flask:
     `config["LARGEST_BODY"]`, which is the most that `catalog serve` will read.
     """
     library = Catalog(instance)
+    settings = SettingsFile(library.instance.settings)
     app = Flask(__name__, instance_path=str(library.instance.folder))
     app.config.update(MAX_CONTENT_LENGTH=_SMALL_BODY, LARGEST_BODY=_SMALL_BODY)
-    app.wsgi_app = Mounted(app.wsgi_app, SettingsFile(library.instance.settings))  # type: ignore[method-assign]
+    app.wsgi_app = Mounted(app.wsgi_app, settings)  # type: ignore[method-assign]
     _install_templates(app, library.instance.templates)
     _install_assets(app)
-    reading.install(app, library)
+    reading.install(app, library, settings)
     errors.install(app)
     regrouping.install(app)
     staff.install(app)

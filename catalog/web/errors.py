@@ -1,7 +1,5 @@
 """Errors as pages, or as JSON under /api."""
 
-from contextlib import suppress
-
 from flask import Flask, current_app, jsonify, make_response, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
@@ -9,7 +7,6 @@ from werkzeug.http import HTTP_STATUS_CODES
 
 from catalog.errors import CatalogError, NotFoundError, QueryError
 from catalog.web.forwarding import to_heir
-from catalog.web.reading import reader
 
 
 def install(app: Flask) -> None:
@@ -37,7 +34,4 @@ def _unavailable(error: CatalogError) -> ResponseReturnValue:
 def _answer(status: int, message: str) -> ResponseReturnValue:
     if request.path.startswith("/api/"):
         return jsonify(error=message), status
-    if status < 500:
-        with suppress(CatalogError):
-            reader()
     return render_template("error.html", title=HTTP_STATUS_CODES[status], message=message), status

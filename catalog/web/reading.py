@@ -1,19 +1,20 @@
 """Gives each request one view of the catalog, from its first use to its last."""
 
 from contextlib import ExitStack
-from typing import Any, cast
+from typing import cast
 
 from flask import Flask, current_app, g
 
+from catalog.errors import CatalogError
 from catalog.library import Catalog
 from catalog.reader import Reader
-from catalog.settings import Settings
+from catalog.settings import Settings, SettingsFile
 
 
-def install(app: Flask, catalog: Catalog) -> None:
+def install(app: Flask, catalog: Catalog, settings: SettingsFile) -> None:
     app.extensions["catalog"] = catalog
     app.teardown_request(_release)
-    app.context_processor(_site)
+    app.context_processor(lambda: {"site": _site(settings)})
 
 
 def library() -> Catalog:
@@ -32,6 +33,9 @@ def _release(error: BaseException | None) -> None:
     g.pop("held", ExitStack()).close()
 
 
-def _site() -> dict[str, Any]:
-    """An error page must render even if the catalog cannot be opened."""
-    return {"site": g.reader.settings if "reader" in g else Settings()}
+def _site(settings: SettingsFile) -> Settings:
+    """An error page must render even if the catalog or its settings cannot be read."""
+    try:
+        return reader().settings if "reader" in g else settings.current()
+    except CatalogError:
+        return Settings()

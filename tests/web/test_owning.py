@@ -6,6 +6,7 @@ import pytest
 from lxml import etree, html
 
 from catalog.search import inventory
+from catalog.staff.access import Access
 from support import configure, walk
 
 
@@ -91,3 +92,12 @@ def test_a_documents_file_is_offered_only_when_the_owner_names_its_folder(
     (folder / "2020/peat.html").unlink()
     (folder / "2020/peat.html").symlink_to(tmp_path / "elsewhere")
     assert client.get("/download/files/r1").status_code == 404
+
+
+def test_pages_that_read_no_record_bear_the_owners_name(client, small):
+    configure(small, 'name = "Tarn"')
+    Access(small.instance).set_password("long enough")
+    for path in ("/staff/login", "/nowhere"):
+        assert (
+            html.fromstring(client.get(path).text).find_class("brand")[0].text_content() == "Tarn"
+        )

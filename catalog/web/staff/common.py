@@ -10,13 +10,13 @@ from flask.typing import ResponseReturnValue
 from catalog.errors import CatalogError
 from catalog.library import Catalog
 from catalog.staff.jobs import Jobs
-from catalog.web.reading import library, reader
+from catalog.web.reading import library
 
 _PATIENCE = 3
 
 
 def page(name: str, **context: Any) -> str:
-    return render_template(f"staff/{name}.html", site=reader().settings, **context)
+    return render_template(f"staff/{name}.html", **context)
 
 
 @contextmanager
