@@ -1,5 +1,6 @@
 """JSON for programs. openapi.yaml describes it."""
 
+from collections.abc import Iterable
 from dataclasses import asdict
 from functools import cache
 from pathlib import Path
@@ -9,6 +10,7 @@ import yaml
 from flask import Blueprint, Response, jsonify, request, url_for
 
 from catalog.search.suggestions import Suggestion
+from catalog.topics.views import Topic
 from catalog.web.reading import reader
 from catalog.web.regrouping import regrouped
 from catalog.web.state import MAX_LIMIT, State, whole_number
@@ -43,7 +45,7 @@ def topics() -> Response:
 
 @blueprint.get("/topics/<id>")
 def topic(id: str) -> Response:
-    path = [{"id": step.id, "label": step.label} for step in reader().trail(id)]
+    path = _path(reader().trail(id))
     return jsonify(reader().topic(id, _depth()).as_json() | {"path": path})
 
 
@@ -51,8 +53,7 @@ def topic(id: str) -> Response:
 def record(id: str) -> Response:
     (item,) = reader().select_one(id, public=True)
     placements = [
-        {"path": [{"id": t.id, "label": t.label} for t in found.trail], "words": found.words}
-        for found in reader().placements(id)
+        {"path": _path(found.trail), "words": found.words} for found in reader().placements(id)
     ]
     similar = list(map(asdict, reader().similar(id)))
     return jsonify(item.as_json() | {"placements": placements, "similar": similar})
@@ -66,6 +67,10 @@ def description() -> Response:
 def _depth() -> int:
     """The whole tree of a large catalog is megabytes, so it is given a few levels at a time."""
     return whole_number("depth", 1, 1, MAX_LEVELS)
+
+
+def _path(trail: Iterable[Topic]) -> list[dict[str, str]]:
+    return [{"id": topic.id, "label": topic.label} for topic in trail]
 
 
 def _page_of(suggestion: Suggestion) -> str:

@@ -8,7 +8,7 @@ _Colour = tuple[float, ...]
 _BLACK, _WHITE = (0, 0, 0), (1, 1, 1)
 # With these luminances, links have a contrast above 4.5 on every background in catalog.css.
 _LIGHTEST_ON_PAPER, _DARKEST_AT_NIGHT = 0.11, 0.45
-_MINUTES_KEPT = 5
+_SECONDS_KEPT = 300
 
 blueprint = Blueprint("branding", __name__)
 
@@ -16,7 +16,7 @@ blueprint = Blueprint("branding", __name__)
 @blueprint.get("/logo")
 def logo() -> Response:
     folder, name = library().instance.folder, reader().settings.logo
-    response = send_from_directory(folder, name, max_age=60 * _MINUTES_KEPT)
+    response = send_from_directory(folder, name, max_age=_SECONDS_KEPT)
     # An SVG may style itself, but not run.
     response.headers["Content-Security-Policy"] = (
         "default-src 'none'; style-src 'unsafe-inline'; sandbox"
@@ -28,7 +28,7 @@ def logo() -> Response:
 def own(name: str) -> Response:
     """Styles, fonts and images for the owner's templates, from `static` in the instance folder."""
     folder = library().instance.folder / "static"
-    return send_from_directory(folder, name, max_age=60 * _MINUTES_KEPT)
+    return send_from_directory(folder, name, max_age=_SECONDS_KEPT)
 
 
 @blueprint.get("/theme.css")
@@ -39,7 +39,7 @@ def theme() -> Response:
     light, dark = accents(colour)
     css = f":root {{ --accent-light: {light}; --accent-dark: {dark}; }}\n"
     response = Response(css, mimetype="text/css")
-    response.cache_control.max_age = 60 * _MINUTES_KEPT
+    response.cache_control.max_age = _SECONDS_KEPT
     return response
 
 

@@ -13,7 +13,8 @@ blueprint = Blueprint("crawling", __name__)
 def robots() -> Response:
     """Topics and records are for crawlers. Searches and filters, which have no end, are not."""
     options = *FILTERS, "sort", "zoom", "from"
-    closed = "/search", "/api/", "/download/", *(f"/*{m}{o}=" for o in options for m in "?&")
+    with_options = [f"/*{mark}{option}=" for option in options for mark in "?&"]
+    closed = "/search", "/api/", "/download/", *with_options
     lines = [
         "User-agent: *",
         *(f"Disallow: {request.script_root}{path}" for path in closed),

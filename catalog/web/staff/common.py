@@ -40,8 +40,8 @@ def start(job: str, title: str, task: str, /, **arguments: object) -> ResponseRe
     return redirect(url_for("staff.jobs.job", id=job), 303)
 
 
-def whole_number(name: str) -> int | None:
-    """A form's field, which may be blank."""
+def form_number(name: str) -> int | None:
+    """The whole number in a form's field, or None if that is blank."""
     text = request.form.get(name, "").strip()
     try:
         return int(text) if text else None

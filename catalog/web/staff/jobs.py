@@ -24,13 +24,11 @@ def upload() -> ResponseReturnValue:
     files = [file for file in request.files.getlist("files") if file.filename]
     if not files:
         raise CatalogError("Choose one or more files to upload.")
-    lines = filter(str.strip, request.form.get("columns", "").splitlines())
-    columns = {name.strip(): to.strip() for name, _, to in (n.rpartition("=") for n in lines)}
+    columns = _columns(request.form.get("columns", ""))
     id, paths = jobs().new(), []
     for number, file in enumerate(files):
         # The name tells the format and the source, so it is kept, in a folder of its own.
-        name = re.sub(r"[^\w .()-]", "_", file.filename or "")[-60:].strip(". ") or "upload"
-        paths.append(path := jobs().uploads(id) / str(number) / name)
+        paths.append(path := jobs().uploads(id) / str(number) / _safe_name(file.filename or ""))
         path.parent.mkdir()
         file.save(path)
     title = f"Import {paths[0].name}" + (f" and {len(paths) - 1} more" if paths[1:] else "")
@@ -41,3 +39,14 @@ def upload() -> ResponseReturnValue:
 @blueprint.get("/jobs/<id>")
 def job(id: str) -> str:
     return page("job", job=jobs().get(id))
+
+
+def _columns(typed: str) -> dict[str, str]:
+    """From lines such as `Werk=title`."""
+    pairs = (line.rpartition("=") for line in typed.splitlines() if line.strip())
+    return {column.strip(): field.strip() for column, _, field in pairs}
+
+
+def _safe_name(given: str) -> str:
+    """Werkzeug's `secure_filename` would drop every letter beyond ASCII."""
+    return re.sub(r"[^\w .()-]", "_", given)[-60:].strip(". ") or "upload"

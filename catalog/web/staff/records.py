@@ -40,8 +40,7 @@ def correct(id: str) -> ResponseReturnValue:
     changed = {
         name: request.form[name]
         for name, was in _as_typed(reader().whole_record(id)).items()
-        if request.form.get(name, was).split() != was.split()
-        or (name in LIST_FIELDS and request.form.get(name, was).splitlines() != was.splitlines())
+        if _differs(name, request.form.get(name, was), was)
     }
     if not changed:
         return done("Nothing was changed.", ".record", id=id)
@@ -69,6 +68,12 @@ def reinstate(id: str) -> ResponseReturnValue:
     with writer() as catalog:
         catalog.reinstate(id)
     return done(f"Reinstated {id}.", ".record", id=id)
+
+
+def _differs(name: str, typed: str, was: str) -> bool:
+    """Browsers rewrite line ends, so white space counts only where it parts a list's values."""
+    parts = str.splitlines if name in LIST_FIELDS else str.split
+    return parts(typed) != parts(was)
 
 
 def _as_typed(record: Record) -> dict[str, str]:

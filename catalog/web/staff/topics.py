@@ -6,7 +6,7 @@ from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from catalog.web.reading import library, reader
-from catalog.web.staff.common import done, jobs, page, start, whole_number, writer
+from catalog.web.staff.common import done, form_number, jobs, page, start, writer
 
 if TYPE_CHECKING:
     from catalog.writing.edits import Outcome
@@ -56,7 +56,8 @@ def merge(id: str) -> ResponseReturnValue:
 
 @blueprint.post("/<id>/split")
 def split(id: str) -> ResponseReturnValue:
-    title, parts = f"Split {reader().topic(id, 0, hidden=True).label}", whole_number("parts")
+    title = f"Split {reader().topic(id, 0, hidden=True).label}"
+    parts = form_number("parts")
     return start(jobs().new(), title, "split", id=id, parts=2 if parts is None else parts)
 
 

@@ -4,7 +4,7 @@ from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from catalog.web.reading import library, reader
-from catalog.web.staff.common import jobs, page, start, whole_number
+from catalog.web.staff.common import form_number, jobs, page, start
 
 blueprint = Blueprint("trees", __name__, url_prefix="/trees")
 
@@ -31,9 +31,13 @@ def overview() -> str:
 def build() -> ResponseReturnValue:
     """From the browser a tree is always a preview first."""
     algorithm = request.form["algorithm"]
-    given = {k[4:]: value for k, value in request.form.items() if k.startswith("set.") and value}
+    given = {
+        name.removeprefix("set."): value
+        for name, value in request.form.items()
+        if name.startswith("set.") and value
+    }
     recipe = {
-        name: n for name in ("topics", "depth", "seed") if (n := whole_number(name)) is not None
+        name: n for name in ("topics", "depth", "seed") if (n := form_number(name)) is not None
     }
     title = f"Find topics with {algorithm}"
     return start(jobs().new(), title, "preview", algorithm=algorithm, settings=given, **recipe)

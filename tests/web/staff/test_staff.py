@@ -77,11 +77,17 @@ def test_guessing_is_limited(staff):
     assert post(staff, "/staff/login", password=PASSWORD).status_code == 429
 
 
+def test_one_record_is_counted_in_the_singular(staff, small):
+    small.remove(*(f"r{number}" for number in range(2, 37)))
+    assert "1 record in 1 topic," in staff.get("/staff/").text
+    assert "· 1 record ·" in staff.get(f"/staff/topics/{small.topics()[0].id}").text
+
+
 def test_an_upload_is_reported_and_a_large_one_refused(staff, small, monkeypatch):
     table = "Werk,Shelf mark of ours\n" + "".join(f"Moss {n} {'x' * 900},B\n" for n in range(99))
     file = io.BytesIO(table.encode()), "../../moss.csv"
     page = ended(staff, post(staff, "/staff/upload", files=file, columns="Werk=title"))
-    assert "99 added" in page and "Kept private: Shelf mark of ours" in page
+    assert "Read as CSV or TSV: 99 added" in page and "Kept private: Shelf mark of ours" in page
     monkeypatch.setattr("catalog.web.staff.gate.LARGEST_UPLOAD", 1000)
     assert post(staff, "/staff/upload", files=(io.BytesIO(b"x" * 2000), "a.txt")).status_code == 413
 
