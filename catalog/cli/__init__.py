@@ -13,7 +13,8 @@ from catalog.cli import (
     trees,
     upkeep,
 )
-from catalog.cli.common import CatalogGroup, instance_option
+from catalog.cli.options import instance_option
+from catalog.cli.output import CatalogGroup
 
 
 @click.group(cls=CatalogGroup, context_settings={"help_option_names": ["-h", "--help"]})
@@ -30,7 +31,7 @@ for command in (
     serving.demo,
     adding.add,
     adding.duplicates,
-    upkeep.correct,
+    records.correct,
     records.remove,
     topics.cluster,
     topics.topics,
@@ -45,7 +46,7 @@ for command in (
     algorithms.algorithms,
     algorithms.install,
     algorithms.uninstall,
-    records.status,
+    upkeep.status,
     upkeep.backup,
     upkeep.restore,
     upkeep.passwd,

@@ -6,16 +6,13 @@ from typing import Any
 
 import click
 
-from catalog.cli.common import (
-    counted,
+from catalog.cli.options import (
     instance_option,
     json_option,
     open_catalog,
     scheduler_option,
-    show,
-    show_json,
-    tell,
 )
+from catalog.cli.output import counted, show, show_json, tell
 from catalog.record import STANDARD_FIELDS, opening
 from catalog.reports import Duplicate, FileReport, ImportReport, Preview
 

@@ -1,36 +1,19 @@
 """Commands that list, install and remove clustering algorithms."""
 
-import os
-import sys
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, redirect_stdout
+from collections.abc import Iterable
 from textwrap import fill
 from typing import TYPE_CHECKING
 
 import click
 
-from catalog.cli.common import instance_option, json_option, show, show_json, tell
+from catalog.cli.options import instance_option, json_option
+from catalog.cli.output import plugins_print_to_stderr, show, show_json, tell
 
 if TYPE_CHECKING:
     from catalog.plugin.parameters import Parameter
     from catalog.plugin.registry import Plugin
 
-_STDOUT, _STDERR = 1, 2
 _WIDTH = 96
-
-
-@contextmanager
-def plugins_print_to_stderr() -> Iterator[None]:
-    """Keeps stdout for the result, whatever a plugin prints or a program that it starts."""
-    kept = os.dup(_STDOUT)
-    os.dup2(_STDERR, _STDOUT)
-    try:
-        with redirect_stdout(sys.stderr):
-            yield
-    finally:
-        sys.stdout.flush()
-        os.dup2(kept, _STDOUT)
-        os.close(kept)
 
 
 @click.command()

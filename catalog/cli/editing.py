@@ -7,8 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from catalog.cli.algorithms import plugins_print_to_stderr
-from catalog.cli.common import instance_option, json_option, open_catalog, show, show_json, tell
+from catalog.cli.options import (
+    instance_option,
+    json_option,
+    open_catalog,
+)
+from catalog.cli.output import plugins_print_to_stderr, show, show_json, tell
 
 if TYPE_CHECKING:
     from catalog.topics.changes import Edit

@@ -5,17 +5,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from catalog.cli.algorithms import plugins_print_to_stderr
-from catalog.cli.common import (
-    counted,
+from catalog.cli.options import (
     instance_option,
     json_option,
     open_catalog,
-    show,
-    show_json,
-    tell,
+    read_settings,
+    recipe_options,
 )
-from catalog.cli.topics import read_settings, recipe_options
+from catalog.cli.output import counted, plugins_print_to_stderr, show, show_json, tell
 from catalog.errors import CatalogError
 
 if TYPE_CHECKING:

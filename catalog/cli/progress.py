@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
 
+from catalog.cli.output import tell
 from catalog.progress import Progress
 
 _QUIET_SECONDS = 2
@@ -28,7 +29,7 @@ def _lines() -> Progress:
         nonlocal last
         if stage != last and time.monotonic() > quiet_until:
             last = stage
-            print(f"{stage}...", file=sys.stderr)
+            tell(f"{stage}...")
 
     return report
 
@@ -49,12 +50,12 @@ def _bar() -> Iterator[Progress]:
     ) as bar:
 
         def report(stage: str, done: float | None) -> None:
-            if [(task.description, task.total is None) for task in bar.tasks] != [
-                (stage, done is None)
-            ]:
+            # Rich cannot take a task's total away, so each change starts a new task.
+            total = None if done is None else 1
+            if [(task.description, task.total) for task in bar.tasks] != [(stage, total)]:
                 for task in bar.task_ids:
                     bar.remove_task(task)
-                bar.add_task(stage, total=None if done is None else 1)
+                bar.add_task(stage, total=total)
             bar.update(bar.task_ids[0], completed=done)
 
         yield report

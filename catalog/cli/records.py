@@ -1,19 +1,33 @@
-"""Commands that withdraw records, export them, and count them."""
+"""Commands that correct, withdraw and export records."""
 
 import sys
 
 import click
 
-from catalog.cli.common import (
-    counted,
+from catalog.cli.options import (
     instance_option,
     json_option,
     open_catalog,
-    show,
-    show_json,
-    tell,
 )
+from catalog.cli.output import counted, show_json, tell
 from catalog.exports import FORMATS
+
+
+@click.command()
+@click.argument("id")
+@click.argument("pairs", nargs=-1, metavar="FIELD=VALUE...")
+@click.option("--undo", is_flag=True, help="Go back to the record as it was imported.")
+@instance_option
+def correct(id: str, pairs: tuple[str, ...], undo: bool) -> None:
+    """Correct a record, on top of later imports too. Repeat a field to make a list."""
+    if undo == bool(pairs) or not all("=" in pair for pair in pairs):
+        raise click.UsageError("Give either FIELD=VALUE, as in year=1851, or --undo.")
+    fields: dict[str, list[str]] = {}
+    for name, _, value in (pair.partition("=") for pair in pairs):
+        fields.setdefault(name, []).append(value)
+    with open_catalog() as library:
+        library.correct(id, None if undo else fields)
+    tell(f"{id} is as it was imported." if undo else f"Corrected {id}.")
 
 
 @click.command()
@@ -44,25 +58,3 @@ def export(format: str, query: str, topic: str | None, public: bool) -> None:
         for text in library.export_text(format, query, topic=topic, public=public):
             out.write(text.encode())
     out.flush()
-
-
-@click.command()
-@json_option
-@instance_option
-def status(as_json: bool) -> None:
-    """Say what the catalog holds."""
-    with open_catalog() as library:
-        now = library.status()
-    if as_json:
-        show_json(now.as_json())
-        return
-    show(f"Folder    {library.instance.folder}")
-    show(f"Records   {now.records:,}, and {now.withdrawn:,} withdrawn")
-    show(f"Sources   {', '.join(now.sources) or 'none'}")
-    show(f"Index     {now.index or 'none'}")
-    built = f", found by {now.algorithm} at {now.clustered} UTC" if now.algorithm else ""
-    show(f"Topics    {now.topics:,}{built}")
-    show(f"Unsorted  {counted(now.unsorted, 'record')}")
-    show(f"Drift     {now.drift:.0%} of the records added or withdrawn since the topics were found")
-    if now.should_cluster:
-        show("The topics are missing or out of date. To find them: catalog cluster")

@@ -6,7 +6,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from catalog.cli.common import counted, instance_option, json_option, open_catalog, show, show_json
+from catalog.cli.options import (
+    instance_option,
+    json_option,
+    open_catalog,
+)
+from catalog.cli.output import counted, show, show_json
 from catalog.errors import QueryError
 from catalog.record import opening
 

@@ -8,7 +8,11 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from catalog.cli.common import counted, instance_option, open_catalog, tell
+from catalog.cli.options import (
+    instance_option,
+    open_catalog,
+)
+from catalog.cli.output import counted, tell
 from catalog.errors import CatalogError
 
 host_option = click.option(

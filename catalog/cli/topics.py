@@ -1,55 +1,24 @@
 """Commands that build and show the tree."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import click
 
 from catalog.cli import editing
-from catalog.cli.algorithms import plugins_print_to_stderr
-from catalog.cli.common import (
-    CatalogGroup,
-    counted,
+from catalog.cli.options import (
     instance_option,
     json_option,
     open_catalog,
+    read_settings,
+    recipe_options,
     scheduler_option,
-    show,
-    show_json,
-    tell,
 )
+from catalog.cli.output import CatalogGroup, counted, plugins_print_to_stderr, show, show_json, tell
 from catalog.cli.trees import tell_of_changes
-from catalog.errors import PluginError
 
 if TYPE_CHECKING:
     from catalog.topics.views import Topic
-
-
-def recipe_options(command: Callable[..., None]) -> Callable[..., None]:
-    """The options that shape a tree, whichever algorithm builds it."""
-    options = (
-        click.option(
-            "--topics", "count", type=int, metavar="N", help="Top topics. Default: from the data."
-        ),
-        click.option(
-            "--depth", type=int, metavar="D", help="Most levels. Default: as many as needed."
-        ),
-        click.option("--set", "pairs", multiple=True, metavar="KEY=VALUE", help="A parameter."),
-        click.option(
-            "--seed", type=int, default=0, metavar="S", help="Another seed, another tree."
-        ),
-    )
-    for option in reversed(options):
-        command = option(command)
-    return command
-
-
-def read_settings(pairs: Sequence[str]) -> dict[str, str]:
-    """The values of `--set`."""
-    for pair in pairs:
-        if "=" not in pair:
-            raise PluginError(f"--set takes KEY=VALUE, not {pair!r}.")
-    return {key.strip(): value for key, _, value in (pair.partition("=") for pair in pairs)}
 
 
 @click.command()

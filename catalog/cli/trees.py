@@ -5,16 +5,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from catalog.cli.common import (
-    counted,
+from catalog.cli.editing import tell_of_lapses
+from catalog.cli.options import (
     instance_option,
     json_option,
     open_catalog,
-    show,
-    show_json,
-    tell,
 )
-from catalog.cli.editing import tell_of_lapses
+from catalog.cli.output import counted, show, show_json, tell
 
 if TYPE_CHECKING:
     from catalog.topics.changes import Changes

@@ -41,17 +41,18 @@ def test_the_option_outranks_the_variable_which_outranks_the_working_folder(smal
         return json.loads(run(*arguments, "--json", cwd=tmp_path, **options).stdout)["records"]
 
     folder, nowhere = small.instance.folder, tmp_path / "nowhere"
-    assert (
-        records("status", env={k: v for k, v in os.environ.items() if k != "CATALOG_INSTANCE"})
-        == 36
-    )
+    unset = {name: value for name, value in os.environ.items() if name != "CATALOG_INSTANCE"}
+    assert records("status", env=unset) == 36
     assert records("status", instance=nowhere) == 0
     assert records("--instance", folder, "status", instance=nowhere) == 36
     assert records("status", "--instance", folder, instance=nowhere) == 36
 
 
-def test_a_title_cannot_steer_the_terminal(library):
-    library.add(titled("Bees \x1b]0;owned\x07 of Kent"))
-    printed = run("search", "bees", instance=library.instance.folder).stdout
-    assert "of Kent" in printed
-    assert "\x1b" not in printed
+def test_no_control_character_reaches_the_terminal(library, tmp_path):
+    """An import cleans a record's text, but not the name of its file."""
+    library.add(titled("Bees \x1b]0;a title\x07 of Kent"))
+    here, path = library.instance.folder, tmp_path / "wasps\x07.csv"
+    assert "Bees ]0;a title of Kent" in run("search", "bees", instance=here).stdout
+    assert "wasps\ufffd.csv: No such file" in run("add", path, instance=here).stderr
+    path.write_text("title,year\nWasps,1990\n")
+    assert "wasps\ufffd.csv: 1 added" in run("add", path, instance=here).stderr

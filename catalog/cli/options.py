@@ -1,31 +1,16 @@
-"""What the commands share. Results go to stdout, and progress and messages to stderr."""
+"""The options that several commands take, and the catalog that `--instance` names."""
 
-import json
-import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
 from catalog.cli.progress import progress_bar
-from catalog.errors import CatalogError
+from catalog.errors import PluginError
 
 if TYPE_CHECKING:
     from catalog.library import Catalog
-
-_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
-
-
-class CatalogGroup(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)
-
-    def invoke(self, ctx: click.Context) -> Any:
-        try:
-            return super().invoke(ctx)
-        except CatalogError as error:
-            raise click.ClickException(_printable(str(error))) from error
 
 
 def _remember_instance(context: click.Context, option: click.Parameter, folder: str | None) -> None:
@@ -72,22 +57,28 @@ def open_catalog(folder: str | None = None) -> Iterator["Catalog"]:
         yield library
 
 
-def show(text: str = "") -> None:
-    click.echo(_printable(text))
+def recipe_options(command: Callable[..., None]) -> Callable[..., None]:
+    """The options that shape a tree, whichever algorithm builds it."""
+    options = (
+        click.option(
+            "--topics", "count", type=int, metavar="N", help="Top topics. Default: from the data."
+        ),
+        click.option(
+            "--depth", type=int, metavar="D", help="Most levels. Default: as many as needed."
+        ),
+        click.option("--set", "pairs", multiple=True, metavar="KEY=VALUE", help="A parameter."),
+        click.option(
+            "--seed", type=int, default=0, metavar="S", help="Another seed, another tree."
+        ),
+    )
+    for option in reversed(options):
+        command = option(command)
+    return command
 
 
-def show_json(result: object) -> None:
-    click.echo(json.dumps(result, indent=2))
-
-
-def tell(message: str) -> None:
-    click.echo(_printable(message), err=True)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def _printable(text: str) -> str:
-    """A record's text must not be able to steer the terminal."""
-    return _CONTROL_CHARACTERS.sub("\ufffd", text)
+def read_settings(pairs: Sequence[str]) -> dict[str, str]:
+    """The values of `--set`."""
+    for pair in pairs:
+        if "=" not in pair:
+            raise PluginError(f"--set takes KEY=VALUE, not {pair!r}.")
+    return {key.strip(): value for key, _, value in (pair.partition("=") for pair in pairs)}

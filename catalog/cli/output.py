@@ -1,0 +1,64 @@
+"""Results go to stdout, and messages and errors to stderr."""
+
+import json
+import os
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from typing import Any
+
+import click
+
+from catalog.errors import CatalogError
+
+_STDOUT, _STDERR = 1, 2
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+class CatalogGroup(click.Group):
+    """Lists its commands in the order given, and ends on a `CatalogError` with one line."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except CatalogError as error:
+            raise click.ClickException(_printable(str(error))) from error
+
+
+def show(text: str = "") -> None:
+    click.echo(_printable(text))
+
+
+def show_json(result: object) -> None:
+    click.echo(json.dumps(result, indent=2))
+
+
+def tell(message: str) -> None:
+    click.echo(_printable(message), err=True)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+@contextmanager
+def plugins_print_to_stderr() -> Iterator[None]:
+    """Keeps stdout for the result, whatever a plugin prints or a program that it starts."""
+    kept = os.dup(_STDOUT)
+    os.dup2(_STDERR, _STDOUT)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        sys.stdout.flush()
+        os.dup2(kept, _STDOUT)
+        os.close(kept)
+
+
+def _printable(text: str) -> str:
+    """A record's text must not be able to steer the terminal."""
+    return _CONTROL_CHARACTERS.sub("\ufffd", text)
