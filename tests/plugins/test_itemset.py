@@ -11,13 +11,7 @@ from catalog_plugins.itemset.hierarchy import build_forest
 from catalog_plugins.itemset.mining import frequent_terms, mine
 from catalog_plugins.itemset.scoring import Scorer, mutual
 from matrices import corpus_of, count_tables, matrix_of, planted, rng, sets_matrix
-from support import titled
-
-
-def walk(clusters):
-    for cluster in clusters:
-        yield cluster
-        yield from walk(cluster.children)
+from support import titled, walk
 
 
 @given(table=count_tables, fewest=st.integers(1, 5))

@@ -51,9 +51,8 @@ class Itemset:
 
     def split(self, corpus: Corpus, k: int, rng: np.random.Generator) -> list[Cluster]:
         if self.paper:
-            return replace(self, paper=False, terms=0, merging="score", settle=0).split(
-                corpus, k, rng
-            )
+            published = replace(self, paper=False, terms=0, merging="score", settle=0)
+            return published.split(corpus, k, rng)
         weights = heaviest_terms(corpus.weights, self.terms) if self.terms else corpus.weights
         most = _MOST_ITEMS if self.support else min(_MOST_ITEMS, _ITEMS_PER_CLUSTER * k)
         columns, fewest = frequent_terms(weights, self.support, most)
@@ -74,6 +73,7 @@ class Itemset:
 
 
 def _regrouped(forest: Sequence[Node], group_of_item: Ints) -> list[list[Node]]:
+    """The trees of the forest, in the groups that their items had settled in."""
     groups: dict[int, list[Node]] = {}
     for node in forest:
         groups.setdefault(group_of_item[node.label[0]], []).append(node)

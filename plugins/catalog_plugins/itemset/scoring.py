@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from catalog.plugin import Floats, Ints, Matrix, presence, with_data
+from catalog.plugin import Floats, Ints, Matrix, presence
 
 _TIE = 1 - 1e-6
 """A score this near the best differs from it only by rounding."""
@@ -46,13 +46,18 @@ class Scorer:
         gains = Matrix(values + self.global_support)
         scores = Matrix((self.weights @ gains.T) * members.T)
         scores.sort_indices()
-        sizes = np.diff(scores.indptr)
-        starts = scores.indptr[:-1][sizes > 0]
-        highest = np.repeat(np.maximum.reduceat(scores.data, starts), sizes[sizes > 0])
-        winners = with_data(scores, np.where(scores.data >= highest * _TIE, scores.indices, -1))
-        best = np.full(len(sizes), -1)
-        best[sizes > 0] = np.maximum.reduceat(winners.data, starts)
-        return best
+        return _last_highest(scores)
+
+
+def _last_highest(scores: Matrix) -> Ints:
+    """For each row, the last column with its highest score, or -1 if the row is empty."""
+    sizes = np.diff(scores.indptr)
+    starts = scores.indptr[:-1][sizes > 0]
+    highest = np.repeat(np.maximum.reduceat(scores.data, starts), sizes[sizes > 0])
+    winners = np.where(scores.data >= highest * _TIE, scores.indices, -1)
+    best = np.full(len(sizes), -1)
+    best[sizes > 0] = np.maximum.reduceat(winners, starts)
+    return best
 
 
 def mutual(one_way: Floats, other_way: Floats) -> Floats:

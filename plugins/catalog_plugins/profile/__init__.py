@@ -69,9 +69,10 @@ class Profile:
 
     def split(self, corpus: Corpus, k: int, rng: np.random.Generator) -> list[Cluster]:
         if self.paper:
-            return replace(
-                self, paper=False, concepts=0, nucleus=4, guarded=False, revive=False
-            ).split(corpus, k, rng)
+            published = replace(
+                self, paper=False, concepts=0, nucleus=_PAPER_NUCLEUS, guarded=False, revive=False
+            )
+            return published.split(corpus, k, rng)
         if not len(corpus.filled):
             return []
         result = self.classify(corpus, k, rng)

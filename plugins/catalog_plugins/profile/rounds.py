@@ -102,13 +102,16 @@ class Classifier:
             yield (result := self.assign(scores, homes, cutoff))
             homes, members = result.homes, result.members
             proposed = self.scores(self.profiles(members))
-            gains = np.sum(proposed, axis=0, where=members, dtype=np.float64) > np.sum(
-                scores, axis=0, where=members, dtype=np.float64
-            )
+            gains = _totals(proposed, members) > _totals(scores, members)
             renewed = np.where(gains, proposed, scores) * survivors(members)
             if np.array_equal(renewed, scores):
                 return
             scores = renewed
+
+
+def _totals(scores: Floats, members: Mask) -> Floats:
+    """For each cluster, the sum of its members' scores."""
+    return np.asarray(np.sum(scores, axis=0, where=members, dtype=np.float64))
 
 
 def survivors(members: Mask) -> Mask:

@@ -19,6 +19,8 @@ from catalog.plugin import (
 _DIMENSIONS_PER_CLUSTER = 6
 _MOST_DIMENSIONS = 300
 _STARTS = 5
+_OWN_COSINE = 1.001
+"""A record's cosine with itself, and room for rounding."""
 _ANCHOR = 10
 """Embeddings are better witnesses than a reduced word space, so records keep closer to them."""
 
@@ -43,7 +45,7 @@ class Semantic:
         meanings = unit_rows(meanings - meanings.mean(axis=0))
         words = corpus.reduced(min(_DIMENSIONS_PER_CLUSTER * k, _MOST_DIMENSIONS))
         # The words of a record that shares none with any other are only noise.
-        shares_a_word = corpus.tfidf @ corpus.tfidf.sum(axis=0) > 1.001
+        shares_a_word = corpus.tfidf @ corpus.tfidf.sum(axis=0) > _OWN_COSINE
         joined: Floats = np.hstack([meanings, self.words * words * shares_a_word[:, None]])
         vectors = unit_rows(joined)
         rough = merged_kmeans(vectors, crowding_weights(corpus.tfidf), k, rng, _STARTS)
