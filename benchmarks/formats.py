@@ -34,6 +34,7 @@ from lxml import etree, html
 from markdown_it import MarkdownIt
 from python_calamine import CalamineWorkbook
 
+from benchmarks.clustering.study import markdown
 from benchmarks.corpora import add_data_option
 from catalog.formats.walking import Reading, Walker
 from catalog.record import Record
@@ -245,32 +246,33 @@ def peak_megabytes(path: Path) -> float:
     return int(subprocess.check_output([sys.executable, "-c", code, path])) / 1000
 
 
+def speeds(data: Path, folder: Path) -> Iterator[list[str]]:
+    for number, (name, case) in enumerate(CASES.items()):
+        case.make(path := folder / str(number), data, case.copies)
+        rounds = [(seconds(read, path), seconds(case.parse, path)) for _ in range(ROUNDS)]
+        count, (ours, theirs) = read(path), map(min, zip(*rounds, strict=True))
+        rates = f"{count / ours:,.0f}", case.library, f"{count / theirs:,.0f}"
+        yield [name, *rates, f"{ours / theirs:.1f}"]
+
+
+def memories(data: Path, folder: Path) -> Iterator[list[str]]:
+    for name in ("MARC, UTF-8", "MARCXML", "CSV"):
+        cells = [name]
+        for times in (1, 10):
+            CASES[name].make(path := folder / "large", data, times * CASES[name].copies)
+            cells += [f"{path.stat().st_size / 1e6:.0f} MB", f"{peak_megabytes(path):.0f} MB"]
+        yield cells
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_data_option(parser)
     data = parser.parse_args().data
     with tempfile.TemporaryDirectory() as folder:
-        print(
-            "| Format | Records a second | Library | Alone | Times as long |\n" + "| --- " * 5 + "|"
-        )
-        for number, (name, case) in enumerate(CASES.items()):
-            case.make(path := Path(folder, str(number)), data, case.copies)
-            rounds = [(seconds(read, path), seconds(case.parse, path)) for _ in range(ROUNDS)]
-            count, (ours, theirs) = read(path), map(min, zip(*rounds, strict=True))
-            rates = f"{count / ours:,.0f} | {case.library} | {count / theirs:,.0f}"
-            print(f"| {name} | {rates} | {ours / theirs:.1f} |", flush=True)
-
-        print(
-            "\n| Format | File | Peak memory | Ten times the file | Peak memory |\n"
-            + "| --- " * 5
-            + "|"
-        )
-        for name in ("MARC, UTF-8", "MARCXML", "CSV"):
-            cells = [name]
-            for times in (1, 10):
-                CASES[name].make(path := Path(folder, "large"), data, times * CASES[name].copies)
-                cells += [f"{path.stat().st_size / 1e6:.0f} MB", f"{peak_megabytes(path):.0f} MB"]
-            print(f"| {' | '.join(cells)} |", flush=True)
+        heads = ["Format", "Records a second", "Library", "Alone", "Times as long"]
+        print(markdown(heads, speeds(data, Path(folder))), end="\n\n", flush=True)
+        heads = ["Format", "File", "Peak memory", "Ten times the file", "Peak memory"]
+        print(markdown(heads, memories(data, Path(folder))))
 
 
 if __name__ == "__main__":

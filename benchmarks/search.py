@@ -3,6 +3,7 @@
 import argparse
 import random
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
@@ -39,10 +40,19 @@ def main() -> None:
         cranfield, cisi, adi = (scores[name][way] for name in COLLECTIONS)
         rows.append([way, *(f"{n:.3f}" for n in (cranfield, cisi, (cranfield + cisi) / 2, adi))])
     print(markdown(["nDCG@10", "Cranfield", "CISI", "Mean of the two", "ADI"], rows), "\n")
-    heads = ["Title first", "Default", "`--any`", "bm25s"]
-    print(markdown(heads, _known_items(options.data / "large")))
+    rows = []
+    for name, pattern in LARGE.items():
+        shares = _known_items(sorted((options.data / "large").glob(pattern)))
+        rows.append([name, *(f"{share:.1%}" for share in shares)])
+    print(markdown(["Title first", "Default", "`--any`", "bm25s"], rows))
     if options.plot:
         _plot({name: _curves(folders[name]) for name in COLLECTIONS[:2]}, scores, options.plot)
+
+
+@contextmanager
+def _empty_catalog() -> Iterator[Catalog]:
+    with TemporaryDirectory() as instance, Catalog(instance) as library:
+        yield library
 
 
 def _bm25s(rows: Sequence[Row]) -> Callable[[str], list[Row]]:
@@ -81,7 +91,7 @@ def _judged(folder: Path) -> dict[str, float]:
         "`--any --scan 0.1`": {"any": True, "scan": 0.1},
         "Default: matches, then near misses": {},
     }
-    with TemporaryDirectory() as instance, Catalog(instance) as library:
+    with _empty_catalog() as library:
         library.add(folder / "docs.jsonl.gz", cluster=False)
         peer = _bm25s(list(library.export()))
         runs = []
@@ -92,26 +102,27 @@ def _judged(folder: Path) -> dict[str, float]:
     return {"bm25s": theirs} | {way: fmean(run[way] for run in runs) for way in ways}
 
 
-def _known_items(folder: Path) -> Iterator[list[str]]:
-    for name, pattern in LARGE.items():
-        with TemporaryDirectory() as instance, Catalog(instance) as library:
-            library.add(*sorted(folder.glob(pattern)))
-            rows = list(library.export())
-            titles, peer = [row["title"] for row in random.sample(rows, _TITLES)], _bm25s(rows)
-            firsts = [
-                *(
-                    [[hit.title for hit in library.search(t, 1, any=a).hits] for t in titles]
-                    for a in (False, True)
-                ),
-                [[peer(title)[0]["title"]] for title in titles],
-            ]
-        shares = (fmean(f == [t] for f, t in zip(found, titles, strict=True)) for found in firsts)
-        yield [name, *(f"{share:.1%}" for share in shares)]
+def _known_items(files: Sequence[Path]) -> list[float]:
+    """How often a search for a whole title puts that title first: by default, `--any` and bm25s."""
+    with _empty_catalog() as library:
+        library.add(*files)
+        rows = list(library.export())
+        titles = [row["title"] for row in random.Random(0).sample(rows, _TITLES)]
+        peer = _bm25s(rows)
+
+        def ours(title: str, any: bool) -> bool:
+            return [hit.title for hit in library.search(title, 1, any=any).hits] == [title]
+
+        return [
+            fmean(ours(title, any=False) for title in titles),
+            fmean(ours(title, any=True) for title in titles),
+            fmean(peer(title)[0]["title"] == title for title in titles),
+        ]
 
 
 def _curves(folder: Path) -> dict[str, list[Retrieval]]:
     curves = {}
-    with TemporaryDirectory() as instance, Catalog(instance) as library:
+    with _empty_catalog() as library:
         library.add(folder / "docs.jsonl.gz", cluster=False)
         for algorithm in PLOTTED:
             library.cluster(algorithm)
@@ -126,8 +137,9 @@ def _plot(
     scores: Mapping[str, Mapping[str, float]],
     path: Path,
 ) -> None:
-    from matplotlib import rc_context
     from matplotlib.figure import Figure
+
+    from benchmarks.plotting import save
 
     measures = {
         "ndcg_at_10": "nDCG@10",
@@ -147,14 +159,12 @@ def _plot(
                 xscale="log", ylim=(0, 1.15 * axes.get_ylim()[1]), title=f"{collection}: {label}"
             )
             axes.set_xticks(retrieval.SCANS, [f"{scan:.0%}" for scan in retrieval.SCANS])
-            axes.spines[["top", "right"]].set_visible(False)
         row[0].axhline(
             scores[collection]["bm25s"], color="grey", linestyle=":", label="bm25s, all records"
         )
     grid[0, 0].legend(frameon=False)
     figure.supxlabel("Share of the records scanned")
-    with rc_context({"svg.fonttype": "none", "svg.hashsalt": "catalog"}):
-        figure.savefig(path, metadata={"Date": None})
+    save(figure, path)
 
 
 if __name__ == "__main__":

@@ -50,8 +50,9 @@ def _catalog(instance: Path, *arguments: str) -> Cost:
 
 
 def _plot(sizes: Sequence[int], costs: Mapping[str, Sequence[Cost]], path: Path) -> None:
-    from matplotlib import rc_context
     from matplotlib.figure import Figure
+
+    from benchmarks.plotting import save
 
     figure = Figure(figsize=(6.4, 3.8), layout="constrained")
     axes = figure.subplots()
@@ -59,7 +60,5 @@ def _plot(sizes: Sequence[int], costs: Mapping[str, Sequence[Cost]], path: Path)
         axes.plot(sizes, [cost.seconds for cost in row], marker=marker, label=algorithm)
     axes.set(xlabel="Books", ylabel="Seconds to a published tree", xlim=0, ylim=0)
     axes.xaxis.set_major_formatter("{x:,.0f}")
-    axes.spines[["top", "right"]].set_visible(False)
     axes.legend(frameon=False)
-    with rc_context({"svg.fonttype": "none", "svg.hashsalt": "catalog"}):
-        figure.savefig(path, metadata={"Date": None})
+    save(figure, path)
