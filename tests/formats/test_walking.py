@@ -1,27 +1,18 @@
 import bz2
 import contextlib
 import gzip
-import io
 import lzma
 import os
 import random
-import zipfile
 
 import pytest
 
+from archives import zipped
 from catalog.errors import UnreadableError
 from catalog.formats import files
 from support import found
 
 TABLE = b"id,title\n1,Moss\n"
-
-
-def zipped(**members):
-    saved = io.BytesIO()
-    with zipfile.ZipFile(saved, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return saved.getvalue()
 
 
 def errors(report):
@@ -121,14 +112,15 @@ def test_real_exports_give_their_counts_and_first_titles(library, data):
 
 
 def test_damaged_copies_of_real_exports_never_crash(read, data):
-    rng = random.Random(0)
+    rng, readable = random.Random(0), []
     for path, _, _ in expected(data):
         content = bytearray(path.read_bytes()[:30_000])
         for _ in range(20):
             content[rng.randrange(len(content))] = rng.choice(b'<>{}"&\\\n$,0 ')
         with contextlib.suppress(UnreadableError):
-            result = read(bytes(content), path.name)
-            assert result.records or result.rejects
+            readable.append(read(bytes(content), path.name))
+    assert len(readable) > len(list(expected(data))) / 2
+    assert all(result.records or result.rejects for result in readable)
 
 
 @pytest.mark.parametrize(

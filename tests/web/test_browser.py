@@ -16,14 +16,18 @@ def click(page, target):
     target.click()
 
 
-def tab_to(page, target):
-    """Reach the target with Tab alone, and press Enter on it."""
+def focus_by_tab(page, target):
     handle = target.element_handle()
     for _ in range(250):
         if handle.evaluate("element => element === document.activeElement"):
-            return page.keyboard.press("Enter")
+            return
         page.keyboard.press("Tab")
     pytest.fail(f"Tab never reaches {target}")
+
+
+def tab_to(page, target):
+    focus_by_tab(page, target)
+    page.keyboard.press("Enter")
 
 
 def link(scope, name):
@@ -46,8 +50,7 @@ def test_browse_search_narrow_open_and_export(page, use):
     box = page.get_by_role("combobox")
     if use is click:
         box.click()
-    while not box.evaluate("box => box === document.activeElement"):
-        page.keyboard.press("Tab")
+    focus_by_tab(page, box)
     page.keyboard.type("evolution\n")
     expect(page.locator(".records mark").first).to_have_text(re.compile("evolution", re.I))
 

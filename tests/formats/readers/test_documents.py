@@ -1,17 +1,7 @@
-import io
-import zipfile
-
 import pytest
 
+from archives import zipped
 from catalog.errors import UnreadableError
-
-
-def zipped(parts):
-    saved = io.BytesIO()
-    with zipfile.ZipFile(saved, "w") as archive:
-        for name, content in parts.items():
-            archive.writestr(name, content)
-    return saved.getvalue()
 
 
 def pdf(*lines, title=""):
@@ -88,7 +78,7 @@ def test_docx(read):
         "<w:r><w:rPr><w:vanish/></w:rPr><w:t>hidden</w:t></w:r></w:p></w:document>",
         "docProps/core.xml": "<core><creator>an account</creator></core>",
     }
-    record = read(zipped(parts), "peat.zip").one
+    record = read(zipped(**parts), "peat.zip").one
     assert (record.title, record.authors, record.text) == ("Peat fires", (), "Draft\nPeat fires")
 
 
@@ -103,12 +93,12 @@ def test_epub(read):
         "book/a.xhtml": "<html><head><title/></head><body><p>Première</p></body></html>",
         "book/b .xhtml": "<html><body><p>Second</p></body></html>",
     }
-    record = read(zipped(parts)).one
+    record = read(zipped(**parts)).one
     assert (record.title, record.text) == ("Moss", "Première\n\nSecond")
     assert record.identifiers == ("isbn:097111224X", "isbn:0306406152")
     lock = {"META-INF/encryption.xml": '<e><CipherReference URI="book/a.xhtml"/></e>'}
     with pytest.raises(UnreadableError, match="DRM"):
-        read(zipped(parts | lock))
+        read(zipped(**parts | lock))
 
 
 def test_a_page_gives_what_it_shows_however_many_tags_are_left_open(read):
@@ -120,4 +110,4 @@ def test_docx_gives_a_text_box_and_moved_text_once(read):
     box = "<p><r><t>Box</t></r></p>"
     runs = "<r><t>Peat</t><noBreakHyphen/><t/><t>bog</t></r><moveFrom><r><t>old</t></r></moveFrom>"
     body = f"<d><p>{runs}<r><Choice>{box}</Choice><Fallback>{box}</Fallback></r></p></d>"
-    assert read(zipped({"word/document.xml": body})).one.text == "Peat-bog\nBox"
+    assert read(zipped(**{"word/document.xml": body})).one.text == "Peat-bog\nBox"

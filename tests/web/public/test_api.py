@@ -31,6 +31,7 @@ def test_each_example_gets_the_answer_described(books, description):
 
 
 def test_each_stated_maximum_is_enforced(books, description):
+    checked = set()
     for path, item in description["paths"].items():
         for parameter in item["get"]["parameters"]:
             if most := parameter["schema"].get("maximum"):
@@ -39,6 +40,8 @@ def test_each_stated_maximum_is_enforced(books, description):
                 refusal = books.get(f"{url}{most + 1}")
                 assert refusal.status_code == 400
                 check(description, item["get"]["responses"]["default"], refusal.json)
+                checked.add(parameter["name"])
+    assert {"limit", "page", "depth"} <= checked
 
 
 def test_a_record_has_no_field_that_is_not_described(books, description):

@@ -62,7 +62,7 @@ def test_a_visitor_is_refused_on_every_route_that_writes(small, client):
 
 def test_staff_are_refused_without_a_token(staff, small):
     responses = [staff.post(path, data={"name": "X"}) for path in routes(staff, "POST")]
-    assert all(r.status_code == 400 and "CSRF" in r.text for r in responses)
+    assert {(r.status_code, "CSRF" in r.text) for r in responses} == {(400, True)}
 
 
 def test_a_new_password_logs_everyone_out(staff, small):

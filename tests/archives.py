@@ -1,0 +1,12 @@
+"""Zip archives made in memory."""
+
+import io
+import zipfile
+
+
+def zipped(**members):
+    saved = io.BytesIO()
+    with zipfile.ZipFile(saved, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return saved.getvalue()
