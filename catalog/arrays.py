@@ -10,6 +10,7 @@ import os
 import shutil
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -26,13 +27,16 @@ _ALIGNMENT = 64
 
 
 def save_arrays(path: Path, arrays: Iterable[tuple[str, Array]]) -> None:
-    """Each array is written as it comes, so a generator need not hold them all."""
-    directory = {}
+    """Each is written as it comes and let go. Several in a row under one name are one array."""
+    directory: dict[str, list[Any]] = {}
     with path.open("xb") as file:
         for name, array in arrays:
-            file.write(bytes(-file.tell() % _ALIGNMENT))
-            directory[name] = array.dtype.str, len(array), file.tell()
+            if name not in directory:
+                file.write(bytes(-file.tell() % _ALIGNMENT))
+                directory[name] = [array.dtype.str, 0, file.tell()]
+            directory[name][1] += len(array)
             file.write(np.ascontiguousarray(array).data)
+            del array
         listing = json.dumps(directory).encode()
         file.write(listing + len(listing).to_bytes(8))
 
@@ -63,9 +67,7 @@ class Strings:
 
     @staticmethod
     def pack(name: str, strings: Iterable[str]) -> NamedArrays:
-        encoded = [string.encode() for string in strings]
-        yield f"{name}.bytes", np.frombuffer(b"".join(encoded), np.uint8)
-        yield f"{name}.offsets", offsets(np.fromiter(map(len, encoded), np.int64, len(encoded)))
+        return _packed(name, list(map(str.encode, strings)))
 
     def __len__(self) -> int:
         return len(self._offsets) - 1
@@ -87,15 +89,15 @@ class Keys(Strings):
 
     @staticmethod
     def pack(name: str, strings: Iterable[str]) -> NamedArrays:
-        strings = list(strings)
-        yield from Strings.pack(name, strings)
-        yield f"{name}.heads", np.fromiter(map(_head, strings), np.uint64, len(strings))
+        encoded = list(map(str.encode, strings))
+        yield from _packed(name, encoded)
+        yield f"{name}.heads", np.array(encoded, "S8").view(">u8").astype(np.uint64)
 
 
 class SortedStrings(Keys):
     def position(self, string: str) -> int:
         """Where the string is, or would go."""
-        head = _head(string)
+        head = int.from_bytes(string.encode()[:8].ljust(8, b"\0"))
         low = bisect_left(self._heads, head)
         return bisect_left(self, string, low, bisect_left(self._heads, head + 1, low))
 
@@ -107,8 +109,9 @@ class SortedStrings(Keys):
         return range(self.position(prefix), self.position(prefix + "\U0010ffff"))
 
 
-def _head(string: str) -> int:
-    return int.from_bytes(string.encode()[:8].ljust(8, b"\0"))
+def _packed(name: str, encoded: Sequence[bytes]) -> NamedArrays:
+    yield f"{name}.bytes", np.frombuffer(b"".join(encoded), np.uint8)
+    yield f"{name}.offsets", offsets(np.fromiter(map(len, encoded), np.int64, len(encoded)))
 
 
 def offsets(lengths: Ints | Mask) -> Ints:
@@ -121,6 +124,12 @@ def offsets(lengths: Ints | Mask) -> Ints:
 def joined_offsets(parts: Sequence[Ints]) -> Ints:
     """The offsets of several lists of runs, laid end to end."""
     return offsets(np.concatenate([np.diff(part) for part in parts]))
+
+
+def even_runs(starts: Ints, entries: int) -> list[range]:
+    """All rows, in one or more runs of about so many entries. Row r starts at `starts[r]`."""
+    cuts = starts[:-1].searchsorted(np.arange(entries, starts[-1], entries)).tolist()
+    return [range(a, b) for a, b in pairwise(sorted({0, *cuts, len(starts) - 1}))] or [range(0)]
 
 
 def spans(starts: Ints, lengths: Ints) -> Ints:

@@ -1,10 +1,13 @@
 """Runs independent steps side by side, through any standard executor."""
 
+import gc
+import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import partial
 from typing import TypeVar
 
 from catalog.errors import CatalogError
@@ -15,6 +18,7 @@ R = TypeVar("R")
 POOL_PAYS_FROM = 50_000
 """Records. A smaller job is done sooner than a pool can start."""
 _MOST_LOCAL_WORKERS = 8
+_MOST_THREADS = 4
 _AHEAD_OF_A_CLUSTER = 64
 
 _chosen: ContextVar[Executor | None] = ContextVar("executor", default=None)
@@ -43,13 +47,21 @@ def in_order(step: Callable[[T], R], tasks: Iterable[T], records: int) -> Iterat
         import loky
 
         if (workers := min(loky.cpu_count(), _MOST_LOCAL_WORKERS)) > 1:
-            pool = loky.ProcessPoolExecutor(workers)
+            # Jobs make millions of objects and few cycles, so garbage is looked for seldom.
+            pool = loky.ProcessPoolExecutor(workers, initializer=partial(gc.set_threshold, 100_000))
             try:
                 yield from _through(pool, step, tasks, workers + 1)
             finally:
                 pool.shutdown(kill_workers=True)
             return
     yield from map(step, tasks)
+
+
+def in_threads(step: Callable[[T], R], tasks: Iterable[T]) -> Iterator[R]:
+    """The same for a step that shares large arrays, and spends its time in NumPy or SciPy."""
+    threads = min(os.cpu_count() or 1, _MOST_THREADS)
+    with ThreadPoolExecutor(threads) as pool:
+        yield from _through(pool, step, tasks, threads)
 
 
 def _through(

@@ -74,12 +74,15 @@ class Record:
         return self.title or opening(self.abstract or self.text, 140) or "Untitled"
 
 
-_NAMES = Record.__slots__
-_values_of = attrgetter(*_NAMES)
+_values_of = attrgetter(*Record.__slots__)
+_SETTERS = [getattr(Record, name).__set__ for name in Record.__slots__]
 
 
 def _unpickled(values: tuple[Any, ...]) -> Record:
-    return Record(**dict(zip(_NAMES, values, strict=True)))
+    record = object.__new__(Record)
+    for setter, value in zip(_SETTERS, values, strict=True):
+        setter(record, value)
+    return record
 
 
 def stamp_of(record: Record) -> str:

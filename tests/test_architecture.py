@@ -8,8 +8,8 @@ import pytest
 from support import ROOT, run
 
 _ORDER = """
-    errors progress parallel ids arrays record languages reports settings instance formats store
-    index plugin topics snapshot search exports evaluation reader writing library staff sample
+    errors progress parallel spool ids arrays record languages reports settings instance formats
+    store index plugin topics snapshot search exports evaluation reader writing library staff sample
     web cli
 """
 LAYERS = _ORDER.split()

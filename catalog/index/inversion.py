@@ -1,77 +1,127 @@
-"""From the words of each record to the records of each word, by counting sorts."""
+"""From the words of each record to the records of each word, by counting sorts.
 
-import operator
-from collections.abc import Iterable, Sequence
-from functools import reduce
-from typing import Any
+Each shard is inverted by itself and put aside, and then copied into its part of every list. So
+only the finished lists are ever in memory whole.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import starmap
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from catalog.arrays import Floats, Ints, NamedArrays, grouped, joined_offsets, offsets, spans
+from catalog.arrays import (
+    Array,
+    Ints,
+    NamedArrays,
+    grouped,
+    joined_offsets,
+    offsets,
+    spans,
+)
 from catalog.index import bm25
-from catalog.index.fields import DEFAULT_FIELDS, FIELDS
+from catalog.index.fields import FIELDS
 from catalog.index.segment import Basis
 from catalog.index.streams import BREAK, Stream
+from catalog.parallel import in_threads
+from catalog.spool import Spool
 
-Streams = dict[str, Stream]
-"""The fields of one shard."""
+
+class _Lists(NamedTuple):
+    """One shard's part of some lists. The list `keys[i]` gets the next `lengths[i]` entries."""
+
+    keys: Ints
+    lengths: Ints
+    entries: list[Array]
+    """Arrays side by side, such as docs and frequencies."""
+
+    @staticmethod
+    def of(starts: Ints, *entries: Array, first_key: int = 0) -> "_Lists":
+        keys = np.flatnonzero(np.diff(starts[first_key:])) + first_key
+        kept = [each[starts[first_key] :] for each in entries]
+        return _Lists(keys, starts[keys + 1] - starts[keys], kept)
 
 
-def field_arrays(name: str, parts: Sequence[Stream], word_of_form: Ints, words: int) -> NamedArrays:
+def field_arrays(
+    name: str, shards: Spool[Stream], word_of_form: Ints, words: int, scratch: Path
+) -> NamedArrays:
     """One field's text, and the places of each word in it."""
-    bases = offsets(np.array([len(part.forms) for part in parts])).tolist()
-    yield f"{name}.forms", np.concatenate([part.forms for part in parts])
-    yield f"{name}.starts", joined_offsets([part.starts for part in parts])
-    yield f"{name}.lengths", np.concatenate([part.lengths for part in parts])
-    yield (
-        f"{name}.pauses",
-        np.concatenate([p.pauses + b for p, b in zip(parts, bases, strict=False)]),
-    )
-    if not bases[-1]:
-        return
-    totals = reduce(
-        operator.add, (np.bincount(word_of_form[p.forms], minlength=words) for p in parts)
-    )
-    starts = offsets(totals)
-    places, free = np.empty(bases[-1], starts.dtype), starts[:-1].copy()
-    for part, base in zip(parts, bases, strict=False):
-        own_places, own_starts = grouped(word_of_form[part.forms], words)
-        places[spans(free, np.diff(own_starts))] = own_places.astype(places.dtype) + base
-        free += np.diff(own_starts)
-    yield f"{name}.places", places
-    yield f"{name}.places.starts", starts
+    bases, starts, lengths, pauses = [0], [], [], []
+    for stream in shards.replayed():
+        yield f"{name}.forms", stream.forms
+        starts.append(stream.starts)
+        lengths.append(stream.lengths)
+        pauses.append(stream.pauses + bases[-1])
+        bases.append(bases[-1] + len(stream.forms))
+    yield f"{name}.starts", (all_starts := joined_offsets(starts))
+    yield f"{name}.lengths", np.concatenate(lengths)
+    yield f"{name}.pauses", np.concatenate(pauses)
 
+    def places(shard: tuple[Stream, int]) -> _Lists:
+        stream, base = shard
+        own_places, own_starts = grouped(word_of_form.take(stream.forms), words)
+        return _Lists.of(own_starts, own_places.astype(all_starts.dtype, copy=False) + base)
 
-def occurrences(
-    stream: Stream, column_of_form: Ints, columns: int, weights: Floats | None = None
-) -> sparse.csr_array:
-    """Records × columns, with an entry for each occurrence, which has its record's weight."""
-    sizes = np.diff(stream.starts)
-    data = np.repeat(np.ones(len(sizes), np.float32) if weights is None else weights, sizes)
-    arrays = data, column_of_form[stream.forms], stream.starts
-    return sparse.csr_array(arrays, shape=(len(sizes), columns))
+    if bases[-1]:
+        parts = in_threads(places, zip(shards.replayed(), bases, strict=False))
+        yield from zip(
+            (f"{name}.places.starts", f"{name}.places"), _merged(parts, words, scratch), strict=True
+        )
 
 
 def posting_arrays(
-    shards: Iterable[Streams], family_of_form: Ints, families: int, basis: Basis
+    shards: Iterable[Mapping[str, Stream]],
+    family_of_form: Ints,
+    families: int,
+    basis: Basis,
+    scratch: Path,
 ) -> NamedArrays:
     """For each family, the records that hold it and its BM25F frequency in each."""
 
-    def frequencies(streams: Streams) -> Any:
-        total: Any = sparse.csc_array((len(streams["title"].lengths), families), dtype=np.float32)
-        for name in DEFAULT_FIELDS:
-            if len((stream := streams[name]).forms):
-                weights = bm25.occurrence_weights(
-                    FIELDS[name], stream.lengths, basis.mean_length(name)
-                )
-                by_family = occurrences(stream, family_of_form, families, weights).tocsc()
-                by_family.sum_duplicates()
-                total = total + by_family
-        return total.tocsr()
+    def weights(name: str, stream: Stream) -> sparse.csr_array:
+        """Records × records, diagonal."""
+        values = bm25.occurrence_weights(FIELDS[name], stream.lengths, basis.mean_length(name))
+        steps = np.arange(len(values) + 1, dtype=np.int32)
+        return sparse.csr_array((values, steps[:-1], steps))
 
-    postings = sparse.vstack(list(map(frequencies, shards)), format="csr").tocsc()
-    breaks = postings.indptr[BREAK + 1]
-    yield "postings.starts", np.maximum(postings.indptr - breaks, 0)
-    yield "postings.docs", postings.indices[breaks:].astype(np.int32, copy=False)
-    yield "postings.frequencies", postings.data[breaks:]
+    def frequencies(fields: Mapping[str, Stream]) -> sparse.csc_array:
+        """Records × families. One product weighs each field of a record, and sums them."""
+        found = [occurrences(stream, family_of_form, families) for stream in fields.values()]
+        weighing = sparse.hstack(list(starmap(weights, fields.items())), format="csr")
+        return sparse.csc_array(weighing @ sparse.vstack(found, format="csr"))
+
+    def parts() -> Iterator[_Lists]:
+        base = 0
+        for table in in_threads(frequencies, shards):
+            docs = table.indices.astype(np.int32, copy=False) + base
+            yield _Lists.of(table.indptr, docs, table.data, first_key=BREAK + 1)
+            base += table.shape[0]
+
+    names = "postings.starts", "postings.docs", "postings.frequencies"
+    yield from zip(names, _merged(parts(), families, scratch), strict=True)
+
+
+def occurrences(stream: Stream, column_of_form: Ints, columns: int) -> sparse.csr_array:
+    """Records × columns, with an entry of 1 for each occurrence."""
+    ones = np.ones(len(stream.forms), np.float32)
+    arrays = ones, column_of_form.take(stream.forms), stream.starts
+    return sparse.csr_array(arrays, shape=(len(stream.lengths), columns))
+
+
+def _merged(parts: Iterable[_Lists], key_count: int, scratch: Path) -> list[Array]:
+    """Where each key's list starts, and then the entries of all lists, end to end."""
+    with Spool[_Lists](scratch) as waiting:
+        totals = np.zeros(key_count, np.int64)
+        for part in waiting.copying(parts):
+            totals[part.keys] += part.lengths
+        starts = offsets(totals)
+        merged = [np.empty(starts[-1], entries.dtype) for entries in part.entries]
+        free = starts[:-1].copy()
+        for part in waiting.replayed():
+            slots = spans(free[part.keys], part.lengths)
+            free[part.keys] += part.lengths
+            for whole, entries in zip(merged, part.entries, strict=True):
+                whole.put(slots, entries)
+    return [starts, *merged]

@@ -12,16 +12,13 @@ from catalog.index.facets import FACETS
 from catalog.index.fields import FIELDS
 from catalog.index.ordering import SORT_KEYS
 from catalog.index.segment import NO_YEAR
-from catalog.index.streams import Stream, Tokenizer
+from catalog.index.streams import Chunked
 from catalog.record import Record
 
 
 @dataclass(frozen=True, eq=False)
 class Shard:
-    forms: list[str]
-    word_of_form: list[str]
-    streams: dict[str, Stream]
-    """In this shard's own numbers for the forms."""
+    text: Chunked
     facets: dict[str, FacetPart]
     declared: list[str]
     """Each record's own word on its language."""
@@ -30,8 +27,6 @@ class Shard:
 
 
 def analyse(records: Sequence[Record]) -> Shard:
-    tokenizer = Tokenizer()
-    streams = {name: tokenizer.stream(map(field.values, records)) for name, field in FIELDS.items()}
     columns: dict[str, Array] = {
         "numbers": np.array([RECORD_IDS.number(record.id) for record in records], np.int32),
         "years": np.array([record.year or NO_YEAR for record in records], np.int16),
@@ -41,9 +36,7 @@ def analyse(records: Sequence[Record]) -> Shard:
     for name, key in SORT_KEYS.items():
         columns.update(Keys.pack(f"sort.{name}", map(key, records)))
     return Shard(
-        forms=list(tokenizer.forms),
-        word_of_form=tokenizer.word_of_form,
-        streams=streams,
+        text=Chunked.of({name: list(map(field.values, records)) for name, field in FIELDS.items()}),
         facets={name: FacetPart.of(facet, records) for name, facet in FACETS.items()},
         declared=[record.languages[0] if record.languages else "" for record in records],
         columns=columns,

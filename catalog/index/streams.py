@@ -1,14 +1,15 @@
 """Turns text into arrays of numbers, in bulk.
 
-Text is split on white space, and only each *distinct* chunk goes through the tokenizer.
-A chunk becomes one or more forms: a word as it was written, with its punctuation. So
-"(part-of-speech)" is the forms "(part-", "of-" and "speech)".
+Each shard splits its text on white space and numbers the chunks. Only the chunks that no earlier
+shard had go through the tokenizer. A chunk becomes one or more forms: a word as it was written,
+with its punctuation. So "(part-of-speech)" is the forms "(part-", "of-" and "speech)".
 """
 
+from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import count, islice
+from itertools import compress, count, repeat
 
 import numpy as np
 
@@ -16,9 +17,39 @@ from catalog.arrays import Ints, offsets, spans
 from catalog.index.words import MAX_WORD_LENGTH, tokens, words
 
 BREAK = 0
-"""The form, word and family that ends each value, so that no phrase runs into the next."""
+"""The chunk, form, word and family that ends each value, so that no phrase runs into the next."""
 
 _FORM_LENGTH = 2 * MAX_WORD_LENGTH
+
+
+@dataclass(frozen=True)
+class Chunked:
+    """The fields of one shard, split on white space."""
+
+    chunks: list[str]
+    """Each distinct one."""
+    numbers: Mapping[str, Ints]
+    """Each field as positions in `chunks`."""
+    value_counts: Mapping[str, Ints]
+    """How many values each record has in the field."""
+
+    @staticmethod
+    def of(fields: Mapping[str, Sequence[Sequence[str]]]) -> "Chunked":
+        """`fields` gives the values of each field, record by record."""
+        chunks = defaultdict(count(1).__next__, {"": BREAK})
+
+        def numbered(records: Iterable[Sequence[str]]) -> Ints:
+            number_of = chunks.__getitem__
+            numbers: list[int] = []
+            for values in records:
+                for value in values:
+                    numbers += map(number_of, value.split())
+                    numbers.append(BREAK)
+            return np.fromiter(numbers, np.int32, len(numbers))
+
+        numbers = {name: numbered(records) for name, records in fields.items()}
+        counts = {name: np.fromiter(map(len, each), np.int32) for name, each in fields.items()}
+        return Chunked(list(chunks), numbers, counts)
 
 
 @dataclass(frozen=True)
@@ -34,62 +65,49 @@ class Stream:
 
 
 class Tokenizer:
-    """Numbers forms in the order in which it meets them."""
+    """Numbers forms and words in the order in which it meets them."""
 
     def __init__(self) -> None:
-        self.forms = {"": BREAK}
-        self.word_of_form = [""]
-        self._chunks: dict[str, int] = defaultdict(count(1).__next__, {"": BREAK})
-        self._forms_of_chunks = np.array([BREAK], np.int32)
-        self._chunk_starts = np.array([0, 1], np.int32)
+        # Plain dicts, since the garbage collector would walk a `defaultdict` again and again.
+        self.forms, self.words, self._chunks = {"": BREAK}, {"": BREAK}, {"": BREAK}
+        self.word_of_form = array("i", [BREAK])
+        self._forms_of_chunks = array("i", [BREAK])
+        self._chunk_starts = array("i", [0, 1])
 
-    def stream(self, records: Iterable[Sequence[str]]) -> Stream:
-        """`records` gives the values of one field, record by record."""
-        number_of = self._chunks.__getitem__
-        numbers: list[int] = []
-        ends, value_counts = [0], []
-        for values in records:
-            for value in values:
-                numbers += map(number_of, value.split())
-                numbers.append(BREAK)
-            ends.append(len(numbers))
-            value_counts.append(len(values))
-        self._tokenize_new_chunks()
+    def streams(self, text: Chunked) -> dict[str, Stream]:
+        chunks = np.fromiter(map(self._chunks.get, text.chunks, repeat(-1)), np.int32)
+        is_new = chunks < 0
+        chunks[is_new] = list(map(self._learn, compress(text.chunks, is_new.tolist())))
+        starts = np.asarray(self._chunk_starts)
+        firsts, sizes = starts[chunks], starts[chunks + 1] - starts[chunks]
+        return {
+            name: self._stream(firsts.take(own), sizes.take(own), text.value_counts[name])
+            for name, own in text.numbers.items()
+        }
 
-        chunks = np.array(numbers, np.int32)
-        firsts = self._chunk_starts[chunks]
-        sizes = self._chunk_starts[chunks + 1] - firsts
-        places = offsets(sizes)
-        starts = places[ends]
-        return Stream(
-            forms=self._forms_of_chunks[spans(firsts, sizes)],
-            starts=starts,
-            lengths=np.diff(starts) - np.array(value_counts, np.int32),
-            pauses=places[:-1][sizes == 0] - 1,
-        )
+    def _learn(self, chunk: str) -> int:
+        """Returns the number that the chunk gets."""
+        for form, word in _forms(chunk):
+            self._forms_of_chunks.append(number := self.forms.setdefault(form, len(self.forms)))
+            if number == len(self.word_of_form):
+                self.word_of_form.append(self.words.setdefault(word, len(self.words)))
+        self._chunk_starts.append(len(self._forms_of_chunks))
+        return self._chunks.setdefault(chunk, len(self._chunks))
 
-    def _tokenize_new_chunks(self) -> None:
-        new = len(self._chunks) - (len(self._chunk_starts) - 1)
-        if not new:
-            return
-        numbers, ends = [], []
-        for chunk in list(islice(reversed(self._chunks), new))[::-1]:
-            for form, word in _forms(chunk):
-                if form not in self.forms:
-                    self.forms[form] = len(self.forms)
-                    self.word_of_form.append(word)
-                numbers.append(self.forms[form])
-            ends.append(len(numbers))
-        known = len(self._forms_of_chunks)
-        self._chunk_starts = np.append(self._chunk_starts, np.array(ends, np.int32) + known)
-        self._forms_of_chunks = np.append(self._forms_of_chunks, np.array(numbers, np.int32))
+    def _stream(self, firsts: Ints, sizes: Ints, value_counts: Ints) -> Stream:
+        """For each chunk of the field, `firsts` is where its forms are and `sizes` how many."""
+        forms = np.asarray(self._forms_of_chunks).take(spans(firsts, sizes))
+        value_starts = np.append(0, np.flatnonzero(forms == BREAK) + 1).astype(np.int32)
+        starts = value_starts[offsets(value_counts)]
+        pauses = offsets(sizes)[:-1][sizes == 0] - 1
+        return Stream(forms, starts, np.diff(starts) - value_counts, pauses)
 
 
 def _forms(chunk: str) -> list[tuple[str, str]]:
     """Cut a chunk before each of its words but the first. Returns (form, word) pairs."""
     found = words(chunk)
-    if len(found) < 2 and len(chunk) < _FORM_LENGTH:
-        return [(chunk, word) for word in found]
+    if len(found) == 1 and len(chunk) < _FORM_LENGTH:
+        return [(chunk, found[0])]
     places = list(tokens(chunk))
     cuts = [0, *(start for _, start, _ in places[1:]), len(chunk)]
     return [

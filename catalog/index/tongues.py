@@ -7,6 +7,7 @@ the language of every word in it.
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -14,6 +15,7 @@ from scipy import sparse
 from catalog.arrays import Floats, Ints, Mask
 from catalog.index.stems import STEMMED_LANGUAGES
 from catalog.index.stopwords import commonest_words, function_words, languages_with_lists
+from catalog.parallel import in_threads
 
 _HEAD_START = 1.5
 """A declared language counts as this many common words, and no weaker evidence gets a vote."""
@@ -33,15 +35,17 @@ class Tongues:
     is_function_word: Mask
 
 
-def judge_languages(
-    vocabulary: Sequence[str],
-    prose: Iterable[tuple[sparse.csr_array, Sequence[str]]],
-    main: str | None,
-) -> Tongues:
-    """Each of `prose` is some records × words in one field, and their declared languages.
+class Prose(NamedTuple):
+    """One field of some records."""
 
-    The `main` language is found if it is not given.
-    """
+    words: sparse.csr_array
+    """Records × words."""
+    declared: Sequence[str]
+    """Each record's own word on its language."""
+
+
+def judge_languages(vocabulary: Sequence[str], prose: Iterable[Prose], main: str | None) -> Tongues:
+    """The `main` language is found if it is not given."""
     languages = [*STEMMED_LANGUAGES, *sorted(languages_with_lists() - set(STEMMED_LANGUAGES))]
     position = {language: number for number, language in enumerate(languages)}
     word_numbers = {word: number for number, word in enumerate(vocabulary)}
@@ -60,14 +64,20 @@ def judge_languages(
         return sparse.csr_array((np.ones(len(pairs), np.float32), (rows, columns)), shape=shape)
 
     commonest = listed(commonest_words, languages)
-    votes, unclear = 0 * commonest, np.zeros(len(vocabulary))
-    for field, declared in prose:
+
+    def poll(piece: Prose) -> tuple[sparse.csr_array, Floats]:
+        """Words × languages votes, and each word's uses in records whose language is unclear."""
+        field, declared = piece
         hints = _one_hot(np.array([position.get(code, -1) for code in declared]), len(languages))
         guesses, strength = _best(field @ commonest + _HEAD_START * hints)
         is_clear = strength >= _HEAD_START
         voters = _one_hot(np.where(is_clear, guesses, -1), len(languages))
-        votes = votes + (voters.T.tocsr() @ field).T
-        unclear += _UNCLEAR_WEIGHT * (field.T @ (~is_clear).astype(np.float32))
+        return (voters.T.tocsr() @ field).T.tocsr(), field.T @ (~is_clear).astype(np.float32)
+
+    votes, unclear = 0 * commonest, np.zeros(len(vocabulary))
+    for more_votes, more_unclear in in_threads(poll, prose):
+        votes = votes + more_votes
+        unclear += _UNCLEAR_WEIGHT * more_unclear
 
     totals: Floats = votes.sum(axis=0)
     totals[position["en"]] += unclear.sum()

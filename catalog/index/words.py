@@ -25,7 +25,6 @@ _WORD = regex.compile(
     """,
     regex.VERBOSE | regex.VERSION1,
 )
-# Most text is plain, and the standard module reads that several times faster.
 _NEEDS_CARE = re.compile("['+#&]")
 _PLAIN_WORD = re.compile(f"([a-z0-9]{{1,{MAX_WORD_LENGTH}}})[a-z0-9]*")
 _UNSPACED_CHARACTER = regex.compile(_UNSPACED, regex.VERSION1)
@@ -58,15 +57,20 @@ def fold(spelling: str) -> str:
 
 def tokens(text: str) -> Iterator[tuple[str, int, int]]:
     """Each folded word, with where it starts and ends in the text."""
-    for match in _WORD.finditer(text):
-        if word := fold(match[0]):
-            yield word, *match.span()
+    if _is_plain(text):
+        return ((match[1], *match.span()) for match in _PLAIN_WORD.finditer(text.lower()))
+    return ((word, *match.span()) for match in _WORD.finditer(text) if (word := fold(match[0])))
 
 
 def words(text: str) -> list[str]:
-    if text.isascii() and not _NEEDS_CARE.search(text):
+    if _is_plain(text):
         return _PLAIN_WORD.findall(text.lower())
     return [word for spelling in _WORD.findall(text) if (word := fold(spelling))]
+
+
+def _is_plain(text: str) -> bool:
+    """Most text is, and the standard module reads it several times faster."""
+    return text.isascii() and not _NEEDS_CARE.search(text)
 
 
 def is_unspaced(word: str) -> bool:

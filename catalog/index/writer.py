@@ -1,8 +1,7 @@
 """Builds a segment in bulk, by merging shards. segment.py describes the arrays."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from contextlib import ExitStack
 from itertools import count
 from pathlib import Path
 
@@ -20,14 +19,16 @@ from catalog.arrays import (
 )
 from catalog.index.facet_writer import FacetPart, facet_arrays
 from catalog.index.facets import FACETS
-from catalog.index.fields import FIELDS
-from catalog.index.inversion import Streams, field_arrays, occurrences, posting_arrays
+from catalog.index.fields import DEFAULT_FIELDS, FIELDS
+from catalog.index.inversion import field_arrays, occurrences, posting_arrays
 from catalog.index.segment import Basis
 from catalog.index.shards import Shard, analyse
 from catalog.index.stems import STEMMED_LANGUAGES, stemmer
-from catalog.index.tongues import Tongues, judge_languages
+from catalog.index.streams import Stream, Tokenizer
+from catalog.index.tongues import Prose, Tongues, judge_languages
 from catalog.parallel import in_order
 from catalog.record import Record
+from catalog.spool import Spool
 
 _SHARD_RECORDS = 20_000
 _SHARD_CHARACTERS = 25_000_000
@@ -41,10 +42,10 @@ def write_segment(
     basis: Basis | None = None,
 ) -> Basis:
     """Index `size` records, at least one. The basis is measured from them if none is given."""
-    writer = _Writer(basis)
-    for shard in in_order(analyse, _runs(records), size):
-        writer.add(shard)
-    save_arrays(path, writer.arrays())
+    with _Writer(basis, path.parent) as writer:
+        for shard in in_order(analyse, _runs(records), size):
+            writer.add(shard)
+        save_arrays(path, writer.arrays())
     assert writer.basis
     return writer.basis
 
@@ -62,76 +63,87 @@ def _runs(records: Iterable[Record]) -> Iterator[list[Record]]:
         yield run
 
 
-class _Writer:
-    """Each part is let go as soon as it is written, which keeps the peak of memory down."""
+class _Writer(ExitStack):
+    """The shards wait on disk, so memory holds only the vocabulary and the array in the making."""
 
-    def __init__(self, basis: Basis | None) -> None:
-        self.basis = basis
-        self.forms: dict[str, int] = defaultdict(count().__next__)
-        self.word_of_form: list[str] = []
-        self.streams: list[Streams] = []
-        self.declared: list[list[str]] = []
-        self.facets: dict[str, list[FacetPart]] = {name: [] for name in FACETS}
-        self.columns: dict[str, list[Array]] = defaultdict(list)
+    def __init__(self, basis: Basis | None, scratch: Path) -> None:
+        super().__init__()
+        self.basis, self.scratch = basis, scratch
+        self.tokenizer = Tokenizer()
+        self.streams = {name: self.enter_context(Spool[Stream](scratch)) for name in FIELDS}
+        self.declared = self.enter_context(Spool[list[str]](scratch))
+        self.facets = {name: self.enter_context(Spool[FacetPart](scratch)) for name in FACETS}
+        self.columns = self.enter_context(Spool[dict[str, Array]](scratch))
 
     def add(self, shard: Shard) -> None:
-        known = len(self.forms)
-        numbers = np.fromiter(map(self.forms.__getitem__, shard.forms), np.int32, len(shard.forms))
-        self.word_of_form += map(
-            shard.word_of_form.__getitem__, np.flatnonzero(numbers >= known).tolist()
-        )
-        self.streams.append(
-            {f: replace(s, forms=numbers[s.forms]) for f, s in shard.streams.items()}
-        )
-        self.declared.append(shard.declared)
+        for name, stream in self.tokenizer.streams(shard.text).items():
+            self.streams[name].put(stream)
         for name, part in shard.facets.items():
-            self.facets[name].append(part)
-        for name, array in shard.columns.items():
-            self.columns[name].append(array)
+            self.facets[name].put(part)
+        self.declared.put(shard.declared)
+        self.columns.put(shard.columns)
 
     def arrays(self) -> NamedArrays:
-        for name in list(self.columns):
-            parts = self.columns.pop(name)
-            yield (
-                name,
-                joined_offsets(parts) if name.endswith(".offsets") else np.concatenate(parts),
-            )
-        for name in FACETS:
-            yield from facet_arrays(name, self.facets.pop(name))
-
-        vocabulary, word_of_form = _number(self.word_of_form)
-        yield from Strings.pack("forms", self.forms)
-        yield from SortedStrings.pack("words", vocabulary)
+        yield from Strings.pack("forms", self.tokenizer.forms)
+        words, word_of_form = self._vocabulary()
+        yield from SortedStrings.pack("words", words)
         yield "word_of_form", word_of_form
-        del self.forms, self.word_of_form
-        for name in FIELDS:
-            yield from field_arrays(
-                name, [s[name] for s in self.streams], word_of_form, len(vocabulary)
-            )
+        yield from self._record_arrays()
+        for name, streams in self.streams.items():
+            yield from field_arrays(name, streams, word_of_form, len(words), self.scratch)
 
-        prose = (
-            (occurrences(streams[name], word_of_form, len(vocabulary)), declared)
-            for streams, declared in zip(self.streams, self.declared, strict=True)
-            for name in _PROSE
-            if len(streams[name].forms)
-        )
-        tongues = judge_languages(vocabulary, prose, self.basis.language if self.basis else None)
+        language = self.basis.language if self.basis else None
+        tongues = judge_languages(words, self._prose(word_of_form, len(words)), language)
+        self.basis = self.basis or Basis(tongues.main, self._mean_lengths())
         yield from Strings.pack("languages", tongues.languages)
         yield "language_of_word", tongues.of_word
         yield "is_function_word", tongues.is_function_word
-        self.basis = self.basis or Basis(tongues.main, _mean_lengths(self.streams))
 
-        stems, family_of_word = _number(_stems(vocabulary, tongues.main))
+        stems, family_of_word = _number(_stems(words, tongues.main))
+        family_words, family_starts = grouped(family_of_word, families := len(stems))
         yield from SortedStrings.pack("stems", stems)
         yield "family_of_word", family_of_word
-        yield from zip(
-            ("family_words", "family_words.starts"),
-            grouped(family_of_word, len(stems)),
-            strict=True,
-        )
-        yield from _foreign_stems(vocabulary, tongues)
-        streams = (self.streams.pop(0) for _ in range(len(self.streams)))
-        yield from posting_arrays(streams, family_of_word[word_of_form], len(stems), self.basis)
+        yield "family_words", family_words
+        yield "family_words.starts", family_starts
+        yield from _foreign_stems(words, tongues)
+        del words, stems
+        shards, family_of_form = self._shards(DEFAULT_FIELDS), family_of_word[word_of_form]
+        yield from posting_arrays(shards, family_of_form, families, self.basis, self.scratch)
+
+    def _vocabulary(self) -> tuple[list[str], Ints]:
+        """The words in order, and each form's word."""
+        # The words are copied out, or they would pin the memory of the strings around them.
+        packed, word_of_form = "\n".join(self.tokenizer.words), self.tokenizer.word_of_form
+        del self.tokenizer
+        words, renumbered = _number(packed.split("\n"))
+        return words, renumbered.take(word_of_form)
+
+    def _record_arrays(self) -> NamedArrays:
+        shards = list(self.columns.replayed())
+        for name in list(shards[0]):
+            join = joined_offsets if name.endswith(".offsets") else np.concatenate
+            yield name, join([columns.pop(name) for columns in shards])
+        for name, parts in self.facets.items():
+            yield from facet_arrays(name, list(parts.replayed()))
+
+    def _shards(self, fields: Sequence[str]) -> Iterator[dict[str, Stream]]:
+        for streams in zip(*(self.streams[name].replayed() for name in fields), strict=True):
+            yield dict(zip(fields, streams, strict=True))
+
+    def _prose(self, word_of_form: Ints, words: int) -> Iterator[Prose]:
+        for fields, declared in zip(self._shards(_PROSE), self.declared.replayed(), strict=True):
+            for stream in fields.values():
+                if len(stream.forms):
+                    yield Prose(occurrences(stream, word_of_form, words), declared)
+
+    def _mean_lengths(self) -> dict[str, float]:
+        """Over the records that have the field, so that a rare field does not look long."""
+        means = {}
+        for name, streams in self.streams.items():
+            lengths = np.concatenate([stream.lengths for stream in streams.replayed()])
+            if lengths.any():
+                means[name] = float(lengths[lengths > 0].mean())
+        return means
 
 
 def _number(strings: Sequence[str]) -> tuple[list[str], Ints]:
@@ -144,14 +156,6 @@ def _number(strings: Sequence[str]) -> tuple[list[str], Ints]:
 def _stems(vocabulary: Sequence[str], language: str) -> list[str]:
     stems = stemmer(language).stemWords(vocabulary)
     return [stem or word for stem, word in zip(stems, vocabulary, strict=True)]
-
-
-def _mean_lengths(shards: Sequence[Streams]) -> dict[str, float]:
-    """Over the records that have the field, so that a rare field does not look long."""
-    lengths = {
-        name: np.concatenate([streams[name].lengths for streams in shards]) for name in FIELDS
-    }
-    return {name: float(each[each > 0].mean()) for name, each in lengths.items() if each.any()}
 
 
 def _foreign_stems(vocabulary: Sequence[str], tongues: Tongues) -> NamedArrays:

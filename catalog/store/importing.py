@@ -8,10 +8,10 @@ from itertools import chain
 from sqlite3 import Connection
 
 from catalog.record import Record, stamp_of
+from catalog.spool import Spool
 from catalog.store import sources, versions
 from catalog.store.identity import PLAUSIBLE, SAME, clues, key_of, likeness
 from catalog.store.records import all_versions, decode, digest, encode
-from catalog.store.spool import Spool
 
 _CANDIDATES = 20
 _STAMP = re.compile(r"r([0-9]{1,15})-\w+")
@@ -40,7 +40,7 @@ def merge(
     if first is None:
         return result
     records = chain([first], records)
-    with Spool() as voters, Spool() as waiting:
+    with Spool[Record]() as voters, Spool[Record]() as waiting:
         source = source or sources.repeated_source(db, voters.copying(records), family)
         result.source = source or sources.unused_name(db, name)
         number = sources.source_number(db, result.source)

@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from catalog.arrays import Ints, NamedArrays
+from catalog.arrays import Ints, NamedArrays, distinct, even_runs, joined_offsets
 from catalog.index import bm25
 from catalog.index.index import Index
 from catalog.index.segment import Segment
+from catalog.parallel import in_threads
 from catalog.plugin.vectors import Matrix, heaviest_terms, indicator, with_data
 from catalog.topics.profiles import Profiles
 from catalog.topics.terms import FIELD_WEIGHTS
@@ -16,6 +17,7 @@ from catalog.topics.tree import Tree
 
 _WORDS_COMPARED = 25
 _SCORES_AT_ONCE = 20_000_000
+_POSTINGS_AT_ONCE = 4_000_000
 
 
 def profile_arrays(segment: Segment, base: int, index: Index, tree: Tree) -> NamedArrays:
@@ -25,13 +27,19 @@ def profile_arrays(segment: Segment, base: int, index: Index, tree: Tree) -> Nam
     is_own = (tree.guests >= own.start) & (tree.guests < own.stop)
     places = tree.guest_leaves[is_own], (tree.guests[is_own] - base).astype(np.int32)
     seats = seats + sparse.csr_array((np.ones(is_own.sum(), np.float32), places), shape=seats.shape)
-    weights = _weights(segment)
-    weights.data **= 2
-    squares = weights @ seats.T.tocsr()
-    squares.sort_indices()
-    yield "starts", squares.indptr
-    yield "leaves", squares.indices
-    yield "sums", squares.data
+    by_doc = seats.T.tocsr()
+
+    def squares(families: range) -> Matrix:
+        weights = _weights(segment, families)
+        weights.data **= 2
+        sums: Matrix = weights @ by_doc
+        sums.sort_indices()
+        return sums
+
+    blocks = list(in_threads(squares, even_runs(segment.posting_starts, _POSTINGS_AT_ONCE)))
+    yield "starts", joined_offsets([block.indptr for block in blocks])
+    yield from (("leaves", block.indices) for block in blocks)
+    yield from (("sums", block.data) for block in blocks)
 
 
 def best_leaves(segment: Segment, docs: Ints, index: Index, profiles: Profiles) -> Ints:
@@ -41,7 +49,7 @@ def best_leaves(segment: Segment, docs: Ints, index: Index, profiles: Profiles) 
     One that shares no word with any leaf goes to "Unsorted", which is the last position.
     """
     tree = profiles.tree
-    records = _weights(segment).T.tocsr()[docs]
+    records = _weights(segment, range(len(segment.stems))).T.tocsr()[docs]
     families = np.intersect1d(records.indices, _topical_families(segment))
     squares, holders = _look_up([segment.stems[f] for f in families.tolist()], index, profiles)
 
@@ -64,19 +72,18 @@ def best_leaves(segment: Segment, docs: Ints, index: Index, profiles: Profiles) 
     return np.concatenate(best)
 
 
-def _weights(segment: Segment) -> Matrix:
-    """Families × docs."""
-    arrays = (
-        bm25.saturation(segment.posting_frequencies),
-        segment.posting_docs,
-        segment.posting_starts,
-    )
-    return sparse.csr_array(arrays, shape=(len(segment.stems), len(segment)))
+def _weights(segment: Segment, families: range) -> Matrix:
+    """These families × docs."""
+    starts = segment.posting_starts[families.start : families.stop + 1]
+    own = slice(starts[0], starts[-1])
+    weights = bm25.saturation(segment.posting_frequencies[own])
+    arrays = weights, segment.posting_docs[own], starts - starts[0]
+    return sparse.csr_array(arrays, shape=(len(families), len(segment)))
 
 
 def _topical_families(segment: Segment) -> Ints:
     words = np.concatenate([segment.fields[name].vocabulary for name in FIELD_WEIGHTS])
-    return np.unique(segment.family_of_word[words[~segment.is_function_word[words]]])
+    return distinct(segment.family_of_word[words[~segment.is_function_word[words]]])
 
 
 def _look_up(stems: list[str], index: Index, profiles: Profiles) -> tuple[Matrix, Ints]:

@@ -8,10 +8,10 @@ from catalog.formats.detecting import DOCUMENTS
 from catalog.formats.walking import Failure, Reading, Walker
 from catalog.record import Record
 from catalog.reports import FileReport, ImportReport, Notice
+from catalog.spool import Spool
 from catalog.store import importing, records
 from catalog.store.database import savepoint
 from catalog.store.duplicates import likely_duplicates
-from catalog.store.spool import Spool
 from catalog.writing.editor import Editor
 from catalog.writing.inputs import Input, Tally, readings
 
@@ -22,7 +22,7 @@ def add(
     editor: Editor, inputs: Sequence[Input], source: str | None, walker: Walker
 ) -> ImportReport:
     """A file that cannot be read is left out whole. If none can be, that is an error."""
-    with Spool() as documents:
+    with Spool[Record]() as documents:
         run = _Import(editor, source, documents)
         for found in readings(inputs, walker):
             run.take(found)
@@ -39,7 +39,7 @@ def add(
 class _Import:
     """Each export is merged by itself. Documents are gathered, and merged as one file's records."""
 
-    def __init__(self, editor: Editor, source: str | None, documents: Spool) -> None:
+    def __init__(self, editor: Editor, source: str | None, documents: Spool[Record]) -> None:
         self.editor, self.source, self.documents = editor, source, documents
         self.reports: list[FileReport] = []
         self.changed: set[int] = set()

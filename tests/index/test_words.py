@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from catalog.index.streams import Tokenizer
+from catalog.index.streams import Chunked, Tokenizer
 from catalog.index.words import words
 
 
@@ -32,6 +32,7 @@ def test_words(text, expected):
 def test_the_bulk_tokenizer_finds_the_same_words(texts):
     tokenizer = Tokenizer()
     for text in texts:
-        stream = tokenizer.stream([[text]])
-        assert [tokenizer.word_of_form[form] for form in stream.forms] == [*words(text), ""]
+        stream = tokenizer.streams(Chunked.of({"title": [[text]]}))["title"]
+        spelt = [list(tokenizer.words)[tokenizer.word_of_form[form]] for form in stream.forms]
+        assert spelt == [*words(text), ""]
         assert stream.lengths.tolist() == [len(words(text))]
