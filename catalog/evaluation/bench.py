@@ -55,7 +55,7 @@ class Bench:
             self.progress(f"{recipe.algorithm}: {stage}", done)
 
         start = time.perf_counter()
-        built = build_tree(self.materials, recipe, 1, progress)
+        built = build_tree(self.materials, recipe, progress)
         seconds = time.perf_counter() - start
         progress("Scoring", None)
         evaluation = self.yardstick.score(built.over(self.index), self.index)

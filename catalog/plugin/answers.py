@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from catalog.arrays import Ints
+from catalog.arrays import Ints, distinct
 from catalog.plugin.cluster import Cluster
 from catalog.plugin.corpus import Corpus
 
@@ -23,7 +23,7 @@ def check_answer(answer: object, corpus: Corpus, k: int) -> None:
     while waiting:
         cluster, of_parent = waiting.pop()
         members = _numbers(cluster.members, len(corpus), "member", "row")
-        if len(np.unique(members)) < len(members):
+        if len(distinct(members)) < len(members):
             raise BadAnswerError("a cluster holds a row twice")
         if of_parent is not None and not np.isin(members, of_parent).all():
             raise BadAnswerError("a child cluster holds a row that its parent does not")

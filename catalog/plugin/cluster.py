@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from catalog.arrays import Floats, Ints
+from catalog.arrays import Floats, Ints, distinct
 from catalog.plugin.corpus import Corpus
 
 
@@ -34,4 +34,4 @@ class Algorithm(Protocol):
 
 def clusters_of(labels: Ints) -> list[Cluster]:
     """One cluster for each label in use. A row with a negative label is left out."""
-    return [Cluster(np.flatnonzero(labels == label)) for label in np.unique(labels[labels >= 0])]
+    return [Cluster(np.flatnonzero(labels == label)) for label in distinct(labels[labels >= 0])]

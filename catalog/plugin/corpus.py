@@ -14,17 +14,18 @@ from catalog.plugin.vectors import (
     Matrix,
     Vectors,
     heaviest_terms,
+    holder_counts,
     random_directions,
     sample_rows,
     truncated_svd,
     unit_rows,
-    with_data,
 )
 from catalog.progress import Progress, silent
 
 _RECORDS_PER_REQUIRED_HOLDER = 300
 _TINY = 10
 _ROUGH_ROWS_PER_DIMENSION = 400
+_ROWS_AT_ONCE = 50_000
 _TOP_TERMS = 50
 _RANDOM_DIMENSIONS = 600
 
@@ -54,30 +55,25 @@ class Corpus:
     def __len__(self) -> int:
         return len(self.rows)
 
-    @property
+    @cached_property
     def counts(self) -> Matrix:
         """Rows × terms: how often each term occurs, stop words aside."""
-        return self._pruned[0]
+        return _read_only(self._pruned()[0])
 
     @property
     def columns(self) -> Ints:
         """This corpus's columns, as columns of the whole collection."""
-        return self._pruned[1]
+        return self._weighted[1]
 
     @cached_property
     def terms(self) -> tuple[str, ...]:
         """Each column as a word, in its commonest spelling."""
         return tuple(self.collection.terms[column] for column in self.columns.tolist())
 
-    @cached_property
+    @property
     def tfidf(self) -> Matrix:
         """Local weight × log(N / df), in rows of unit length. A row without terms is empty."""
-        counts = self.counts
-        holders = np.bincount(counts.indices, minlength=counts.shape[1])
-        # The half keeps a term that every row holds from weighing nothing.
-        idf = np.log((len(self) + 0.5) / holders).astype(np.float32)
-        local = _LOCAL_WEIGHTS[self.collection.preparation.local_weight](counts.data)
-        return _read_only(unit_rows(with_data(counts, local * idf[counts.indices])))
+        return self._weighted[0]
 
     @cached_property
     def weights(self) -> Matrix:
@@ -91,7 +87,7 @@ class Corpus:
     @cached_property
     def filled(self) -> Ints:
         """The rows that have terms. There is nothing to group the others by."""
-        return np.flatnonzero(np.diff(self.counts.indptr))
+        return np.flatnonzero(np.diff(self.tfidf.indptr))
 
     def labels_of_all(self, labels: Ints) -> Ints:
         """A label for every row, given those of the `filled` rows. The others get -1."""
@@ -107,12 +103,15 @@ class Corpus:
         """
         if (dimensions, rough) not in self._reductions:
             projected: Floats = self.tfidf @ self._directions(dimensions, rough)
-            self._reductions[dimensions, rough] = _read_only(unit_rows(projected))
+            for block in np.array_split(projected, 1 + len(self) // _ROWS_AT_ONCE):
+                block[:] = unit_rows(block)
+            self._reductions[dimensions, rough] = _read_only(projected)
         return self._reductions[dimensions, rough]
 
-    def forget_reductions(self) -> None:
-        """Free their memory. They are made again if they are asked for."""
-        self._reductions.clear()
+    def forget(self) -> None:
+        """Free the memory of the matrices. They are made again if they are asked for."""
+        for name in ("counts", "weights", "_weighted", "_reductions"):
+            vars(self).pop(name, None)
 
     def vectors(self, dimensions: int = 100, *, rough: bool = False) -> Vectors:
         """`reduced` or `weights`, as the user chose: for an algorithm that can take either."""
@@ -155,17 +154,29 @@ class Corpus:
         return truncated_svd(self.tfidf, dimensions, rng)[1]
 
     @cached_property
-    def _pruned(self) -> tuple[Matrix, Ints]:
-        """Without the terms that are too rare or too common to tell rows apart."""
-        counts = self.collection.counts[self.rows]
-        holders = np.bincount(counts.indices, minlength=counts.shape[1])
+    def _weighted(self) -> tuple[Matrix, Ints]:
+        """The counts are not kept, since most algorithms never ask for them."""
+        counts, columns, holders = self._pruned()
+        # The half keeps a term that every row holds from weighing nothing.
+        idf = np.log((len(self) + 0.5) / holders).astype(np.float32)
+        counts.data = _LOCAL_WEIGHTS[self.collection.preparation.local_weight](counts.data)
+        counts.data *= idf[counts.indices]
+        return _read_only(unit_rows(counts)), columns
+
+    def _pruned(self) -> tuple[Matrix, Ints, Ints]:
+        """A copy of the counts without the terms that are too rare or too common to tell rows
+        apart, the columns that are left, and how many rows hold each."""
+        counts = self.collection.counts
+        if not np.array_equal(self.rows, np.arange(counts.shape[0])):
+            counts = counts[self.rows]
+        holders = holder_counts(counts)
         preparation = self.collection.preparation
         fewest = min(preparation.min_records, 2 + len(self) // _RECORDS_PER_REQUIRED_HOLDER)
         wanted = (holders >= fewest) & (holders <= preparation.max_share * len(self))
         if len(self) < _TINY or not wanted.any():
             wanted = holders > 0
         columns = np.flatnonzero(wanted)
-        return _read_only(counts[:, columns]), columns
+        return counts[:, columns], columns, holders[columns]
 
 
 _LOCAL_WEIGHTS: dict[str, Callable[[Floats], Floats]] = {

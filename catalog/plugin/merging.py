@@ -22,28 +22,32 @@ def crowding_weights(tfidf: Matrix) -> Floats:
     Crowding is x · Σx, as in the weighted NMF of Xu, Liu and Gong (2003).
     """
     crowding: Floats = tfidf @ tfidf.sum(axis=0)
-    usual = max(float(np.median(crowding)), 1.0)
+    usual = max(float(np.median(crowding[crowding > 0]) if tfidf.nnz else 0), 1.0)
     return usual / np.maximum(crowding, usual)
 
 
 def merged_kmeans(
     vectors: Floats, weights: Floats, k: int, rng: np.random.Generator, starts: int = 2
 ) -> Ints:
-    """Labels for unit rows: weighted k-means into 2k clusters, which are then merged into k."""
-    sample = vectors
-    if len(vectors) > 2 * k * _SAMPLE_PER_CLUSTER:
-        odds = weights / weights.sum(dtype=np.float64)
-        sample = vectors[rng.choice(len(vectors), 2 * k * _SAMPLE_PER_CLUSTER, p=odds / odds.sum())]
-    _, sums = best_kmeans(sample, 2 * k, rng, starts, _ROUNDS)
-    fitted = sample_rows(np.arange(len(vectors)), _MOST_FITTED, rng)
-    labels, sums = spherical_kmeans(
-        vectors[fitted] * weights[fitted, None], unit_rows(sums), _ROUNDS
-    )
-    if len(fitted) < len(vectors):
-        labels = (vectors @ unit_rows(sums).T).argmax(axis=1)
+    """Labels for unit rows: weighted k-means into 2k clusters, which are then merged into k.
+
+    A row that weighs nothing is left out, and has the label -1.
+    """
+    rows = drawn = np.flatnonzero(weights)
+    if len(rows) > 2 * k * _SAMPLE_PER_CLUSTER:
+        odds = weights[rows] / weights.sum(dtype=np.float64)
+        drawn = rng.choice(rows, 2 * k * _SAMPLE_PER_CLUSTER, p=odds / odds.sum())
+    _, sums = best_kmeans(vectors[drawn], 2 * k, rng, starts, _ROUNDS)
+    fitted = sample_rows(rows, _MOST_FITTED, rng)
+    weighted = vectors[fitted] * weights[fitted, None]
+    labels, sums = spherical_kmeans(weighted, unit_rows(sums), _ROUNDS)
+    if len(fitted) < len(rows):
+        labels = (vectors @ unit_rows(sums).T).argmax(axis=1)[rows]
     used, labels = np.unique(labels, return_inverse=True)
-    steps = mergings(sums[used], np.bincount(labels, weights))
-    return next(groups for groups in steps if groups.max() < k)[labels]
+    steps = mergings(sums[used], np.bincount(labels, weights[rows]))
+    of_all = np.full(len(vectors), -1)
+    of_all[rows] = next(groups for groups in steps if groups.max() < k)[labels]
+    return of_all
 
 
 def mergings(sums: Floats, sizes: Floats | Ints) -> Iterator[Ints]:

@@ -14,6 +14,7 @@ AnyVectors = TypeVar("AnyVectors", bound=Vectors | Ints)
 
 _SVD_SAMPLE = 50_000
 _OVERSAMPLING = 10
+_ENTRIES_AT_ONCE = 4_000_000
 
 
 def unit_rows(vectors: V) -> V:
@@ -46,10 +47,23 @@ def heaviest_terms(matrix: Matrix, count: int) -> Matrix:
     sizes = np.diff(matrix.indptr)
     rows = np.repeat(np.arange(len(sizes), dtype=np.int64), sizes)
     # The bits of a float that is not negative sort as the float does.
-    order = np.argsort((rows << 32) - matrix.data.astype(np.float32).view(np.int32), kind="stable")
-    kept = np.sort(order[spans(matrix.indptr[:-1], np.minimum(sizes, count))])
-    arrays = matrix.data[kept], matrix.indices[kept], offsets(np.minimum(sizes, count))
+    keys = (rows << 32) - matrix.data.astype(np.float32).view(np.int32)
+    wanted = np.minimum(sizes, count)
+    # A plain sort is far quicker than a stable one, and leaves only the ties to be settled.
+    lightest = np.sort(keys)[(matrix.indptr[:-1] + wanted - 1)[sizes > 0]]
+    heavy = np.flatnonzero(keys <= np.repeat(lightest, sizes[sizes > 0]))
+    order = heavy[np.argsort(keys[heavy], kind="stable")]
+    kept = np.sort(order[spans(heavy.searchsorted(matrix.indptr[:-1]), wanted)])
+    arrays = matrix.data[kept], matrix.indices[kept], offsets(wanted)
     return sparse.csr_array(arrays, shape=matrix.shape)
+
+
+def holder_counts(matrix: Matrix) -> Ints:
+    """How many rows have an entry in each column. `np.bincount` would copy the entries whole."""
+    counts = np.zeros(matrix.shape[1], np.intp)
+    for block in np.array_split(matrix.indices, 1 + matrix.nnz // _ENTRIES_AT_ONCE):
+        counts += np.bincount(block, minlength=len(counts))
+    return counts
 
 
 def presence(matrix: Matrix, count: int = 0) -> Matrix:

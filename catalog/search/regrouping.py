@@ -32,7 +32,7 @@ def regroup(
         materials = Materials(
             segment, lambda numbers: map(by_number.__getitem__, numbers), stop_words, Path(folder)
         )
-        tree = build_tree(materials, Recipe(depth=1), 1, silent).over(Index([segment]))
+        tree = build_tree(materials, Recipe(depth=1), silent).over(Index([segment]))
         ids = map(RECORD_IDS.of, segment.numbers.tolist())
         home = dict(zip(ids, tree.homes.tolist(), strict=True))
     topics = sorted(tree.children(ROOT), key=lambda at: (tree.kind(at) != "topic", -tree.sizes[at]))

@@ -9,7 +9,6 @@ import numpy as np
 
 from catalog.arrays import Ints
 from catalog.errors import CatalogError
-from catalog.index.index import Index
 from catalog.index.segment import Segment
 from catalog.plugin.answers import check_answer
 from catalog.plugin.cluster import Algorithm, Cluster
@@ -20,14 +19,15 @@ from catalog.progress import Progress
 from catalog.record import Record
 from catalog.store.trees import TopicRow
 from catalog.topics import shape
+from catalog.topics.describing import Described, describe
 from catalog.topics.growing import Grower
+from catalog.topics.layout import Layout
 from catalog.topics.naming.names import name_topics
 from catalog.topics.nodes import Node
 from catalog.topics.outline import MAX_DEPTH
 from catalog.topics.strays import settle_strays
 from catalog.topics.terms import Terms, read_terms
 from catalog.topics.text import Text
-from catalog.topics.tree import Tree, tree_arrays
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,11 @@ class Recipe:
             value = getattr(self, name)
             if value is not None and not (isinstance(value, int) and low <= value <= high):
                 raise CatalogError(f"{name} must be a whole number from {low} to {high}.")
-        make_algorithm(self.algorithm, self.settings)
+        _ = self.made  # A wrong name or setting is refused before any work is done.
+
+    @cached_property
+    def made(self) -> tuple[Algorithm, Preparation]:
+        return make_algorithm(self.algorithm, self.settings)
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,46 +81,13 @@ class Materials:
         return terms, Corpus(collection, np.arange(len(terms.docs)), progress)
 
 
-@dataclass(frozen=True, eq=False)
-class BuiltTree:
-    topics: list[TopicRow]
-    memberships: Ints
-    """Rows of (record number, leaf, is home), in order."""
-
-    def over(self, index: Index) -> Tree:
-        return Tree(dict(tree_arrays(self.topics, index, self.memberships)))
-
-
-def build_tree(
-    materials: Materials, recipe: Recipe, first_number: int, progress: Progress
-) -> BuiltTree:
-    """Topics get public numbers from `first_number` up."""
-    algorithm, preparation = make_algorithm(recipe.algorithm, recipe.settings)
-    progress("Finding topics", None)
-    terms, corpus = materials.corpus(preparation, recipe.algorithm, progress)
-    split = partial(_checked_split, recipe.algorithm, algorithm)
-    depth = recipe.depth or MAX_DEPTH
-    grower = Grower(corpus, split, depth, recipe.seed, progress)
-    root = grower.grow(recipe.topics)
-    settle_strays(root, materials.segment, terms, corpus)
-    nodes = list(root.walk())
-
+def build_tree(materials: Materials, recipe: Recipe, progress: Progress) -> Layout:
+    """Its topics are numbered by their positions, until it is published."""
+    described, seats = _grown(materials, recipe, progress)
     progress("Naming topics", None)
-    parents = {child: at for at, node in enumerate(nodes) for child in node.children}
-    topics = [
-        TopicRow(parents.get(node, -1), first_number + at - 1 if at else 0, node.kind, "")
-        for at, node in enumerate(nodes)
-    ]
-    rows, leaves, is_home = _seats(nodes).T
-    homes = np.zeros(len(corpus), np.int32)
-    homes[rows[is_home == 1]] = leaves[is_home == 1]
-    hints = {at: node.terms for at, node in enumerate(nodes) if len(node.terms)}
-    topics = name_topics(topics, homes, materials.text, terms, corpus, hints)
-
-    records = materials.segment.numbers[terms.docs[rows]]
-    return BuiltTree(
-        topics, np.column_stack([records, leaves, is_home])[np.lexsort((leaves, records))]
-    )
+    seats[:, 0] = materials.segment.numbers[described.docs[seats[:, 0]]]
+    in_order = np.lexsort((seats[:, 1], seats[:, 0]))
+    return Layout(name_topics(described, materials.text), seats[in_order])
 
 
 def rename_tree(
@@ -125,7 +96,28 @@ def rename_tree(
     """Name a tree's topics again, from what is public now. `homes` is each doc's leaf."""
     progress("Naming topics", None)
     terms, corpus = materials.corpus(Preparation(), "", progress)
-    return name_topics(topics, homes[terms.docs], materials.text, terms, corpus, {})
+    return name_topics(describe(topics, homes[terms.docs], terms, corpus, {}), materials.text)
+
+
+def _grown(materials: Materials, recipe: Recipe, progress: Progress) -> tuple[Described, Ints]:
+    """The tree, and its seats as (row, leaf, is home)."""
+    algorithm, preparation = recipe.made
+    progress("Finding topics", None)
+    terms, corpus = materials.corpus(preparation, recipe.algorithm, progress)
+    split = partial(_checked_split, recipe.algorithm, algorithm)
+    grower = Grower(corpus, split, recipe.depth or MAX_DEPTH, recipe.seed, progress)
+    root = grower.grow(recipe.topics)
+    settle_strays(root, materials.segment, terms, corpus)
+
+    nodes = list(root.walk())
+    parents = {child: at for at, node in enumerate(nodes) for child in node.children}
+    topics = [TopicRow(parents.get(node, -1), at, node.kind, "") for at, node in enumerate(nodes)]
+    seats = _seats(nodes)
+    rows, leaves, _ = seats[seats[:, 2] == 1].T
+    homes = np.zeros(len(corpus), np.int32)
+    homes[rows] = leaves
+    hints = {at: node.terms for at, node in enumerate(nodes) if len(node.terms)}
+    return describe(topics, homes, terms, corpus, hints), seats
 
 
 def _checked_split(
@@ -138,7 +130,6 @@ def _checked_split(
 
 
 def _seats(nodes: Sequence[Node]) -> Ints:
-    """Rows of (row, leaf, is home)."""
     return np.concatenate(
         [
             np.column_stack([rows, np.full(len(rows), at), np.full(len(rows), is_home)])

@@ -11,6 +11,7 @@ from catalog.arrays import Ints
 from catalog.parallel import in_order
 from catalog.plugin.cluster import Cluster
 from catalog.plugin.corpus import Collection, Corpus
+from catalog.plugin.vectors import holder_counts
 from catalog.progress import Progress
 from catalog.topics import adopting, shape
 from catalog.topics.adopting import Answer
@@ -40,7 +41,6 @@ class Grower:
         root = Node(self.whole.rows, "root")
         with _one_thread():
             branches, loose = adopting.adopt(root, rules.ask(self.whole, choice, ()), smallest=1)
-            self.whole.forget_reductions()
             if not top_topics and len(plain := _plainest(self.whole, loose)):
                 branches.append((Node(plain), None))
                 loose = np.setdiff1d(loose, plain)
@@ -51,6 +51,7 @@ class Grower:
                     rules.divide(node, nested, collection, (number,))
                 elif rules.may_divide(node, (number,)):
                     fresh.append((node, (number,)))
+            self.whole.forget()
             self._grow_apart(rules, sorted(fresh, key=lambda branch: -len(branch[0].rows)))
             arrange(root, self.whole.tfidf)
         root.children.append(Node(loose, "unsorted"))
@@ -79,8 +80,7 @@ def _plainest(whole: Corpus, loose: Ints) -> Ints:
     if len(unseen) < (enough := max(shape.SMALLEST_SUBTOPIC, _MOST_UNSORTED * len(whole))):
         return unseen[:0]
     counts = whole.collection.counts
-    holders = np.bincount(counts.indices, minlength=counts.shape[1])
-    is_common = holders > whole.collection.preparation.max_share * len(whole)
+    is_common = holder_counts(counts) > whole.collection.preparation.max_share * len(whole)
     plain: Ints = unseen[counts[unseen] @ is_common > 0]
     return plain if len(plain) >= enough else plain[:0]
 
@@ -133,7 +133,7 @@ class _Job:
     @staticmethod
     def of(rules: _Rules, whole: Collection, node: Node, path: Path) -> "_Job":
         counts = whole.counts[node.rows]
-        columns = np.bincount(counts.indices).nonzero()[0]
+        columns = holder_counts(counts).nonzero()[0]
         terms = [whole.terms[column] for column in columns.tolist()]
         texts = _TextsAtHome(lambda rows: whole.texts(node.rows[rows]))
         part = replace(whole, counts=counts[:, columns], terms=terms, texts=texts)

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from catalog.arrays import Floats, Ints, offsets, spans
+from catalog.arrays import Floats, Ints
 from catalog.topics.layout import Layout
 from catalog.topics.outline import ROOT
 
@@ -31,7 +31,7 @@ class Overlap:
             (np.ones(len(here), np.int32), (old.homes[here, 1], new.homes[there, 1])),
             shape=(len(old.topics), len(new.topics)),
         )
-        pairs = sparse.coo_array(_subtrees(old) @ by_leaf @ _subtrees(new).T)
+        pairs = sparse.coo_array(old.outline.subtrees() @ by_leaf @ new.outline.subtrees().T)
         return Overlap(
             pairs.row, pairs.col, pairs.data, _sizes(old)[pairs.row], _sizes(new)[pairs.col]
         )
@@ -92,13 +92,3 @@ def heirs(old: Layout, new: Layout) -> dict[int, int]:
 
 def _sizes(layout: Layout) -> Ints:
     return layout.outline.totals(np.bincount(layout.homes[:, 1], minlength=len(layout.topics)))
-
-
-def _subtrees(layout: Layout) -> "sparse.csr_array[np.int32]":
-    """Topics × topics: 1 where the second is the first or below it."""
-    count = len(layout.topics)
-    lengths = layout.outline.ends - np.arange(count)
-    below = spans(np.arange(count), lengths)
-    return sparse.csr_array(
-        (np.ones(len(below), np.int32), below, offsets(lengths)), (count, count)
-    )

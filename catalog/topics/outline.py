@@ -2,10 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from catalog.arrays import Array, Ints
+from catalog.arrays import Array, Ints, offsets, spans
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 ROOT = 0
 MAX_DEPTH = 8
@@ -72,6 +76,14 @@ class Outline:
         running = values.cumsum()
         totals: Array = running[self.ends - 1] - running + values
         return totals
+
+    def subtrees(self) -> "csr_array[np.int8]":
+        """Topics × topics: 1 where the second is the first or below it."""
+        from scipy.sparse import csr_array
+
+        positions = np.arange(len(self), dtype=np.int32)
+        below = spans(positions, self.ends - positions)
+        return csr_array((np.ones(len(below), np.int8), below, offsets(self.ends - positions)))
 
     def common_ancestors(self, earlier: Ints, later: Ints) -> Ints:
         """For each pair, the lowest topic that holds both."""

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from catalog.arrays import Ints
+from catalog.arrays import Ints, distinct
 from catalog.index.segment import Segment
 from catalog.plugin.corpus import Corpus
 from catalog.plugin.vectors import Matrix, with_data
@@ -43,8 +43,8 @@ def _clues(segment: Segment, terms: Terms, corpus: Corpus, strays: Ints) -> Matr
     to_roots = sparse.csr_array(entries, shape=(len(starts), len(roots)))
     authors = facet_matrix(segment.facets["author"], terms.docs)
 
-    own_roots = np.unique((terms.counts[strays] @ to_roots).indices)
-    own_authors = np.unique(authors[strays].indices)
+    own_roots = distinct((terms.counts[strays] @ to_roots).indices)
+    own_authors = distinct(authors[strays].indices)
     parts = [terms.counts @ to_roots[:, own_roots], authors[:, own_authors]]
     clues: Matrix = sparse.hstack(parts, format="csr")
     holders = np.bincount(clues.indices).astype(np.float32)

@@ -8,10 +8,12 @@ from functools import reduce
 import numpy as np
 from scipy import sparse
 
-from catalog.arrays import Floats, Ints, offsets
+from catalog.arrays import Ints, offsets
 from catalog.index.facets import FacetColumn
+from catalog.parallel import in_threads
 from catalog.plugin.preparation import Preparation
 from catalog.plugin.vectors import Matrix, heaviest_terms
+from catalog.topics.sentences import Sentences
 from catalog.topics.text import Text
 
 FIELD_WEIGHTS = {"title": 2, "subject": 5, "abstract": 1, "text": 1, "other": 1}
@@ -20,7 +22,7 @@ FIELD_WEIGHTS = {"title": 2, "subject": 5, "abstract": 1, "text": 1, "other": 1}
 _TERMS_ALWAYS_KEPT = 30
 _LONG = 6
 """Times the median number of terms in a record."""
-_DOCS_AT_ONCE = 50_000
+_DOCS_AT_ONCE = 20_000
 _WORDS_READ = 3000
 """Of each field. The start of a long text is enough to place it."""
 
@@ -50,17 +52,17 @@ def read_terms(text: Text, preparation: Preparation) -> Terms:
     column_of_word[by_use] = columns
 
     column_of_form = column_of_word[segment.word_of_form]
-    freshness = {name: text.freshness(name) for name in FIELD_WEIGHTS}
+    sentences, acronyms = text.sentences, text.acronyms  # Before the threads race to make them.
 
     def counts_of(docs: Ints) -> Matrix:
         by_field = (
-            _field_counts(text, name, docs, freshness[name], column_of_form, len(firsts))
+            _field_counts(text, name, sentences[name], docs, column_of_form, len(firsts))
             for name in FIELD_WEIGHTS
         )
-        return _spelt_out(reduce(operator.add, by_field), text.acronyms, column_of_word)
+        return _spelt_out(reduce(operator.add, by_field), acronyms, column_of_word)
 
     blocks = np.array_split(np.arange(len(segment)), 1 + len(segment) // _DOCS_AT_ONCE)
-    counts = _trimmed(sparse.vstack(list(map(counts_of, blocks)), format="csr"))
+    counts = _trimmed(sparse.vstack(list(in_threads(counts_of, blocks)), format="csr"))
     fingerprints = counts @ np.random.default_rng(0).random(len(firsts))
     docs = np.argsort(fingerprints, kind="stable")
     return Terms(counts[docs], docs, by_use[firsts])
@@ -105,7 +107,7 @@ def _trimmed(counts: Matrix) -> Matrix:
 
 
 def _field_counts(
-    text: Text, name: str, docs: Ints, freshness: Floats, column_of_form: Ints, width: int
+    text: Text, name: str, sentences: Sentences, docs: Ints, column_of_form: Ints, width: int
 ) -> Matrix:
     places, sizes = text.opening_places(name, docs, _WORDS_READ)
     forms = text.segment.fields[name].forms[places]
@@ -114,7 +116,7 @@ def _field_counts(
     if name == "subject":
         # "(Fictitious character)" only says which Holmes is meant.
         kept &= ~text.punctuation.bracket[forms]
-    data = freshness[places[kept]].astype(np.float32) * FIELD_WEIGHTS[name]
+    data = sentences.opening_weights(docs, sizes)[kept].astype(np.float32) * FIELD_WEIGHTS[name]
     arrays = data, columns[kept], offsets(kept)[offsets(sizes)]
     # The way round by columns is two counting sorts, which beats sorting each row.
     by_column = sparse.csr_array(arrays, shape=(len(sizes), width)).tocsc()

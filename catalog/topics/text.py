@@ -7,15 +7,14 @@ from functools import cached_property
 import numpy as np
 import regex
 
-from catalog.arrays import Floats, Ints, Mask, offsets, spans
+from catalog.arrays import Ints, Mask, spans
 from catalog.index.segment import Segment
 from catalog.index.words import is_unspaced, words
 from catalog.topics.acronyms import find_acronyms
+from catalog.topics.sentences import Sentences
 
-_PROSE_FIELDS = ("abstract", "text", "other")
-_SENTENCE_WORDS = 3
-"""Content words that make a sentence long enough for its repetition to be no accident."""
-_FREE_REPEATS = 2
+_HEADINGS = ("title", "subject")
+_PROSE = ("abstract", "text", "other")
 
 _OPENS = regex.compile(r"^$|^[^\p{L}\p{N}]")
 _CLOSES = regex.compile(r"^$|(?:[^\p{L}\p{N}\p{M}+#\-‐]|--)$")
@@ -75,28 +74,16 @@ class Text:
         sizes = np.minimum(starts[docs + 1] - starts[docs], length)
         return spans(starts[docs], sizes), sizes
 
-    def freshness(self, field: str) -> Floats:
-        """For each place, 1, or less in a sentence that many records repeat.
-
-        A rights notice in n records counts 2/n in each. It is not dropped, so that records
-        made of nothing but repeated sentences still find each other.
-        """
-        forms = self.segment.fields[field].forms
-        if field not in _PROSE_FIELDS or not len(forms):
-            return np.ones(len(forms), np.float16)
-        word_of_form = self.segment.word_of_form
-        counted = self.is_content[word_of_form]
-        codes = np.random.default_rng(0).integers(2**32, size=len(self.is_content), dtype=np.uint32)
-        ends = np.flatnonzero(self.punctuation.full_stop[forms]) + 1
-        lengths = np.diff(ends, prepend=0)
-        firsts = offsets(lengths)[:-1]
-        # Sentences are compared by their content words, so a changed date makes no difference.
-        sums = np.add.reduceat((codes[word_of_form] * counted)[forms], firsts, dtype=np.uint32)
-        sizes = np.add.reduceat(counted[forms], firsts, dtype=np.int32)
-        keys = sizes.astype(np.int64) << 32 | sums
-        _, sentences, repeats = np.unique(keys, return_inverse=True, return_counts=True)
-        weights = np.where(sizes < _SENTENCE_WORDS, 1, _FREE_REPEATS / repeats[sentences])
-        return np.repeat(weights.clip(1e-4, 1).astype(np.float16), lengths)
+    @cached_property
+    def sentences(self) -> dict[str, Sentences]:
+        """Those of each field that says what a record is about."""
+        fields, word_of_form = self.segment.fields, self.segment.word_of_form
+        content = word_of_form * self.is_content[word_of_form]
+        full_stop = self.punctuation.full_stop
+        return {
+            **{name: Sentences.unweighted(fields[name]) for name in _HEADINGS},
+            **{name: Sentences.of(fields[name], content, full_stop) for name in _PROSE},
+        }
 
 
 def _has_substance(word: str) -> bool:

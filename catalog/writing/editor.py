@@ -92,8 +92,7 @@ class Editor:
 
     def build(self, recipe: Recipe, numbers: Ints) -> Layout:
         """A tree of these records, with provisional topic numbers. Nothing is stored."""
-        built = build_tree(self._materials(self._index_of(numbers)), recipe, 1, self.progress)
-        return Layout.of(built.topics, built.memberships)
+        return build_tree(self._materials(self._index_of(numbers)), recipe, self.progress)
 
     def _lay_out(self, folder: Path, index: Index) -> Edited:
         """Publish the stored tree with its edits, and file the records that it has no seat for."""

@@ -33,8 +33,6 @@ class Hybrid:
             return []
         vectors = corpus.reduced(min(max(_DIMENSIONS_PER_CLUSTER * k, _FEWEST), _MOST), rough=True)
         words = corpus.weights
-        if len(corpus.filled) < len(corpus):
-            vectors, words = vectors[corpus.filled], words[corpus.filled]
-        rough = merged_kmeans(vectors, crowding_weights(words), k, rng, self.starts)
-        labels = refine_by_words(words, vectors, rough, self.anchor, self.rounds)
-        return clusters_of(corpus.labels_of_all(labels))
+        has_terms = np.diff(words.indptr) > 0
+        rough = merged_kmeans(vectors, crowding_weights(words) * has_terms, k, rng, self.starts)
+        return clusters_of(refine_by_words(words, vectors, rough, self.anchor, self.rounds))

@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from catalog.arrays import Floats, Ints, best_first
+from catalog.arrays import Floats, Ints, best_first, distinct, locate
 from catalog.index.words import is_unspaced, words
 from catalog.plugin.vectors import Matrix
 from catalog.topics.naming.candidates import Candidates
@@ -51,7 +51,7 @@ class Labeller:
         parent: int,
         children: Sequence[int],
         above: Sequence[str],
-        hints: Mapping[int, list[str]],
+        hints: Mapping[int, Sequence[str]],
     ) -> Iterator[tuple[int, str]]:
         """The child with the strongest claim chooses first. One with no phrase left is skipped.
 
@@ -112,7 +112,7 @@ class Labeller:
         """The phrase that best names the records that the chosen leave out, if one is needed."""
         if len(chosen) > len(_COVERS):
             return None
-        covered = np.unique(np.concatenate([self._holders(option, topic) for option in chosen]))
+        covered = distinct(np.concatenate([self._holders(option, topic) for option in chosen]))
         if len(covered) >= _COVERS[len(chosen) - 1] * self.sizes[topic]:
             return None
         so_far = " and ".join(self.spell(option.candidate) for option in chosen)
@@ -121,7 +121,7 @@ class Labeller:
             if option.score <= needed:
                 break
             phrase = self.spell(option.candidate)
-            share_new = 1 - np.isin(self._holders(option, topic), covered).mean()
+            share_new = 1 - locate(covered, self._holders(option, topic))[0].mean()
             gain = option.score * share_new**0.75
             fits = len(so_far + phrase) <= _LONGEST_JOINED and not self._overlap(so_far, phrase)
             if fits and gain > needed:

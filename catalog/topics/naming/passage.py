@@ -37,7 +37,7 @@ def read_passage(text: Text, docs: Ints) -> Passage:
         places, sizes = text.opening_places(name, docs, length)
         forms.append(field.forms[places])
         rows.append(np.repeat(np.arange(len(docs), dtype=np.int32), sizes))
-        stale.append(text.freshness(name)[places] < _STALE)
+        stale.append(text.sentences[name].opening_weights(docs, sizes) < _STALE)
         paused = np.zeros(len(field.forms), bool)
         paused[field.pauses] = True
         stop = paused[places]
