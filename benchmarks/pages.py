@@ -32,8 +32,8 @@ from catalog.record import Record
 from catalog.search.inventory import INVENTORIES
 
 BOOKS = "large/books.csv.xz"
-REGROUPINGS = 10
-"""Fewer than a server allows in a minute."""
+REGROUPINGS = 20
+"""As many as a server allows in a minute."""
 VISIT = ("home", "topic", "search", "search", "filtered", "record", "record", "suggest")
 """The mix of pages that concurrent clients ask for."""
 

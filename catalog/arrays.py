@@ -76,7 +76,8 @@ class Strings:
         return str(self._data[self._offsets[number] : self._offsets[number + 1]], "utf-8")
 
     def __iter__(self) -> Iterator[str]:
-        return map(self.__getitem__, range(len(self)))
+        data = self.data.tobytes()
+        return (data[start:end].decode() for start, end in pairwise(self._offsets))
 
 
 class Keys(Strings):
@@ -134,19 +135,15 @@ def even_runs(starts: Ints, entries: int) -> list[range]:
 
 def spans(starts: Ints, lengths: Ints) -> Ints:
     """The ranges `start .. start + length`, one after another."""
-    bounds = offsets(lengths)
-    return np.repeat(starts - bounds[:-1], lengths) + np.arange(bounds[-1], dtype=bounds.dtype)
+    ends = lengths.cumsum(dtype=starts.dtype)
+    shifts: Ints = starts - ends + lengths.astype(starts.dtype, copy=False)
+    return shifts.repeat(lengths) + np.arange(ends[-1] if len(ends) else 0, dtype=starts.dtype)
 
 
-def runs(starts: Ints, rows: Ints) -> Ints:
+def entries_of(starts: Ints, rows: Ints) -> Ints:
     """The positions of these rows' entries, where row r has those from `starts[r]` to the next."""
-    if not len(rows):
-        return rows
-    firsts = starts.take(rows)
-    lengths = starts[1:].take(rows) - firsts
-    ends = lengths.cumsum(dtype=np.intp)
-    shifts: Ints = firsts - ends + lengths
-    return shifts.repeat(lengths) + np.arange(int(ends[-1]))
+    firsts = starts.take(rows).astype(np.intp)
+    return spans(firsts, starts[1:].take(rows) - firsts)
 
 
 def distinct(values: Ints) -> Ints:

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from hashlib import blake2b
 from operator import attrgetter
-from textwrap import shorten
 from typing import Any
 
 STANDARD_FIELDS = (
@@ -96,8 +95,11 @@ def stamp_of(record: Record) -> str:
 
 def opening(text: str, width: int) -> str:
     """The first `width` characters, cut between words where the script has spaces."""
-    words = shorten(text[: 4 * width], width, placeholder="…")
-    return words if len(words) > 1 else text.strip()[:width]
+    start = " ".join(text[: 4 * width].split())
+    if len(start) <= width:
+        return start
+    whole_words = start[:width].rpartition(" ")[0]
+    return f"{whole_words}…" if whole_words else start[:width]
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,8 @@ from catalog.arrays import (
     Mask,
     SortedStrings,
     Strings,
+    entries_of,
     locate,
-    runs,
     tally,
 )
 from catalog.index.ordering import name_key, plain_key
@@ -76,7 +76,7 @@ class FacetColumn:
 
     def count(self, docs: Ints) -> tuple[Ints, Ints]:
         """The values that these documents have, in order, and how many have each."""
-        return tally(self.values.take(runs(self.starts, docs)), len(self.keys))
+        return tally(self.values.take(entries_of(self.starts, docs)), len(self.keys))
 
     def count_commonest(self, docs: Ints, limit: int, also: Ints) -> tuple[Ints, Ints]:
         """As `count`, but sure to have only the `limit` commonest values and those keyed `also`.

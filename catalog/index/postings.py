@@ -9,7 +9,7 @@ from collections.abc import Callable
 import numpy as np
 from whoosh import query
 
-from catalog.arrays import Ints, runs
+from catalog.arrays import Ints, entries_of
 from catalog.index.fields import DEFAULT_FIELDS
 from catalog.index.index import Index
 from catalog.index.matches import NOTHING, Matches, summed, union
@@ -73,7 +73,7 @@ def _in_segment(segment: Segment, leaf: query.Query) -> Matches:
     if leaf.fieldname is None:
         # A family's postings are summed already, and far shorter than the places of its words.
         families, words = segment.whole_families(words)
-        entries = runs(segment.posting_starts, families)
+        entries = entries_of(segment.posting_starts, families)
         ready = summed(
             segment.posting_docs.take(entries), segment.posting_frequencies.take(entries)
         )

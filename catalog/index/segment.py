@@ -20,10 +20,10 @@ from catalog.arrays import (
     Keys,
     SortedStrings,
     Strings,
+    entries_of,
     load_arrays,
     locate,
     run_lengths,
-    runs,
 )
 from catalog.index import bm25
 from catalog.index.facets import FACETS, FacetColumn
@@ -86,7 +86,7 @@ class FieldText:
     def places_of_any(self, words: Ints) -> Ints:
         if self._place_starts is None:
             return NO_DOCS
-        return np.sort(self._places.take(runs(self._place_starts, words)))
+        return np.sort(self._places.take(entries_of(self._place_starts, words)))
 
     def places_of_phrase(self, words: Ints) -> Ints:
         """Start from the rarest word, and read the text on either side of it."""

@@ -62,12 +62,6 @@ def live_numbers(db: Connection) -> list[int]:
     return [number for (number,) in db.execute(query)]
 
 
-def earlier_versions(db: Connection, number: int) -> list[Record]:
-    """Oldest first."""
-    query = "SELECT record, fields, original FROM earlier_versions WHERE record = ? ORDER BY rowid"
-    return [decode(*row) for row in db.execute(query, (number,))]
-
-
 def all_versions(db: Connection, number: int) -> list[Record]:
     """Every form that the record may have been exported in. The last is the latest import."""
     query = """

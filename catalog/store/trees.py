@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from sqlite3 import Connection
 from typing import Any, Literal
 
+from orjson import loads
+
 from catalog.errors import NotFoundError
 
 TREES_KEPT = 5
@@ -134,7 +136,7 @@ def load_topics(db: Connection, tree: int) -> list[TopicRow]:
         FROM topics WHERE tree = ? ORDER BY position
     """
     return [
-        TopicRow(parent, number, kind, label, tuple(json.loads(words)), tuple(json.loads(others)))
+        TopicRow(parent, number, kind, label, tuple(loads(words)), tuple(loads(others)))
         for parent, number, kind, label, words, others in db.execute(query, (tree,))
     ]
 

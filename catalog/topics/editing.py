@@ -19,6 +19,9 @@ from catalog.topics.outline import MAX_DEPTH, ROOT
 
 _KEYWORDS_OF_EACH = 6
 
+Parts = Mapping[int | None, Layout]
+"""The stored tree of each split, by its number."""
+
 
 @dataclass(frozen=True, eq=False)
 class Edited:
@@ -33,10 +36,28 @@ class _LapseError(Exception):
     """An edit does not fit this tree."""
 
 
-def replay(base: Layout, edits: Sequence[EditRow], parts: Mapping[int | None, Layout]) -> Edited:
-    """`parts` has the stored tree of each split."""
+def replay(base: Layout, edits: Sequence[EditRow], parts: Parts) -> Edited:
     if not edits:
         return Edited(base)
+    draft, lapsed = _replayed(base, edits, parts)
+    return Edited(draft.layout(), lapsed, draft.merged)
+
+
+def lapses(base: Layout, edits: Sequence[EditRow], parts: Parts) -> Mapping[int, str]:
+    """The `lapsed` of a replay, without the work of laying out its tree."""
+    return _replayed(base, edits, parts)[1]
+
+
+def marked(topic: TopicRow, edit: EditRow) -> TopicRow:
+    """After an edit that does not reshape the tree."""
+    if edit.action == "rename":
+        return replace(topic, label=edit.name)
+    return replace(topic, is_hidden=edit.action == "hide")
+
+
+def _replayed(
+    base: Layout, edits: Sequence[EditRow], parts: Parts
+) -> tuple["_Draft", dict[int, str]]:
     moved = [record for edit in edits if edit.action == "move" for record in edit.taken]
     seated = [int(layout.seats[:, 0].max(initial=0)) for layout in (base, *parts.values())]
     draft, lapsed = _Draft(base, max(moved + seated)), {}
@@ -50,14 +71,11 @@ def replay(base: Layout, edits: Sequence[EditRow], parts: Mapping[int | None, La
                     draft.split(edit.topic, parts[edit.parts])
                 case "move":
                     draft.move(edit.taken, edit.topic, edit.spare)
-                case "rename":
-                    draft.rows[edit.topic] = replace(draft.row(edit.topic), label=edit.name)
-                case "hide" | "show":
-                    is_hidden = edit.action == "hide"
-                    draft.rows[edit.topic] = replace(draft.row(edit.topic), is_hidden=is_hidden)
+                case _:
+                    draft.rows[edit.topic] = marked(draft.row(edit.topic), edit)
         except _LapseError as lapse:
             lapsed[edit.number] = str(lapse)
-    return Edited(draft.layout(), lapsed, draft.merged)
+    return draft, lapsed
 
 
 class _Draft:

@@ -13,10 +13,10 @@ from catalog.arrays import (
     NamedArrays,
     Strings,
     distinct,
+    entries_of,
     load_arrays,
     locate,
     offsets,
-    spans,
 )
 from catalog.ids import TOPIC_IDS
 from catalog.index.index import Index
@@ -33,6 +33,7 @@ class Tree:
     """A catalog that has not been clustered has a bare root, which holds every record."""
 
     def __init__(self, arrays: Mapping[str, Array]) -> None:
+        self._arrays = arrays
         self.outline = Outline(arrays["parents"], arrays["ends"])
         self.numbers = arrays["numbers"]
         self.labels = Strings(arrays, "labels")
@@ -92,19 +93,25 @@ class Tree:
         """From a top topic down to this one, or as far as is shown."""
         return [at for at in self.outline.path(position) if hidden or self.is_shown[at]]
 
+    def row(self, position: int) -> TopicRow:
+        return TopicRow(
+            int(self.outline.parents[position]),
+            int(self.numbers[position]),
+            self.kind(position),
+            self.labels[position],
+            tuple(self.keywords(position)),
+            tuple(map(int, self._see_also[position].split())),
+            bool(self.is_hidden[position]),
+        )
+
     def rows(self) -> list[TopicRow]:
-        return [
-            TopicRow(
-                int(self.outline.parents[at]),
-                int(self.numbers[at]),
-                self.kind(at),
-                self.labels[at],
-                tuple(self.keywords(at)),
-                tuple(map(int, self._see_also[at].split())),
-                bool(self.is_hidden[at]),
-            )
-            for at in range(len(self))
-        ]
+        return list(map(self.row, range(len(self))))
+
+    def relabelled(self, position: int, row: TopicRow) -> NamedArrays:
+        """This tree's arrays, but with one topic named, and hidden or not, as `row` is."""
+        labels, is_hidden = list(self.labels), self.is_hidden.copy()
+        labels[position], is_hidden[position] = row.label, row.is_hidden
+        yield from dict([*self._arrays.items(), *_labels(self.outline, labels, is_hidden)]).items()
 
     def leaves_of(self, doc: int) -> list[int]:
         """The doc's home, and then the other leaves that it is in."""
@@ -114,9 +121,8 @@ class Tree:
         """Which of the sorted docs are in the topic."""
         held = self.outline.holds(position, self.homes.take(docs))
         if len(self.guests):
-            held[locate(docs, self.guests[self.outline.holds(position, self.guest_leaves)])[1]] = (
-                True
-            )
+            guests = self.guests[self.outline.holds(position, self.guest_leaves)]
+            held[locate(docs, guests)[1]] = True
         return held
 
     def docs(self, position: int) -> Ints:
@@ -125,8 +131,7 @@ class Tree:
         return distinct(self._members[first:end])
 
     def docs_in(self, leaves: Ints) -> Ints:
-        starts = self._member_starts
-        return distinct(self._members[spans(starts[leaves], starts[leaves + 1] - starts[leaves])])
+        return distinct(self._members[entries_of(self._member_starts, leaves)])
 
     def counts(self, docs: Ints) -> Ints:
         """How many of these sorted docs each topic holds."""
@@ -152,15 +157,20 @@ def tree_arrays(topics: Sequence[TopicRow], index: Index, memberships: Ints) -> 
     yield "ends", outline.ends
     yield "numbers", np.array([topic.number for topic in topics], np.int64)
     yield "kinds", np.array([_KINDS.index(topic.kind) for topic in topics], np.uint8)
-    yield from Strings.pack("labels", (topic.label for topic in topics))
     yield from Strings.pack("keywords", ("\n".join(topic.keywords) for topic in topics))
     yield from Strings.pack("see_also", (" ".join(map(str, topic.see_also)) for topic in topics))
-    is_hidden, is_shown = np.array([t.is_hidden for t in topics]), np.ones(len(topics), bool)
+    is_hidden = np.array([topic.is_hidden for topic in topics])
+    yield from _labels(outline, [topic.label for topic in topics], is_hidden)
+    yield from _member_arrays(outline, index, memberships)
+
+
+def _labels(outline: Outline, labels: Sequence[str], is_hidden: Mask) -> NamedArrays:
+    is_shown = np.ones(len(labels), bool)
     for hidden in np.flatnonzero(is_hidden):
         is_shown[hidden : outline.ends[hidden]] = False
+    yield from Strings.pack("labels", labels)
     yield "is_hidden", is_hidden
     yield "is_shown", is_shown
-    yield from _member_arrays(outline, index, memberships)
 
 
 def _member_arrays(outline: Outline, index: Index, memberships: Ints) -> NamedArrays:

@@ -53,6 +53,7 @@ def warm_up(app: Flask) -> None:
     """Load the templates and what searching needs, so that no visitor waits for it."""
     for path in ("/", "/search?q=warm"):
         app.test_client().get(path)
+    regrouping.warm_up()
 
 
 def _install_templates(app: Flask, own: Path) -> None:

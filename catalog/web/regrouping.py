@@ -3,6 +3,7 @@
 import time
 from collections import deque
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 from threading import Lock
 
@@ -55,6 +56,12 @@ class Regrouper:
 
 def install(app: Flask) -> None:
     app.extensions["regrouper"] = Regrouper()
+
+
+def warm_up() -> None:
+    """Regrouping alone needs SciPy, which is slow to import."""
+    for module in ("catalog.search.regrouping", "scipy.cluster.hierarchy"):
+        import_module(module)
 
 
 def regrouped(request: Request) -> list[Group]:

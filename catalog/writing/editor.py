@@ -6,8 +6,9 @@ from sqlite3 import Connection
 
 import numpy as np
 
-from catalog.arrays import Ints, save_arrays, share_file
+from catalog.arrays import Ints, NamedArrays, save_arrays, share_file
 from catalog.errors import CatalogError
+from catalog.ids import TOPIC_IDS
 from catalog.index.index import Index
 from catalog.index.updating import update_index
 from catalog.instance import Instance
@@ -16,8 +17,9 @@ from catalog.record import Record
 from catalog.settings import Settings
 from catalog.snapshot import Snapshot, seal
 from catalog.store import edits, records, trees
+from catalog.store.edits import EditRow
 from catalog.topics.building import Materials, Recipe, build_tree, rename_tree
-from catalog.topics.editing import Edited
+from catalog.topics.editing import Edited, marked
 from catalog.topics.filing import best_leaves, profile_arrays
 from catalog.topics.layout import Layout
 from catalog.topics.lineage import heirs
@@ -62,8 +64,15 @@ class Editor:
         layout = Layout(staying.topics, np.vstack([staying.seats, returning.seats]))
         self._publish(folder, index, self._filed(layout, index), same_shape=True)
 
+    def mark(self, edit: EditRow) -> None:
+        """Follow a new edit that moves no record. It needs no replay, since it comes last."""
+        tree = self.snapshot.tree
+        at = tree.position(TOPIC_IDS.of(edit.topic), hidden=True)
+        arrays = tree.relabelled(at, marked(tree.row(at), edit))
+        self._publish_arrays(*self._same_index(), arrays, same_shape=True)
+
     def relabel(self) -> Edited:
-        """Follow an edit that moves no record."""
+        """Follow the undoing of an edit that moved no record."""
         result = self._edited(records=[])
         layout = Layout(result.layout.topics, layouts.live(self.snapshot).seats)
         self._publish(*self._same_index(), layout, same_shape=True)
@@ -144,7 +153,13 @@ class Editor:
     def _publish(
         self, folder: Path, index: Index, layout: Layout, same_shape: bool = False
     ) -> None:
-        save_arrays(folder / TREE, tree_arrays(layout.topics, index, layout.memberships))
+        arrays = tree_arrays(layout.topics, index, layout.memberships)
+        self._publish_arrays(folder, index, arrays, same_shape)
+
+    def _publish_arrays(
+        self, folder: Path, index: Index, arrays: NamedArrays, same_shape: bool
+    ) -> None:
+        save_arrays(folder / TREE, arrays)
         tree, old = Tree.open(folder), self.snapshot.folder
         for base, segment in index.parts():
             if same_shape and old and profile_path(old, segment).exists():

@@ -48,14 +48,14 @@ class Edits:
         name = _tidy(name)
         with self._editing() as editor:
             summary = f"Renamed {_called(editor, id)} to “{name}”"
-            return _make(editor, EditRow("rename", TOPIC_IDS.number(id), summary, name))
+            return _mark(editor, EditRow("rename", TOPIC_IDS.number(id), summary, name))
 
     def hide(self, id: str) -> Outcome:
         """The public no longer sees the topic or its subtopics. Searches still find its records."""
-        return self._mark("hide", id, "Hid")
+        return self._set_hidden("hide", id, "Hid")
 
     def unhide(self, id: str) -> Outcome:
-        return self._mark("show", id, "Showed")
+        return self._set_hidden("show", id, "Showed")
 
     def merge(self, into: str, *ids: str) -> Outcome:
         """The first topic takes in the others, whose ids then lead to it."""
@@ -114,7 +114,8 @@ class Edits:
         with self._editing() as editor:
             had_lapsed = layouts.lapsed(editor.db)
             undone = edits.undo(editor.db, edit)
-            lapsed = layouts.newly_lapsed(editor.db, had_lapsed, _follow(editor, undone))
+            result = _reshaped(editor) if undone.reshapes else editor.relabel()
+            lapsed = layouts.newly_lapsed(editor.db, had_lapsed, result)
             return Outcome(undone.number, f"Undone: {undone.summary}", lapsed)
 
     def history(self) -> list[Edit]:
@@ -122,13 +123,18 @@ class Edits:
         with self._reading() as reader:
             return layouts.history(reader.db, layouts.lapsed(reader.db))
 
-    def _mark(self, action: Action, id: str, verb: str) -> Outcome:
+    def _set_hidden(self, action: Action, id: str, verb: str) -> Outcome:
         with self._editing() as editor:
             summary, tree = f"{verb} {_called(editor, id)}", editor.snapshot.tree
             if tree.is_hidden[tree.position(id, hidden=True)] == (action == "hide"):
                 state = "hidden already" if action == "hide" else "not itself hidden"
                 raise CatalogError(f"{_called(editor, id)} is {state}.")
-            return _make(editor, EditRow(action, TOPIC_IDS.number(id), summary))
+            return _mark(editor, EditRow(action, TOPIC_IDS.number(id), summary))
+
+
+def _mark(editor: Editor, edit: EditRow) -> Outcome:
+    editor.mark(edit)
+    return Outcome(edits.add(editor.db, edit), edit.summary, lapsed=[])
 
 
 def _take(editor: Editor, action: Action, id: str, summary: str, taken: Sequence[int]) -> Outcome:
@@ -140,15 +146,15 @@ def _take(editor: Editor, action: Action, id: str, summary: str, taken: Sequence
 def _make(editor: Editor, edit: EditRow) -> Outcome:
     had_lapsed = layouts.lapsed(editor.db)
     number = edits.add(editor.db, edit)
-    result = _follow(editor, edit)
+    result = _reshaped(editor)
     if number in result.lapsed:
         raise CatalogError(f"Cannot {edit.action}: {result.lapsed[number]}.")
     return Outcome(number, edit.summary, layouts.newly_lapsed(editor.db, had_lapsed, result))
 
 
-def _follow(editor: Editor, edit: EditRow) -> Edited:
+def _reshaped(editor: Editor) -> Edited:
     assert editor.tree_number
-    return editor.reshape(editor.tree_number) if edit.reshapes else editor.relabel()
+    return editor.reshape(editor.tree_number)
 
 
 def _called(editor: Editor, id: str) -> str:

@@ -9,9 +9,10 @@ import numpy as np
 from catalog.arrays import Ints
 from catalog.snapshot import Snapshot
 from catalog.store import edits, trees
+from catalog.store.edits import EditRow
 from catalog.store.trees import TopicRow
 from catalog.topics.changes import Edit
-from catalog.topics.editing import Edited, replay
+from catalog.topics.editing import Edited, Parts, lapses, replay
 from catalog.topics.layout import Layout
 from catalog.topics.lineage import inherited
 from catalog.topics.outline import ROOT
@@ -33,7 +34,11 @@ def save(db: Connection, tree: int, layout: Layout) -> None:
 def edited(db: Connection, base: Layout, records: Sequence[int] | None = None) -> Edited:
     """With `records`, only their seats are sure to be there. The topics are the same."""
     log = edits.in_force(db)
-    return replay(base, log, {e.parts: load(db, e.parts, records) for e in log if e.parts})
+    return replay(base, log, _parts(db, log, records))
+
+
+def _parts(db: Connection, log: Sequence[EditRow], records: Sequence[int] | None) -> Parts:
+    return {edit.parts: load(db, edit.parts, records) for edit in log if edit.parts}
 
 
 def live(snapshot: Snapshot) -> Layout:
@@ -43,12 +48,12 @@ def live(snapshot: Snapshot) -> Layout:
 
 def lapsed(db: Connection) -> Mapping[int, str]:
     """The edits that have no effect on the live tree, each with the reason."""
-    tree, _ = trees.published(db)
-    return edited(db, load(db, tree, []), []).lapsed if tree else {}
+    (tree, _), log = trees.published(db), edits.in_force(db)
+    return lapses(load(db, tree, []), log, _parts(db, log, [])) if tree and log else {}
 
 
-def history(db: Connection, lapses: Mapping[int, str]) -> list[Edit]:
-    return [Edit(e.number, e.made, e.summary, lapses.get(e.number)) for e in edits.in_force(db)]
+def history(db: Connection, reasons: Mapping[int, str]) -> list[Edit]:
+    return [Edit(e.number, e.made, e.summary, reasons.get(e.number)) for e in edits.in_force(db)]
 
 
 def newly_lapsed(db: Connection, before: Container[int], after: Edited) -> list[Edit]:

@@ -32,7 +32,7 @@ def test_one_record_twice_then_corrected_then_another_book_of_that_title(library
     assert library.record("r1").year == 1991
     assert add(library, [MOSS | {"id": "2", "authors": ["Li, Xia"]}]) == (1, 0, 0)
     with library.reading() as reader:
-        assert [old.year for old in records.earlier_versions(reader.db, 1)] == [1990]
+        assert [old.year for old in records.all_versions(reader.db, 1)[:-1]] == [1990]
 
 
 def test_a_corrected_export_under_a_new_name_updates(library, tmp_path):
