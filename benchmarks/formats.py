@@ -34,8 +34,8 @@ from lxml import etree, html
 from markdown_it import MarkdownIt
 from python_calamine import CalamineWorkbook
 
-from benchmarks.clustering.study import markdown
 from benchmarks.corpora import add_data_option
+from benchmarks.measuring import markdown
 from catalog.formats.walking import Reading, Walker
 from catalog.record import Record
 

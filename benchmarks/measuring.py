@@ -1,17 +1,24 @@
-"""The time and peak memory of a Python process."""
+"""The time and peak memory of a Python process, and the form of a table."""
 
-import os
 import subprocess
 import sys
 import time
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from tempfile import TemporaryFile
+from threading import Thread
+
+import psutil
+
+_SECONDS_BETWEEN_LOOKS = 0.05
 
 
 @dataclass(frozen=True)
 class Cost:
     seconds: float
     gigabytes: float
-    """Of the largest process. It is never reported below the memory of the caller."""
+    """Resident in the process and its workers together, mapped files included."""
 
     def __str__(self) -> str:
         return f"{self.seconds:.1f} s, {self.gigabytes:.2f} GB"
@@ -19,12 +26,27 @@ class Cost:
 
 def cost_of(*arguments: object) -> Cost:
     """Run `python` with these arguments."""
-    command = [sys.executable, *map(str, arguments)]
-    start = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
-        messages = process.stderr.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(messages.decode())
-    unit = 1 if sys.platform == "darwin" else 1024
-    return Cost(time.perf_counter() - start, usage.ru_maxrss * unit / 1e9)
+    command, sizes = [sys.executable, *map(str, arguments)], [0]
+
+    def watch() -> None:
+        while process.returncode is None:
+            with suppress(psutil.Error):
+                family = process, *process.children(recursive=True)
+                sizes.append(sum(member.memory_info().rss for member in family))
+            time.sleep(_SECONDS_BETWEEN_LOOKS)
+
+    with TemporaryFile() as messages:
+        start = time.perf_counter()
+        process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=messages)
+        Thread(target=watch).start()
+        process.communicate()
+        seconds = time.perf_counter() - start
+        if process.returncode:
+            messages.seek(0)
+            raise SystemExit(messages.read().decode())
+    return Cost(seconds, max(sizes) / 1e9)
+
+
+def markdown(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = [heads, ["---"] * len(heads), *rows]
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)

@@ -9,20 +9,17 @@ at random from the catalog.
 import argparse
 import os
 import random
-import re
-import subprocess
-import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing
 from http.client import HTTPConnection
 from pathlib import Path
-from urllib.parse import urlencode
 
 import numpy as np
 
+from benchmarks.serving import serving, url
 from catalog import Catalog
 from catalog.ids import RECORD_IDS
 from catalog.index.stopwords import function_words
@@ -88,25 +85,6 @@ class Draws:
             "sitemap": lambda: f"/sitemap-records-{pick(self.sheets)}.xml",
             "regroup": lambda: url("/search", q=self.query(1), view="regrouped"),
         }
-
-
-def url(path: str, **arguments: object) -> str:
-    return f"{path}?{urlencode(arguments)}"
-
-
-@contextmanager
-def serving(folder: Path) -> Iterator[int]:
-    """Run `catalog serve`, and give its port."""
-    line = [sys.executable, "-m", "catalog", "serve", "--instance", str(folder), "--port", "0"]
-    with subprocess.Popen(line, stderr=subprocess.PIPE, text=True) as server:
-        try:
-            assert server.stderr
-            ports = (re.search(r"127\.0\.0\.1:(\d+)", said) for said in server.stderr)
-            if not (port := next(filter(None, ports), None)):
-                sys.exit("The server did not start.")
-            yield int(port[1])
-        finally:
-            server.terminate()
 
 
 def milliseconds(port: int, paths: Sequence[str]) -> list[float]:

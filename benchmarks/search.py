@@ -12,8 +12,8 @@ from typing import Any
 import bm25s
 import Stemmer
 
-from benchmarks.clustering.study import markdown
 from benchmarks.corpora import add_data_option
+from benchmarks.measuring import markdown
 from catalog import Catalog
 from catalog.evaluation import retrieval, trec
 from catalog.evaluation.results import Retrieval

@@ -1,5 +1,6 @@
 """The product as users get it: installed, and run away from the checkout."""
 
+import json
 import shutil
 import subprocess
 import sys
@@ -52,4 +53,5 @@ def test_the_demo_works_in_a_fresh_environment(package_of, source, tmp_path):
     assert "Origin of Species" in results
     assert ".masthead" in style
     assert not (tmp_path / "instance").exists()
-    assert '"error": "' not in run("algorithms", "--json", command=[scripts / "catalog"]).stdout
+    listed = json.loads(run("algorithms", "--json", command=[scripts / "catalog"]).stdout)
+    assert {algorithm["error"] for algorithm in listed} == {None}

@@ -6,7 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from benchmarks.clustering.study import Study, markdown
+from benchmarks.clustering.study import Study
+from benchmarks.measuring import markdown
 from catalog.plugin import Corpus, presence, sample_rows, unit_rows
 from catalog_plugins.profile import Profile
 from catalog_plugins.profile.rounds import LOOSE

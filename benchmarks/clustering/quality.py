@@ -12,8 +12,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import Normalizer
 
 from benchmarks.clustering.contenders import Contender, Ours, Peer
-from benchmarks.clustering.study import Study, markdown
+from benchmarks.clustering.study import Study
 from benchmarks.corpora import Dataset, afresh
+from benchmarks.measuring import markdown
 from catalog.evaluation import measures
 
 LABELLED = ("20newsgroups", "reuters", "stackoverflow")

@@ -7,9 +7,9 @@ from collections.abc import Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 
-from benchmarks.clustering.study import Study, markdown
+from benchmarks.clustering.study import Study
 from benchmarks.corpora import SOURCES
-from benchmarks.measuring import Cost, cost_of
+from benchmarks.measuring import Cost, cost_of, markdown
 
 ALGORITHMS = ("hybrid", "kmeans", "bisecting", "nmf", "profile", "itemset")
 STRIDES = (16, 8, 4, 2, 1)

@@ -1,6 +1,5 @@
-"""What the experiments share: the options, the loaded corpora and the form of a table."""
+"""What the experiments share: the options and the loaded corpora."""
 
-from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -19,8 +18,3 @@ class Study(ExitStack):
         if name not in self._datasets:
             self._datasets[name] = self.enter_context(loaded(name, self.data))
         return self._datasets[name]
-
-
-def markdown(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    lines = [heads, ["---"] * len(heads), *rows]
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)

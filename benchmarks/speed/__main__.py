@@ -9,14 +9,13 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.clustering.study import markdown
 from benchmarks.corpora import add_data_option
-from benchmarks.measuring import cost_of
-from benchmarks.speed.chores import chores
+from benchmarks.measuring import cost_of, markdown
+from benchmarks.speed.chores import HEADS, timed_chores
 from benchmarks.speed.collection import draw_queries, write_collection
 from benchmarks.speed.engines import ENGINES, Searcher
 
-SIZES = {"10k": 10_000, "real": None, "million": 1_000_000}
+SIZES = {"10k": 10_000, "100k": 100_000, "real": None, "million": 1_000_000}
 _BUILD = """
 import sys, pathlib, benchmarks.speed.engines as e
 e.ENGINES[sys.argv[1]].build(*map(pathlib.Path, sys.argv[2:]))
@@ -45,9 +44,10 @@ def main() -> None:
             if not options.reuse:
                 rows = _builds(folder, options.engines)
                 print(markdown(["Work", "Time and peak memory"], rows), "\n", flush=True)
+            searches = _apart(_searches, folder, options.engines, options.queries, options.seed)
+            print(searches, "\n", flush=True)
             if "ours" in options.engines:
-                print(_apart(_chores, folder / "ours"), "\n")
-            print(_apart(_searches, folder, options.engines, options.queries, options.seed), "\n")
+                print(_apart(_chores, folder / "ours"), "\n", flush=True)
 
 
 def _apart(function, *arguments):
@@ -68,6 +68,7 @@ def _builds(folder: Path, engines: Sequence[str]) -> Iterator[list[str]]:
         shutil.rmtree(folder / "ours" / "snapshots")
         yield ["Ours: the index alone, from the store", str(cost_of(*catalog, "status"))]
         yield ["Ours: the whole named tree", str(cost_of(*catalog, "cluster"))]
+        yield ["Ours: exporting every record", str(cost_of(*catalog, "export"))]
         cold = [
             cost_of(*catalog, "search", query).seconds
             for query in ("whale fishery", "war", "parsing")
@@ -76,7 +77,7 @@ def _builds(folder: Path, engines: Sequence[str]) -> Iterator[list[str]]:
 
 
 def _chores(folder: Path) -> str:
-    return markdown(["Ours, through Python", "ms", "First time, ms"], chores(folder))
+    return markdown(HEADS, timed_chores(folder))
 
 
 def _searches(folder: Path, engines: Sequence[str], count: int, seed: int) -> str:

@@ -61,7 +61,11 @@ def read_rows(path: Path) -> Iterator[Row]:
 
 
 def draw_queries(path: Path, how_many: int, seed: int) -> list[str]:
-    """Runs of one to eight words from titles, in plain letters that every parser reads alike."""
+    """Runs of one to eight words from titles, in plain letters that every parser reads alike.
+
+    Our search does not require "the", "and" or a leading article. No query has them, so that no
+    engine is given more work than another.
+    """
     rng = random.Random(seed)
     titles = [row["title"] for row in read_rows(path)]
     queries: dict[str, None] = {}
@@ -71,6 +75,7 @@ def draw_queries(path: Path, how_many: int, seed: int) -> list[str]:
         ]
         length = min(len(words), rng.randint(1, 8))
         start = rng.randint(0, len(words) - length)
-        if length:
-            queries[" ".join(words[start : start + length])] = None
+        run = [word for word in words[start : start + length] if word not in ("the", "and")]
+        if query := re.sub("^(?:an? )+", "", " ".join(run)):
+            queries[query] = None
     return list(queries)

@@ -4,10 +4,12 @@ All stem English, keep positions and stop words, need every word, and weight fie
 The peers are given each record's top topic as one more facet. Ours also ranks topics.
 """
 
+import os
 import sqlite3
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -20,6 +22,7 @@ from catalog import Catalog
 WEIGHTS = {"title": 3.0, "authors": 3.0, "subjects": 2.0, "abstract": 1.0, "publisher": 0.3}
 FACETS = ("authors", "subjects", "languages", "type", "year", "topic")
 _TOP_TOPICS = 24
+_CORES = os.cpu_count() or 1
 
 Answer = tuple[list[str], int, Any]
 Searcher = Callable[[str], Answer]
@@ -58,7 +61,12 @@ class Ours:
         return {"Cluster Catalog": search}
 
 
+@dataclass(frozen=True)
 class Tantivy:
+    """One thread makes one segment, which is the fastest to search. More are faster to build."""
+
+    threads: int
+
     def build(self, records: Path, folder: Path) -> None:
         schema = tantivy.SchemaBuilder()
         for name in WEIGHTS:
@@ -67,8 +75,7 @@ class Tantivy:
             schema.add_text_field(
                 f"by_{name}", fast=True, tokenizer_name="raw", index_option="basic"
             )
-        # One thread with room for everything makes one segment, which is the fastest to search.
-        writer = tantivy.Index(schema.build(), str(folder)).writer(3_000_000_000, 1)
+        writer = tantivy.Index(schema.build(), str(folder)).writer(3_000_000_000, self.threads)
         for texts, facets in _documents(records):
             writer.add_document(
                 tantivy.Document(**texts, **{f"by_{f}": v for f, v in facets.items()})
@@ -77,6 +84,8 @@ class Tantivy:
         writer.wait_merging_threads()
 
     def searchers(self, folder: Path) -> dict[str, Searcher]:
+        if self.threads > 1:
+            return {}
         opened = tantivy.Index.open(str(folder))
         searcher = opened.searcher()
         counts = {name: {"terms": {"field": f"by_{name}", "size": 10}} for name in FACETS}
@@ -100,7 +109,9 @@ class StockWhoosh:
             },
             facets=fields.STORED,
         )
-        with index.create_in(str(folder), schema).writer(limitmb=1024) as writer:
+        # A process for each core, and no merging of their segments, is its fastest way to build.
+        options = {"limitmb": 1024, "procs": _CORES, "multisegment": True}
+        with index.create_in(str(folder), schema).writer(**options) as writer:
             for texts, facets in _documents(records):
                 writer.add_document(**texts, facets=facets)
 
@@ -165,7 +176,8 @@ class Fts5:
 
 ENGINES: dict[str, Engine] = {
     "ours": Ours(),
-    "tantivy": Tantivy(),
+    "tantivy": Tantivy(threads=1),
+    "tantivy-threads": Tantivy(threads=_CORES),
     "fts5": Fts5(),
     "whoosh": StockWhoosh(),
 }

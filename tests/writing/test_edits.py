@@ -1,5 +1,6 @@
 """Staff edits, and what becomes of them and of topic ids as the catalog changes."""
 
+import shutil
 from contextlib import suppress
 
 import pytest
@@ -176,7 +177,7 @@ def test_any_edits_keep_every_record_in_a_leaf_and_can_all_be_undone(tmp_path):
     library.cluster("profile", 3)
     before = library.topics(), homes(library)
     assert any(topic.children for topic in before[0])
-    actions = st.sampled_from(["merge", "merge", "move", "split", "hide"])
+    actions = st.sampled_from(["merge", "merge", "move", "split", "hide", "rename"])
 
     @settings(max_examples=12)
     @given(
@@ -185,13 +186,17 @@ def test_any_edits_keep_every_record_in_a_leaf_and_can_all_be_undone(tmp_path):
     def check(steps):
         for action, a, b in steps:
             ids = [topic.id for topic in walk(library.topics(hidden=True))]
-            more = {"merge": [ids[b % len(ids)]], "move": [f"r{b}"]}.get(action, [])
+            more = {"merge": [ids[b % len(ids)]], "move": [f"r{b}"], "rename": [f"N{b}"]}
             with suppress(CatalogError):
-                getattr(library.edits, action)(ids[a % len(ids)], *more)
+                getattr(library.edits, action)(ids[a % len(ids)], *more.get(action, []))
             now = list(walk(library.topics(hidden=True)))
             assert len({topic.id for topic in now}) == len(now)
             leaves = {topic.id for topic in now if not topic.children}
             assert {path[-1] for path in homes(library).values()} <= leaves
+        edited = library.topics(hidden=True)
+        shutil.rmtree(library.instance.snapshots)
+        library.close()
+        assert library.topics(hidden=True) == edited
         while library.edits.history():
             library.edits.undo()
         assert (library.topics(), homes(library)) == before
