@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import partial
 from typing import TypeVar
 
 from catalog.errors import CatalogError
@@ -22,6 +21,15 @@ _MOST_THREADS = 4
 _AHEAD_OF_A_CLUSTER = 64
 
 _chosen: ContextVar[Executor | None] = ContextVar("executor", default=None)
+
+
+def tune_process() -> None:
+    """For a process that is ours alone, before it imports NumPy.
+
+    Our work makes millions of objects and few cycles. Idle BLAS threads spin, and none is used.
+    """
+    gc.set_threshold(50_000)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 @contextmanager
@@ -47,8 +55,7 @@ def in_order(step: Callable[[T], R], tasks: Iterable[T], records: int) -> Iterat
         import loky
 
         if (workers := min(loky.cpu_count(), _MOST_LOCAL_WORKERS)) > 1:
-            # Jobs make millions of objects and few cycles, so garbage is looked for seldom.
-            pool = loky.ProcessPoolExecutor(workers, initializer=partial(gc.set_threshold, 100_000))
+            pool = loky.ProcessPoolExecutor(workers, initializer=tune_process)
             try:
                 yield from _through(pool, step, tasks, workers + 1)
             finally:

@@ -15,6 +15,7 @@ from catalog.cli import (
 )
 from catalog.cli.options import instance_option
 from catalog.cli.output import CatalogGroup
+from catalog.parallel import tune_process
 
 
 @click.group(cls=CatalogGroup, context_settings={"help_option_names": ["-h", "--help"]})
@@ -25,6 +26,7 @@ def main() -> None:
 
     To start: `catalog add FILE`, then `catalog serve`. Or try `catalog demo`.
     """
+    tune_process()
 
 
 for command in (

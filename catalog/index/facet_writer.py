@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, count
+from zlib import crc32
 
 import numpy as np
 
@@ -19,7 +20,7 @@ from catalog.arrays import (
     offsets,
     run_lengths,
 )
-from catalog.index.facets import Facet, hash_of
+from catalog.index.facets import Facet
 from catalog.record import Record
 
 
@@ -30,7 +31,7 @@ class FacetPart:
     strings: dict[str, Array]
     """Each spelling and its filing key. Packed, since a million records have millions of names."""
     marks: Ints
-    """A hash of each spelling."""
+    """A number that tells each spelling from all others."""
     keys: Ints
     entries: Ints
     counts: Ints
@@ -40,6 +41,7 @@ class FacetPart:
         numbers: dict[str, int] = defaultdict(count().__next__)
         by_record = list(map(facet.values, records))
         entries = np.fromiter(map(numbers.__getitem__, chain.from_iterable(by_record)), np.int32)
+        keys = np.fromiter(map(facet.key, numbers), np.uint64)
         return FacetPart(
             strings=dict(
                 [
@@ -47,8 +49,8 @@ class FacetPart:
                     *Strings.pack("filing", map(facet.filing_key, numbers)),
                 ]
             ),
-            marks=np.fromiter(map(hash_of, numbers), np.uint64),
-            keys=np.fromiter(map(facet.key, numbers), np.uint64),
+            marks=keys ^ np.fromiter(map(crc32, map(str.encode, numbers)), np.uint64),
+            keys=keys,
             entries=entries,
             counts=np.fromiter(map(len, by_record), np.int32),
         )

@@ -35,11 +35,8 @@ class Facet:
 
     def key(self, value: str) -> int:
         """A number that is the same for a value in every segment."""
-        return hash_of(" ".join(words(self.canonical(value))) or value)
-
-
-def hash_of(text: str) -> int:
-    return int.from_bytes(blake2b(text.encode(errors="replace"), digest_size=8).digest())
+        plain = " ".join(words(self.canonical(value))) or value
+        return int.from_bytes(blake2b(plain.encode(errors="replace"), digest_size=8).digest())
 
 
 def _natural_order(name: str) -> str:

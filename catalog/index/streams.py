@@ -26,8 +26,8 @@ _FORM_LENGTH = 2 * MAX_WORD_LENGTH
 class Chunked:
     """The fields of one shard, split on white space."""
 
-    chunks: list[str]
-    """Each distinct one."""
+    chunks: str
+    """Each distinct one, with a space between them. One string is far quicker to send."""
     numbers: Mapping[str, Ints]
     """Each field as positions in `chunks`."""
     value_counts: Mapping[str, Ints]
@@ -49,7 +49,7 @@ class Chunked:
 
         numbers = {name: numbered(records) for name, records in fields.items()}
         counts = {name: np.fromiter(map(len, each), np.int32) for name, each in fields.items()}
-        return Chunked(list(chunks), numbers, counts)
+        return Chunked(" ".join(chunks), numbers, counts)
 
 
 @dataclass(frozen=True)
@@ -65,19 +65,23 @@ class Stream:
 
 
 class Tokenizer:
-    """Numbers forms and words in the order in which it meets them."""
+    """Numbers forms and words in the order in which it meets them.
+
+    A form that is met both as a whole chunk and as a piece of one has two numbers.
+    """
 
     def __init__(self) -> None:
-        # Plain dicts, since the garbage collector would walk a `defaultdict` again and again.
-        self.forms, self.words, self._chunks = {"": BREAK}, {"": BREAK}, {"": BREAK}
-        self.word_of_form = array("i", [BREAK])
+        self.forms, self.word_of_form = [""], array("i", [BREAK])
+        self.words, self._chunks = {"": BREAK}, {"": BREAK}
+        self._pieces: dict[str, int] = {}
         self._forms_of_chunks = array("i", [BREAK])
         self._chunk_starts = array("i", [0, 1])
 
     def streams(self, text: Chunked) -> dict[str, Stream]:
-        chunks = np.fromiter(map(self._chunks.get, text.chunks, repeat(-1)), np.int32)
+        spelt = text.chunks.split(" ")
+        chunks = np.fromiter(map(self._chunks.get, spelt, repeat(-1)), np.int32)
         is_new = chunks < 0
-        chunks[is_new] = list(map(self._learn, compress(text.chunks, is_new.tolist())))
+        chunks[is_new] = list(map(self._learn, compress(spelt, is_new.tolist())))
         starts = np.asarray(self._chunk_starts)
         firsts, sizes = starts[chunks], starts[chunks + 1] - starts[chunks]
         return {
@@ -87,12 +91,21 @@ class Tokenizer:
 
     def _learn(self, chunk: str) -> int:
         """Returns the number that the chunk gets."""
-        for form, word in _forms(chunk):
-            self._forms_of_chunks.append(number := self.forms.setdefault(form, len(self.forms)))
-            if number == len(self.word_of_form):
-                self.word_of_form.append(self.words.setdefault(word, len(self.words)))
+        found = words(chunk)
+        if len(found) == 1 and len(chunk) < _FORM_LENGTH:
+            self._forms_of_chunks.append(self._new_form(chunk, found[0]))
+        else:
+            for piece, word in _pieces(chunk):
+                if piece not in self._pieces:
+                    self._pieces[piece] = self._new_form(piece, word)
+                self._forms_of_chunks.append(self._pieces[piece])
         self._chunk_starts.append(len(self._forms_of_chunks))
         return self._chunks.setdefault(chunk, len(self._chunks))
+
+    def _new_form(self, form: str, word: str) -> int:
+        self.forms.append(form)
+        self.word_of_form.append(self.words.setdefault(word, len(self.words)))
+        return len(self.forms) - 1
 
     def _stream(self, firsts: Ints, sizes: Ints, value_counts: Ints) -> Stream:
         """For each chunk of the field, `firsts` is where its forms are and `sizes` how many."""
@@ -103,11 +116,8 @@ class Tokenizer:
         return Stream(forms, starts, np.diff(starts) - value_counts, pauses)
 
 
-def _forms(chunk: str) -> list[tuple[str, str]]:
+def _pieces(chunk: str) -> list[tuple[str, str]]:
     """Cut a chunk before each of its words but the first. Returns (form, word) pairs."""
-    found = words(chunk)
-    if len(found) == 1 and len(chunk) < _FORM_LENGTH:
-        return [(chunk, found[0])]
     places = list(tokens(chunk))
     cuts = [0, *(start for _, start, _ in places[1:]), len(chunk)]
     return [
