@@ -22,8 +22,8 @@ import numpy as np
 from benchmarks.serving import serving, url
 from catalog import Catalog
 from catalog.ids import RECORD_IDS
-from catalog.index.stopwords import function_words
-from catalog.index.words import words
+from catalog.index.analysis.stopwords import function_words
+from catalog.index.analysis.words import words
 from catalog.reader import Reader
 from catalog.record import Record
 from catalog.search.inventory import INVENTORIES

@@ -24,6 +24,8 @@ STANDARD_FIELDS = (
     "location",
     "url",
 )
+SOURCE_FIELDS = ("source_id", *STANDARD_FIELDS)
+"""All that a source can fill, besides columns of its own."""
 LIST_FIELDS = ("authors", "original_authors", "subjects", "languages", "identifiers")
 
 

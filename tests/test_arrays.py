@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from catalog.arrays import SortedStrings, best_first, load_arrays, save_arrays
+from catalog.arrays import SortedStrings, best_first, even_runs, load_arrays, offsets, save_arrays
 
 
 @given(st.sets(st.text("ab茶é", max_size=12)), st.text("ab茶é", max_size=12))
@@ -21,6 +21,13 @@ def test_best_first_is_the_start_of_a_stable_sort(seed, size, count):
     scores = np.random.default_rng(seed).integers(0, 40, size)
     expected = sorted(range(size), key=lambda i: -scores[i])[:count]
     assert best_first(scores, count).tolist() == expected
+
+
+@given(st.lists(st.integers(0, 9), max_size=20), st.integers(1, 30))
+def test_even_runs_hold_each_row_once_and_stop_at_the_row_that_fills_them(lengths, entries):
+    runs = even_runs(offsets(np.array(lengths, int)), entries)
+    assert [row for run in runs for row in run] == list(range(len(lengths)))
+    assert all(sum(lengths[run.start : run.stop][:-1]) <= entries for run in runs)
 
 
 def test_a_file_gives_its_arrays_back_and_a_cut_one_is_refused(tmp_path):

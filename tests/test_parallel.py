@@ -9,12 +9,15 @@ import numpy as np
 import pytest
 from distributed import Client, LocalCluster
 
-from catalog import Catalog, parallel
-from catalog.index import writer
+from catalog import Catalog, parallel, spool
+from catalog.index.building import writer
 from catalog.plugin import clusters_of
 from catalog.plugin.corpus import Collection, Corpus
 from catalog.progress import silent
-from catalog.topics.growing import Grower
+from catalog.topics.content import sentences, terms
+from catalog.topics.growing.grower import Grower
+from catalog.topics.naming import describing
+from catalog.topics.upkeep import filing
 from matrices import corpus_of, rng
 from support import VOCABULARY, homes, records_on, run
 
@@ -47,6 +50,15 @@ def cluster():
 
 def test_the_local_pool(alone, small_shards, monkeypatch, tmp_path):
     monkeypatch.setattr(parallel, "POOL_PAYS_FROM", 1)
+    assert built(tmp_path) == alone
+
+
+def test_work_done_in_small_blocks_and_kept_on_disk(alone, small_shards, monkeypatch, tmp_path):
+    monkeypatch.setattr(spool, "_IN_MEMORY", 1)
+    monkeypatch.setattr(terms, "_DOCS_AT_ONCE", 100)
+    monkeypatch.setattr(sentences, "_PLACES_AT_ONCE", 500)
+    monkeypatch.setattr(describing, "_ENTRIES_AT_ONCE", 50)
+    monkeypatch.setattr(filing, "_POSTINGS_AT_ONCE", 500)
     assert built(tmp_path) == alone
 
 

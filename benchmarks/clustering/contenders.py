@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 from catalog.plugin import Cluster, Corpus, Ints, Matrix, Preparation
 from catalog.plugin.registry import make_algorithm
 from catalog.progress import silent
-from catalog.topics.growing import Grower
+from catalog.topics.growing.grower import Grower
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from catalog.cli.options import (
     scheduler_option,
 )
 from catalog.cli.output import counted, show, show_json, tell
-from catalog.record import STANDARD_FIELDS, opening
+from catalog.record import SOURCE_FIELDS, opening
 from catalog.reports import Duplicate, FileReport, ImportReport, Preview
 
 _LISTED = 10
@@ -144,7 +144,7 @@ def _show_preview(file: Preview) -> None:
         show(f"  Private: {', '.join(private)}")
     for record in file.records:
         show()
-        for name in ("source_id", *STANDARD_FIELDS):
+        for name in SOURCE_FIELDS:
             if value := getattr(record, name):
                 text = "; ".join(value) if isinstance(value, tuple) else str(value)
                 show(f"  {name:<17}{opening(text, 80)}")

@@ -15,7 +15,7 @@ from catalog.cli.options import (
 from catalog.cli.output import plugins_print_to_stderr, show, show_json, tell
 
 if TYPE_CHECKING:
-    from catalog.topics.changes import Edit
+    from catalog.topics.upkeep.changes import Edit
     from catalog.writing.edits import Edits, Outcome
 
 

@@ -14,7 +14,7 @@ from catalog.cli.options import (
 from catalog.cli.output import counted, show, show_json, tell
 
 if TYPE_CHECKING:
-    from catalog.topics.changes import Changes
+    from catalog.topics.upkeep.changes import Changes
 
 
 def tell_of_changes(changes: "Changes") -> None:

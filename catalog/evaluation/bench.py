@@ -15,8 +15,8 @@ from catalog.errors import PluginError
 from catalog.evaluation.classes import read_classes
 from catalog.evaluation.results import Trial
 from catalog.evaluation.yardstick import Yardstick
+from catalog.index.building.updating import update_index
 from catalog.index.index import Index
-from catalog.index.updating import update_index
 from catalog.plugin.preparation import Preparation
 from catalog.plugin.registry import algorithm_names, setting_names
 from catalog.progress import Progress

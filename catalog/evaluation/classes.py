@@ -9,8 +9,7 @@ from catalog.arrays import Ints
 from catalog.errors import CatalogError
 from catalog.formats import cleaning
 from catalog.formats.columns import layout_of
-from catalog.formats.own import FIELDS
-from catalog.record import Record
+from catalog.record import SOURCE_FIELDS, Record
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +28,9 @@ def read_classes(records: Iterable[Record], column: str) -> Classes:
     in_column, in_field = [], []
     names: dict[str, str] = {}
     for record in records:
-        names |= {name: name for name in FIELDS if name not in names and getattr(record, name)}
+        names |= {
+            name: name for name in SOURCE_FIELDS if name not in names and getattr(record, name)
+        }
         names |= {name.casefold(): name for name in record.columns}
         cell = next((c for name, c in record.columns.items() if name.casefold() == wanted), "")
         in_column.append(_first(cleaning.values(cell)) if cell else "")

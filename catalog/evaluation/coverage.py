@@ -3,12 +3,12 @@
 import re
 
 from catalog.arrays import Ints
+from catalog.index.analysis.stopwords import function_words
+from catalog.index.analysis.words import words
 from catalog.index.evaluator import Evaluator
 from catalog.index.index import Index
 from catalog.index.matches import NOTHING, Matches, union
 from catalog.index.queries import Word
-from catalog.index.stopwords import function_words
-from catalog.index.words import words
 
 _DOT = " · "
 _LISTING = re.compile(r", | and ")

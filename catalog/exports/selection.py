@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from catalog.record import LIST_FIELDS, STANDARD_FIELDS, Record, stamp_of
+from catalog.record import LIST_FIELDS, SOURCE_FIELDS, Record, stamp_of
 from catalog.settings import Settings
 from catalog.snapshot import Snapshot
 from catalog.store import records
@@ -23,7 +23,7 @@ class Item:
 
     def as_json(self) -> dict[str, Any]:
         record = self.record
-        row = {name: getattr(record, name) for name in ("id", "source_id", *STANDARD_FIELDS)}
+        row = {name: getattr(record, name) for name in ("id", *SOURCE_FIELDS)}
         row |= {name: list(row[name]) for name in LIST_FIELDS}
         return row | {"columns": record.columns, **self.about()}
 

@@ -13,11 +13,10 @@ from typing import Any
 
 from catalog.formats import cleaning
 from catalog.formats.crosswalk import NO_CONTENT, TARGETS, Cleaner
-from catalog.record import LIST_FIELDS, STANDARD_FIELDS, Record
+from catalog.record import LIST_FIELDS, SOURCE_FIELDS, Record
 from catalog.reports import Reject
 
-FIELDS = ("source_id", *STANDARD_FIELDS)
-HEADER = ("id", *FIELDS, "topic_path", "topic", "stamp")
+HEADER = ("id", *SOURCE_FIELDS, "topic_path", "topic", "stamp")
 NOTE_NAME = "cluster-catalog"
 NOTE_START = '{"stamp":'
 
@@ -25,7 +24,7 @@ _COLUMN_PREFIX = "columns."
 _COULD_BE_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|['\t\r]")
 _LISTED_VALUE = re.compile(r"(?:\\.|[^;])+")
 _CLEANERS: dict[str, Cleaner] = (
-    {name: TARGETS[name][1] for name in FIELDS}
+    {name: TARGETS[name][1] for name in SOURCE_FIELDS}
     | dict.fromkeys(LIST_FIELDS, cleaning.values)
     | dict.fromkeys(("title", "original_title", "stamp"), cleaning.line)
 )
@@ -73,7 +72,7 @@ def heading_of(column: str) -> str:
 def remainder(record: Record, read_back: Record | Reject) -> dict[str, Any]:
     """The fields of the record that came back otherwise from a format's own tags."""
     other = read_back if isinstance(read_back, Record) else Record()
-    names = (*FIELDS, "columns")
+    names = (*SOURCE_FIELDS, "columns")
     return {n: getattr(record, n) for n in names if getattr(record, n) != getattr(other, n)}
 
 

@@ -16,8 +16,8 @@ from catalog.arrays import (
     locate,
     tally,
 )
-from catalog.index.ordering import name_key, plain_key
-from catalog.index.words import words
+from catalog.index.analysis.ordering import name_key, plain_key
+from catalog.index.analysis.words import words
 from catalog.record import Record
 
 _MANY = 20_000

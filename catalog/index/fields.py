@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from catalog.index.identifiers import identifier_word
+from catalog.index.analysis.identifiers import identifier_word
 from catalog.record import Record
 
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from whoosh import analysis, fields
 
+from catalog.index.analysis.words import tokens
 from catalog.index.fields import FIELDS
-from catalog.index.words import tokens
 
 
 class WordTokenizer(analysis.Tokenizer):

@@ -26,13 +26,15 @@ from catalog.arrays import (
     run_lengths,
 )
 from catalog.index import bm25
+from catalog.index.analysis.ordering import SORT_KEYS
+from catalog.index.analysis.stems import STEMMED_LANGUAGES, stemmer
+from catalog.index.analysis.words import tokens
 from catalog.index.facets import FACETS, FacetColumn
 from catalog.index.fields import DEFAULT_FIELDS, FIELDS
 from catalog.index.nearness import NearWords
-from catalog.index.ordering import SORT_KEYS
-from catalog.index.stems import STEMMED_LANGUAGES, stemmer
-from catalog.index.words import tokens
 
+BREAK = 0
+"""The form, word and family that ends each value, so that no phrase runs into the next."""
 NO_YEAR = 0
 NO_DOCS = np.zeros(0, np.int32)
 

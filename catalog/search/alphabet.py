@@ -6,10 +6,10 @@ from heapq import merge
 from itertools import islice
 
 from catalog.arrays import Ints
+from catalog.index.analysis.ordering import LAST
+from catalog.index.analysis.words import words
 from catalog.index.facets import FacetColumn
 from catalog.index.index import Index
-from catalog.index.ordering import LAST
-from catalog.index.words import words
 from catalog.search.results import FacetValue
 
 

@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from catalog.arrays import Floats, Ints, locate
+from catalog.index.analysis.words import words
 from catalog.index.evaluator import Evaluator
 from catalog.index.matches import Matches
-from catalog.index.words import words
 from catalog.search import meaning, ranking
 from catalog.search.facets import count_facets, holders, topic_facet
 from catalog.search.known import MAIN_TITLE, KnownItems

@@ -9,12 +9,11 @@ import numpy as np
 from whoosh import query
 
 from catalog.arrays import Ints, Mask, locate
-from catalog.index.identifiers import identifier_word
+from catalog.index.analysis.identifiers import identifier_word
+from catalog.index.analysis.words import words
 from catalog.index.index import Index
 from catalog.index.matches import Matches, union
-from catalog.index.segment import Segment
-from catalog.index.streams import BREAK
-from catalog.index.words import words
+from catalog.index.segment import BREAK, Segment
 from catalog.search.parser import parse, tidy
 
 # Each rank comes before the next, whatever the word scores are.
@@ -28,10 +27,10 @@ _PHRASE = 3
 
 
 class KnownItems:
-    def __init__(self, index: Index, text: str) -> None:
-        """`text` is a tidy query."""
+    def __init__(self, index: Index, text: str, literally: bool = False) -> None:
+        """`text` is a tidy query. Unless it is taken `literally`, it may start with a field."""
         self.index, self.text = index, text
-        self.words = words(re.sub("^(?:title|author):", "", text))
+        self.words = words(text if literally else re.sub("^(?:title|author):", "", text))
 
     def tree(self) -> query.Query:
         """The parsed query, widened to the record that it names if syntax would hide that."""
@@ -98,10 +97,8 @@ class KnownItems:
         """Whether the query's brackets, dashes or capitals are those of a title that we hold."""
         if not re.search(r"[:*~]|NOT|(?<![^\s(])-", self.text):
             return False
-        whole = self
-        if (all_words := words(self.text)) != self.words:  # "title:" may be part of the title.
-            whole = KnownItems(self.index, self.text)
-            whole.words = all_words
+        has_field = words(self.text) != self.words
+        whole = KnownItems(self.index, self.text, literally=True) if has_field else self
         for doc in whole.ranks.docs[whole.ranks.scores >= SAME_WORDS][:_TITLES_COMPARED].tolist():
             segment, own = self.index.segment_of(doc)
             title = tidy(segment.titles[own])

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from whoosh import query
 
+from catalog.index.analysis.stopwords import function_words
 from catalog.index.queries import Word
-from catalog.index.stopwords import function_words
 from catalog.search.parser import SideBySide
 
 _NEVER_REQUIRED = ("the", "and")

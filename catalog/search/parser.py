@@ -10,10 +10,10 @@ from typing import Any
 from whoosh import qparser, query
 
 from catalog.errors import QueryError
+from catalog.index.analysis.identifiers import identifier_word
+from catalog.index.analysis.words import is_unspaced, words
 from catalog.index.fields import FIELDS, year_word
-from catalog.index.identifiers import identifier_word
 from catalog.index.queries import Word
-from catalog.index.words import is_unspaced, words
 
 MAX_DEPTH = 20
 MAX_PATTERNS = 12

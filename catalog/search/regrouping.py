@@ -5,9 +5,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from catalog.ids import RECORD_IDS
+from catalog.index.building.writer import write_segment
 from catalog.index.index import Index
 from catalog.index.segment import Segment
-from catalog.index.writer import write_segment
 from catalog.progress import silent
 from catalog.record import Record
 from catalog.search.results import Group, Hit

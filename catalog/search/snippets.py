@@ -6,10 +6,10 @@ from itertools import islice
 
 from whoosh import query
 
+from catalog.index.analysis.words import tokens
 from catalog.index.index import Index
 from catalog.index.postings import expansions, has_postings
 from catalog.index.queries import wanted_leaves
-from catalog.index.words import tokens
 from catalog.record import Record, opening
 from catalog.search.meaning import is_condition, is_function_word
 

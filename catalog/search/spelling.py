@@ -8,9 +8,9 @@ from rapidfuzz.distance import OSA
 from whoosh import query
 
 from catalog.arrays import Ints
+from catalog.index.analysis.words import is_unspaced, tokens
 from catalog.index.evaluator import Evaluator
 from catalog.index.queries import Word, wanted_leaves
-from catalog.index.words import is_unspaced, tokens
 
 _MOST_CORRECTIONS = 5
 _CANDIDATES = 12

@@ -6,9 +6,9 @@ from typing import Literal
 
 from whoosh import query
 
+from catalog.index.analysis.words import is_unspaced, words
 from catalog.index.evaluator import Evaluator
 from catalog.index.matches import Matches
-from catalog.index.words import is_unspaced, words
 from catalog.search.facets import commonest
 from catalog.search.results import hits_of
 from catalog.snapshot import Snapshot

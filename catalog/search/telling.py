@@ -6,8 +6,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from catalog.index import bm25
+from catalog.index.analysis.words import is_unspaced
 from catalog.index.index import Index
-from catalog.index.words import is_unspaced
 
 _FIELDS = ("title", "subject", "abstract", "text")
 _WORDS_READ = 1000

@@ -8,9 +8,9 @@ from sqlite3 import Connection
 import orjson
 
 from catalog.ids import RECORD_IDS
-from catalog.record import LIST_FIELDS, STANDARD_FIELDS, PublicFields, Record
+from catalog.record import LIST_FIELDS, SOURCE_FIELDS, PublicFields, Record
 
-_STORED_FIELDS = ("source_id", *STANDARD_FIELDS, "columns")
+_STORED_FIELDS = (*SOURCE_FIELDS, "columns")
 _BATCH = 500
 _CORRECTION = "SELECT fields FROM corrections WHERE record = number ORDER BY rowid DESC"
 

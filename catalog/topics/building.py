@@ -18,16 +18,16 @@ from catalog.plugin.registry import DEFAULT_ALGORITHM, blamed, make_algorithm
 from catalog.progress import Progress
 from catalog.record import Record
 from catalog.store.trees import TopicRow
-from catalog.topics import shape
-from catalog.topics.describing import Described, describe
-from catalog.topics.growing import Grower
+from catalog.topics.content.terms import Terms, read_terms
+from catalog.topics.content.text import Text
+from catalog.topics.growing import shape
+from catalog.topics.growing.grower import Grower
+from catalog.topics.growing.nodes import Node
+from catalog.topics.growing.strays import settle_strays
 from catalog.topics.layout import Layout
+from catalog.topics.naming.describing import Described, describe
 from catalog.topics.naming.names import name_topics
-from catalog.topics.nodes import Node
 from catalog.topics.outline import MAX_DEPTH
-from catalog.topics.strays import settle_strays
-from catalog.topics.terms import Terms, read_terms
-from catalog.topics.text import Text
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ import numpy as np
 from catalog.arrays import Ints, NamedArrays, save_arrays, share_file
 from catalog.errors import CatalogError
 from catalog.ids import TOPIC_IDS
+from catalog.index.building.updating import update_index
 from catalog.index.index import Index
-from catalog.index.updating import update_index
 from catalog.instance import Instance
 from catalog.progress import Progress
 from catalog.record import Record
@@ -19,12 +19,12 @@ from catalog.snapshot import Snapshot, seal
 from catalog.store import edits, records, trees
 from catalog.store.edits import EditRow
 from catalog.topics.building import Materials, Recipe, build_tree, rename_tree
-from catalog.topics.editing import Edited, marked
-from catalog.topics.filing import best_leaves, profile_arrays
 from catalog.topics.layout import Layout
-from catalog.topics.lineage import heirs
 from catalog.topics.profiles import profile_path
 from catalog.topics.tree import TREE, Tree, tree_arrays
+from catalog.topics.upkeep.editing import Edited, marked
+from catalog.topics.upkeep.filing import best_leaves, profile_arrays
+from catalog.topics.upkeep.lineage import heirs
 from catalog.writing import layouts
 
 _RECORDS_PER_REPORT = 2000

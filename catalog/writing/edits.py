@@ -13,11 +13,11 @@ from catalog.reader import Reader
 from catalog.store import edits, trees
 from catalog.store.edits import Action, EditRow
 from catalog.topics.building import Recipe
-from catalog.topics.changes import Edit
-from catalog.topics.editing import Edited
 from catalog.topics.layout import Layout
 from catalog.topics.outline import ROOT
 from catalog.topics.tree import Tree
+from catalog.topics.upkeep.changes import Edit
+from catalog.topics.upkeep.editing import Edited
 from catalog.writing import layouts
 from catalog.writing.editor import Editor
 

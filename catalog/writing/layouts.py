@@ -11,12 +11,12 @@ from catalog.snapshot import Snapshot
 from catalog.store import edits, trees
 from catalog.store.edits import EditRow
 from catalog.store.trees import TopicRow
-from catalog.topics.changes import Edit
-from catalog.topics.editing import Edited, Parts, lapses, replay
 from catalog.topics.layout import Layout
-from catalog.topics.lineage import inherited
 from catalog.topics.outline import ROOT
 from catalog.topics.tree import NO_TOPICS
+from catalog.topics.upkeep.changes import Edit
+from catalog.topics.upkeep.editing import Edited, Parts, lapses, replay
+from catalog.topics.upkeep.lineage import inherited
 
 
 def load(db: Connection, tree: int, records: Sequence[int] | None = None) -> Layout:

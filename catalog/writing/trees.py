@@ -12,8 +12,8 @@ from catalog.snapshot import Snapshot
 from catalog.store import trees
 from catalog.store.trees import TreeRow
 from catalog.topics.building import Recipe
-from catalog.topics.changes import Changes, changes
 from catalog.topics.layout import Layout
+from catalog.topics.upkeep.changes import Changes, changes
 from catalog.writing import layouts
 from catalog.writing.editor import Editor
 

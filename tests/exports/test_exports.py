@@ -16,7 +16,7 @@ from catalog.exports import FORMATS
 from catalog.exports.selection import Item
 from catalog.formats import cleaning, own
 from catalog.formats.walking import Walker
-from catalog.record import Record
+from catalog.record import SOURCE_FIELDS, Record
 from support import configure, titled
 
 DYKES = {
@@ -57,7 +57,7 @@ def saved(folder, content):
 
 
 def contents(library):
-    return [[row[name] for name in (*own.FIELDS, "columns")] for row in library.export()]
+    return [[row[name] for name in (*SOURCE_FIELDS, "columns")] for row in library.export()]
 
 
 @pytest.mark.parametrize("format", FORMATS)

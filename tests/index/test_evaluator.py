@@ -16,14 +16,14 @@ from whoosh import query
 from whoosh.filedb.filestore import RamStorage
 
 from catalog.index import bm25
+from catalog.index.analysis.words import words
+from catalog.index.building.updating import update_index
 from catalog.index.evaluator import Evaluator
 from catalog.index.fields import FIELDS
 from catalog.index.index import Index
 from catalog.index.matches import union
 from catalog.index.queries import Word
 from catalog.index.schema import make_schema
-from catalog.index.updating import update_index
-from catalog.index.words import words
 from catalog.record import Record
 
 SPELLINGS = [

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from catalog.arrays import Strings
-from catalog.index.facet_writer import FacetPart, facet_arrays
+from catalog.index.building.facets import FacetPart, facet_arrays
 from catalog.index.facets import FacetColumn
 from catalog.index.matches import shared
 

@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from catalog.arrays import Ints
-from catalog.index.words import words
+from catalog.index.analysis.words import words
+from catalog.topics.content.terms import facet_matrix
+from catalog.topics.content.text import Text
 from catalog.topics.naming.candidates import Candidates, incidence
 from catalog.topics.naming.spelling import Speller
-from catalog.topics.terms import facet_matrix
-from catalog.topics.text import Text
 
 _MAIN, _QUALIFIED, _SUBDIVISION, _ONE_WORD_SUBDIVISION = 1.4, 1.25, 1.15, 0.85
 _MOST_WORDS = 7

@@ -7,12 +7,12 @@ from functools import cache
 import numpy as np
 
 from catalog.arrays import Floats, Ints, best_first, distinct, locate
-from catalog.index.words import is_unspaced, words
+from catalog.index.analysis.words import is_unspaced, words
 from catalog.plugin.vectors import Matrix
+from catalog.topics.content.text import Text
 from catalog.topics.naming.candidates import Candidates
 from catalog.topics.naming.spelling import capitalised
 from catalog.topics.outline import Outline
-from catalog.topics.text import Text
 
 _SHORTLIST = 30
 _BREADTH = 0.6

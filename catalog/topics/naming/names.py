@@ -5,15 +5,15 @@ from dataclasses import replace
 
 from catalog.arrays import Ints
 from catalog.store.trees import TopicRow
-from catalog.topics.describing import Described
+from catalog.topics.content.text import Text
 from catalog.topics.naming.candidates import Candidates
+from catalog.topics.naming.describing import Described
 from catalog.topics.naming.headings import heading_candidates
 from catalog.topics.naming.labels import Labeller
 from catalog.topics.naming.languages import language_candidates
 from catalog.topics.naming.passage import read_passage
 from catalog.topics.naming.phrases import phrase_candidates
 from catalog.topics.naming.spelling import Speller, capitalised
-from catalog.topics.text import Text
 
 _FIXED_LABELS = {"root": "", "general": "General", "unsorted": "Unsorted"}
 

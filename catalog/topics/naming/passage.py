@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from catalog.arrays import Ints, Mask
-from catalog.index.streams import BREAK
-from catalog.topics.text import Text
+from catalog.index.segment import BREAK
+from catalog.topics.content.text import Text
 
 _PROSE_BUDGET = 10_000_000
 """Words of abstracts and full texts, shared evenly among the records."""

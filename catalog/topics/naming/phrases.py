@@ -10,9 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from catalog.arrays import Floats, Ints, Mask, grouped
-from catalog.index.segment import Segment
-from catalog.index.streams import BREAK
-from catalog.index.words import is_unspaced
+from catalog.index.analysis.words import is_unspaced
+from catalog.index.segment import BREAK, Segment
 from catalog.topics.naming.candidates import Candidates, incidence
 from catalog.topics.naming.passage import Passage
 from catalog.topics.naming.spelling import Speller

@@ -8,7 +8,7 @@ import numpy as np
 import regex
 
 from catalog.arrays import Ints, grouped
-from catalog.index.words import fold, is_unspaced, words
+from catalog.index.analysis.words import fold, is_unspaced, words
 from catalog.topics.naming.passage import Passage
 
 _SPELLINGS_READ = 60

@@ -22,9 +22,9 @@ from catalog.arrays import (
     spans,
 )
 from catalog.index import bm25
+from catalog.index.building.streams import Stream
 from catalog.index.fields import FIELDS
-from catalog.index.segment import Basis
-from catalog.index.streams import BREAK, Stream
+from catalog.index.segment import BREAK, Basis
 from catalog.parallel import in_threads
 from catalog.spool import Spool
 

@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 
 from catalog.arrays import Mask, save_arrays, share_file
+from catalog.index.building.writer import write_segment
 from catalog.index.codec import write_table_of_contents
 from catalog.index.index import DELETIONS, MANIFEST, Index
 from catalog.index.segment import Segment
-from catalog.index.writer import write_segment
 from catalog.record import Record
 
 Fetch = Callable[[Sequence[int]], Iterable[Record]]

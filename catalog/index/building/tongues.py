@@ -13,8 +13,8 @@ import numpy as np
 from scipy import sparse
 
 from catalog.arrays import Floats, Ints, Mask
-from catalog.index.stems import STEMMED_LANGUAGES
-from catalog.index.stopwords import commonest_words, function_words, languages_with_lists
+from catalog.index.analysis.stems import STEMMED_LANGUAGES
+from catalog.index.analysis.stopwords import commonest_words, function_words, languages_with_lists
 from catalog.parallel import in_threads
 
 _HEAD_START = 1.5

@@ -7,7 +7,7 @@ from scipy import sparse
 
 from catalog.arrays import Ints, offsets
 from catalog.plugin.vectors import Matrix, unit_rows
-from catalog.topics.nodes import Node
+from catalog.topics.growing.nodes import Node
 
 
 def arrange(node: Node, tfidf: Matrix) -> None:

@@ -7,9 +7,9 @@ from catalog.arrays import Ints, distinct
 from catalog.index.segment import Segment
 from catalog.plugin.corpus import Corpus
 from catalog.plugin.vectors import Matrix, with_data
-from catalog.topics.kinship import sums_of
-from catalog.topics.nodes import Node
-from catalog.topics.terms import Terms, facet_matrix
+from catalog.topics.content.terms import Terms, facet_matrix
+from catalog.topics.growing.kinship import sums_of
+from catalog.topics.growing.nodes import Node
 
 _ROOT_LETTERS = 5
 _STRAYS_AT_ONCE = 2000

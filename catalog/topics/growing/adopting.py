@@ -8,9 +8,9 @@ import numpy as np
 from catalog.arrays import Ints, locate
 from catalog.plugin.cluster import Cluster
 from catalog.plugin.corpus import Corpus
-from catalog.topics import shape
-from catalog.topics.kinship import nearest, sums_of
-from catalog.topics.nodes import Node
+from catalog.topics.growing import shape
+from catalog.topics.growing.kinship import nearest, sums_of
+from catalog.topics.growing.nodes import Node
 
 _STRAYS = 5
 _WIDEST_KEPT = 25

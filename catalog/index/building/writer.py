@@ -17,15 +17,15 @@ from catalog.arrays import (
     joined_offsets,
     save_arrays,
 )
-from catalog.index.facet_writer import FacetPart, facet_arrays
+from catalog.index.analysis.stems import STEMMED_LANGUAGES, stemmer
+from catalog.index.building.facets import FacetPart, facet_arrays
+from catalog.index.building.inversion import field_arrays, occurrences, posting_arrays
+from catalog.index.building.shards import Shard, analyse
+from catalog.index.building.streams import Stream, Tokenizer
+from catalog.index.building.tongues import Prose, Tongues, judge_languages
 from catalog.index.facets import FACETS
 from catalog.index.fields import DEFAULT_FIELDS, FIELDS
-from catalog.index.inversion import field_arrays, occurrences, posting_arrays
 from catalog.index.segment import Basis
-from catalog.index.shards import Shard, analyse
-from catalog.index.stems import STEMMED_LANGUAGES, stemmer
-from catalog.index.streams import Stream, Tokenizer
-from catalog.index.tongues import Prose, Tongues, judge_languages
 from catalog.parallel import in_order
 from catalog.record import Record
 from catalog.spool import Spool

@@ -14,8 +14,8 @@ from catalog.parallel import in_threads
 from catalog.plugin.corpus import Corpus
 from catalog.plugin.vectors import Matrix, heaviest_terms, indicator, unit_rows
 from catalog.store.trees import TopicRow
+from catalog.topics.content.terms import Terms
 from catalog.topics.outline import ROOT, Outline
-from catalog.topics.terms import Terms
 
 KEYWORDS = 12
 _PARENTS_SHARE = 0.7

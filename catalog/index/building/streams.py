@@ -14,10 +14,8 @@ from itertools import compress, count, repeat
 import numpy as np
 
 from catalog.arrays import Ints, offsets, spans
-from catalog.index.words import MAX_WORD_LENGTH, tokens, words
-
-BREAK = 0
-"""The chunk, form, word and family that ends each value, so that no phrase runs into the next."""
+from catalog.index.analysis.words import MAX_WORD_LENGTH, tokens, words
+from catalog.index.segment import BREAK
 
 _FORM_LENGTH = 2 * MAX_WORD_LENGTH
 

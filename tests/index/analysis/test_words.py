@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from catalog.index.streams import Chunked, Tokenizer
-from catalog.index.words import words
+from catalog.index.analysis.words import words
+from catalog.index.building.streams import Chunked, Tokenizer
 
 
 @pytest.mark.parametrize(

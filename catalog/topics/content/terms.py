@@ -13,8 +13,8 @@ from catalog.index.facets import FacetColumn
 from catalog.parallel import in_threads
 from catalog.plugin.preparation import Preparation
 from catalog.plugin.vectors import Matrix, heaviest_terms
-from catalog.topics.sentences import Sentences
-from catalog.topics.text import Text
+from catalog.topics.content.sentences import Sentences
+from catalog.topics.content.text import Text
 
 FIELD_WEIGHTS = {"title": 2, "subject": 5, "abstract": 1, "text": 1, "other": 1}
 """The fields that say what a record is about, and how many times a word in each counts."""

@@ -7,12 +7,12 @@ import numpy as np
 
 from catalog.arrays import Array, Keys, Strings
 from catalog.ids import RECORD_IDS
-from catalog.index.facet_writer import FacetPart
+from catalog.index.analysis.ordering import SORT_KEYS
+from catalog.index.building.facets import FacetPart
+from catalog.index.building.streams import Chunked
 from catalog.index.facets import FACETS
 from catalog.index.fields import FIELDS
-from catalog.index.ordering import SORT_KEYS
 from catalog.index.segment import NO_YEAR
-from catalog.index.streams import Chunked
 from catalog.record import Record
 
 

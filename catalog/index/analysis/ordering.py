@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from catalog.index.words import words
+from catalog.index.analysis.words import words
 from catalog.record import Record
 
 LAST = "\U0010ffff"

@@ -13,10 +13,10 @@ from catalog.plugin.cluster import Cluster
 from catalog.plugin.corpus import Collection, Corpus
 from catalog.plugin.vectors import holder_counts
 from catalog.progress import Progress
-from catalog.topics import adopting, shape
-from catalog.topics.adopting import Answer
-from catalog.topics.kinship import arrange
-from catalog.topics.nodes import Node
+from catalog.topics.growing import adopting, shape
+from catalog.topics.growing.adopting import Answer
+from catalog.topics.growing.kinship import arrange
+from catalog.topics.growing.nodes import Node
 
 Split = Callable[[Corpus, int, np.random.Generator], list[Cluster]]
 Path = tuple[int, ...]

@@ -8,10 +8,10 @@ import numpy as np
 import regex
 
 from catalog.arrays import Ints, Mask, spans
+from catalog.index.analysis.words import is_unspaced, words
 from catalog.index.segment import Segment
-from catalog.index.words import is_unspaced, words
-from catalog.topics.acronyms import find_acronyms
-from catalog.topics.sentences import Sentences
+from catalog.topics.content.acronyms import find_acronyms
+from catalog.topics.content.sentences import Sentences
 
 _HEADINGS = ("title", "subject")
 _PROSE = ("abstract", "text", "other")

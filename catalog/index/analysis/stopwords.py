@@ -5,7 +5,7 @@ from functools import cache
 
 from whoosh.lang.stopwords import stoplists
 
-from catalog.index.words import words
+from catalog.index.analysis.words import words
 
 # The long English list of stopwords-iso holds "computer", "fire" and "information", which are
 # subjects in a library. So English gets Snowball's short list and these.

@@ -2,7 +2,7 @@
 
 import re
 
-from catalog.index.words import words
+from catalog.index.analysis.words import words
 
 _DOI = re.compile(r"(?:\S*doi\.org/|doi:? ?)?(10\.\d{4,9}(?:/|%2f)\S+)", re.IGNORECASE)
 _NUMBER = re.compile(

@@ -11,8 +11,8 @@ from catalog.index.index import Index
 from catalog.index.segment import Segment
 from catalog.parallel import in_threads
 from catalog.plugin.vectors import Matrix, heaviest_terms, indicator, with_data
+from catalog.topics.content.terms import FIELD_WEIGHTS
 from catalog.topics.profiles import Profiles
-from catalog.topics.terms import FIELD_WEIGHTS
 from catalog.topics.tree import Tree
 
 _WORDS_COMPARED = 25

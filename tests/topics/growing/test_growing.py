@@ -9,8 +9,8 @@ from scipy import sparse
 from catalog.plugin import Cluster, Corpus, clusters_of
 from catalog.plugin.corpus import Collection
 from catalog.progress import silent
-from catalog.topics.growing import Grower
-from catalog.topics.shape import leaf_limit
+from catalog.topics.growing.grower import Grower
+from catalog.topics.growing.shape import leaf_limit
 
 
 def grow(rows, split, k=4, depth=8):

@@ -1,0 +1,1 @@
+"""What counts as a word, and how is a title or a name filed?"""

@@ -1,0 +1,1 @@
+"""What is each record about, going by its text in the index?"""

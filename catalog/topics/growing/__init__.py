@@ -1,0 +1,1 @@
+"""How do an algorithm's answers become a tree that is fit to browse?"""
