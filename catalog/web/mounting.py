@@ -10,15 +10,18 @@ from catalog.errors import CatalogError
 from catalog.settings import SettingsFile
 
 
-@dataclass(frozen=True)
+@dataclass
 class Mounted:
     app: WSGIApplication
     settings: SettingsFile
+    base_url: str = ""
+    """The last that could be read, so that faulty settings do not move the site."""
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         with suppress(CatalogError):  # The app reports faulty settings itself.
-            if base_url := self.settings.current().base_url:
-                _mount(environ, base_url)
+            self.base_url = self.settings.current().base_url
+        if base_url := self.base_url:
+            _mount(environ, base_url)
         return self.app(environ, start_response)
 
 

@@ -3,7 +3,7 @@
 from contextlib import ExitStack
 from typing import cast
 
-from flask import Flask, current_app, g
+from flask import Flask, current_app, g, request
 
 from catalog.errors import CatalogError
 from catalog.library import Catalog
@@ -13,6 +13,7 @@ from catalog.settings import Settings, SettingsFile
 
 def install(app: Flask, catalog: Catalog, settings: SettingsFile) -> None:
     app.extensions["catalog"] = catalog
+    app.before_request(lambda: _check_if_unrouted(settings))
     app.teardown_request(_release)
     app.context_processor(lambda: {"site": _site(settings)})
 
@@ -26,6 +27,12 @@ def reader() -> Reader:
         g.held = ExitStack()
         g.reader = g.held.enter_context(library().reading())
     return cast(Reader, g.reader)
+
+
+def _check_if_unrouted(settings: SettingsFile) -> None:
+    """Faulty settings may hide the site's prefix, and then "not found" would hide the fault."""
+    if not request.endpoint:
+        settings.current()
 
 
 def _release(error: BaseException | None) -> None:

@@ -52,6 +52,20 @@ def test_under_a_prefix_whether_or_not_the_proxy_keeps_it(client, small, kept):
         assert "https://example.org/opac/" in client.get(kept + path).text
 
 
+def test_faulty_settings_are_reported_under_a_prefix_too(client, small, caplog):
+    faulty = 'base_url = "https://example.org/opac"\nnmae = "Tarn"'
+    configure(small, faulty)
+    assert client.get("/opac/").status_code == 503
+    assert "'nmae' is not one of the settings" in caplog.text
+
+    configure(small, 'base_url = "https://example.org/opac"')
+    assert client.get("/opac/").status_code == 200
+    configure(small, faulty)
+    answer = client.get("/opac/api/topics")
+    assert (answer.status_code, list(answer.json)) == (503, ["error"])
+    assert 'href="/opac/static/' in client.get("/opac/").text
+
+
 def test_the_wsgi_servers_own_prefix_is_honoured(client, small):
     page = client.get("/", base_url="http://localhost/opac")
     assert 'action="/opac/search"' in page.text
