@@ -27,15 +27,17 @@ _ALIGNMENT = 64
 
 
 def save_arrays(path: Path, arrays: Iterable[tuple[str, Array]]) -> None:
-    """Each is written as it comes and let go. Several in a row under one name are one array."""
+    """Each is written as it comes and let go. Several in a row under one name are one array,
+    of the first one's type."""
     directory: dict[str, list[Any]] = {}
     with path.open("xb") as file:
         for name, array in arrays:
             if name not in directory:
                 file.write(bytes(-file.tell() % _ALIGNMENT))
                 directory[name] = [array.dtype.str, 0, file.tell()]
+            assert name == next(reversed(directory))
             directory[name][1] += len(array)
-            file.write(np.ascontiguousarray(array).data)
+            file.write(np.ascontiguousarray(array, directory[name][0]).data)
             del array
         listing = json.dumps(directory).encode()
         file.write(listing + len(listing).to_bytes(8))

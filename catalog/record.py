@@ -90,6 +90,7 @@ def stamp_of(record: Record) -> str:
     """What an export says of a record, so that its own catalog, and no other, knows it again.
 
     Every catalog has an `r12`, so the id comes with a hash of what names the work.
+    Users keep their exports, so the hash must stay as it is, and with it `display_title`.
     """
     work = record.source_id, record.display_title, record.authors, record.year, record.identifiers
     return f"{record.id}-{blake2b(json.dumps(work).encode(), digest_size=5).hexdigest()}"
@@ -97,7 +98,7 @@ def stamp_of(record: Record) -> str:
 
 def opening(text: str, width: int) -> str:
     """The first `width` characters, cut between words where the script has spaces."""
-    start = " ".join(text[: 4 * width].split())
+    start = " ".join(text.lstrip()[: 4 * width].split())
     if len(start) <= width:
         return start
     whole_words = start[:width].rpartition(" ")[0]

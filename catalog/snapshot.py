@@ -11,7 +11,7 @@ from catalog.record import PublicFields
 from catalog.topics.profiles import Profiles
 from catalog.topics.tree import Tree
 
-FORMAT = 2
+FORMAT = 3
 """Raise this when the arrays or the analysis change. Older snapshots are then rebuilt."""
 
 _MANIFEST = "snapshot.json"

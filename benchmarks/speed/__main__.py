@@ -17,7 +17,9 @@ from benchmarks.speed.engines import ENGINES, Searcher
 
 SIZES = {"10k": 10_000, "100k": 100_000, "real": None, "million": 1_000_000}
 _BUILD = """
-import sys, pathlib, benchmarks.speed.engines as e
+import sys, pathlib, catalog.parallel
+catalog.parallel.tune_process()  # As our command does, so every engine has it.
+import benchmarks.speed.engines as e
 e.ENGINES[sys.argv[1]].build(*map(pathlib.Path, sys.argv[2:]))
 """
 _WARM_UP = 30

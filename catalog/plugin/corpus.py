@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -43,6 +43,15 @@ class Collection:
     preparation: Preparation = field(default_factory=Preparation)
 
 
+class _Pruned(NamedTuple):
+    """Rows × the terms that are neither too rare nor too common to tell rows apart."""
+
+    matrix: Matrix
+    columns: Ints
+    holders: Ints
+    """How many rows hold each."""
+
+
 @dataclass(frozen=True, eq=False)
 class Corpus:
     """Read-only, and each part is made when it is first asked for."""
@@ -58,12 +67,12 @@ class Corpus:
     @cached_property
     def counts(self) -> Matrix:
         """Rows × terms: how often each term occurs, stop words aside."""
-        return _read_only(self._pruned()[0])
+        return _read_only(self._pruned_counts().matrix)
 
     @property
     def columns(self) -> Ints:
         """This corpus's columns, as columns of the whole collection."""
-        return self._weighted[1]
+        return self._weighted.columns
 
     @cached_property
     def terms(self) -> tuple[str, ...]:
@@ -73,7 +82,7 @@ class Corpus:
     @property
     def tfidf(self) -> Matrix:
         """Local weight × log(N / df), in rows of unit length. A row without terms is empty."""
-        return self._weighted[0]
+        return self._weighted.matrix
 
     @cached_property
     def weights(self) -> Matrix:
@@ -154,18 +163,17 @@ class Corpus:
         return truncated_svd(self.tfidf, dimensions, rng)[1]
 
     @cached_property
-    def _weighted(self) -> tuple[Matrix, Ints]:
+    def _weighted(self) -> _Pruned:
         """The counts are not kept, since most algorithms never ask for them."""
-        counts, columns, holders = self._pruned()
+        counts, columns, holders = self._pruned_counts()
         # The half keeps a term that every row holds from weighing nothing.
         idf = np.log((len(self) + 0.5) / holders).astype(np.float32)
         counts.data = _LOCAL_WEIGHTS[self.collection.preparation.local_weight](counts.data)
         counts.data *= idf[counts.indices]
-        return _read_only(unit_rows(counts)), columns
+        return _Pruned(_read_only(unit_rows(counts)), columns, holders)
 
-    def _pruned(self) -> tuple[Matrix, Ints, Ints]:
-        """A copy of the counts without the terms that are too rare or too common to tell rows
-        apart, the columns that are left, and how many rows hold each."""
+    def _pruned_counts(self) -> _Pruned:
+        """A fresh copy, which the caller may change."""
         counts = self.collection.counts
         if not np.array_equal(self.rows, np.arange(counts.shape[0])):
             counts = counts[self.rows]
@@ -176,7 +184,7 @@ class Corpus:
         if len(self) < _TINY or not wanted.any():
             wanted = holders > 0
         columns = np.flatnonzero(wanted)
-        return counts[:, columns], columns, holders[columns]
+        return _Pruned(counts[:, columns], columns, holders[columns])
 
 
 _LOCAL_WEIGHTS: dict[str, Callable[[Floats], Floats]] = {

@@ -24,7 +24,7 @@ def refine_by_words(
     A row with the label -1 stays out.
     """
     count, is_in = int(labels.max()) + 1, labels >= 0
-    shares = np.eye(count + 1, count, dtype=np.float32)[labels]
+    shares = np.eye(count + 1, count, dtype=np.float32)[labels]  # Row -1 is all zeros.
     background = tfidf.sum(axis=0)[:, None] / max(tfidf.sum(), 1) + np.float32(1e-12)
     for _ in range(rounds):
         term_weights = tfidf.T @ shares

@@ -46,10 +46,10 @@ class Recipe:
             value = getattr(self, name)
             if value is not None and not (isinstance(value, int) and low <= value <= high):
                 raise CatalogError(f"{name} must be a whole number from {low} to {high}.")
-        _ = self.made  # A wrong name or setting is refused before any work is done.
+        _ = self.configured  # A wrong name or setting is refused before any work is done.
 
     @cached_property
-    def made(self) -> tuple[Algorithm, Preparation]:
+    def configured(self) -> tuple[Algorithm, Preparation]:
         return make_algorithm(self.algorithm, self.settings)
 
 
@@ -101,7 +101,7 @@ def rename_tree(
 
 def _grown(materials: Materials, recipe: Recipe, progress: Progress) -> tuple[Described, Ints]:
     """The tree, and its seats as (row, leaf, is home)."""
-    algorithm, preparation = recipe.made
+    algorithm, preparation = recipe.configured
     progress("Finding topics", None)
     terms, corpus = materials.corpus(preparation, recipe.algorithm, progress)
     split = partial(_checked_split, recipe.algorithm, algorithm)

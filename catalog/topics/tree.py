@@ -107,7 +107,7 @@ class Tree:
     def rows(self) -> list[TopicRow]:
         return list(map(self.row, range(len(self))))
 
-    def relabelled(self, position: int, row: TopicRow) -> NamedArrays:
+    def arrays_with(self, position: int, row: TopicRow) -> NamedArrays:
         """This tree's arrays, but with one topic named, and hidden or not, as `row` is."""
         labels, is_hidden = list(self.labels), self.is_hidden.copy()
         labels[position], is_hidden[position] = row.label, row.is_hidden

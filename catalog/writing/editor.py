@@ -68,10 +68,10 @@ class Editor:
         """Follow a new edit that moves no record. It needs no replay, since it comes last."""
         tree = self.snapshot.tree
         at = tree.position(TOPIC_IDS.of(edit.topic), hidden=True)
-        arrays = tree.relabelled(at, marked(tree.row(at), edit))
+        arrays = tree.arrays_with(at, marked(tree.row(at), edit))
         self._publish_arrays(*self._same_index(), arrays, same_shape=True)
 
-    def relabel(self) -> Edited:
+    def unmark(self) -> Edited:
         """Follow the undoing of an edit that moved no record."""
         result = self._edited(records=[])
         layout = Layout(result.layout.topics, layouts.live(self.snapshot).seats)

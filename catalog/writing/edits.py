@@ -114,7 +114,7 @@ class Edits:
         with self._editing() as editor:
             had_lapsed = layouts.lapsed(editor.db)
             undone = edits.undo(editor.db, edit)
-            result = _reshaped(editor) if undone.reshapes else editor.relabel()
+            result = _reshaped(editor) if undone.reshapes else editor.unmark()
             lapsed = layouts.newly_lapsed(editor.db, had_lapsed, result)
             return Outcome(undone.number, f"Undone: {undone.summary}", lapsed)
 

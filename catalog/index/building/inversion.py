@@ -39,6 +39,7 @@ class _Lists(NamedTuple):
 
     @staticmethod
     def of(starts: Ints, *entries: Array, first_key: int = 0) -> "_Lists":
+        """From the lists of all keys, end to end. Empty ones and early keys are left out."""
         keys = np.flatnonzero(np.diff(starts[first_key:])) + first_key
         kept = [each[starts[first_key] :] for each in entries]
         return _Lists(keys, starts[keys + 1] - starts[keys], kept)
@@ -53,11 +54,11 @@ def field_arrays(
         yield f"{name}.forms", stream.forms
         starts.append(stream.starts)
         lengths.append(stream.lengths)
-        pauses.append(stream.pauses + bases[-1])
+        pauses.append(stream.pauses.astype(np.int64) + bases[-1])
         bases.append(bases[-1] + len(stream.forms))
     yield f"{name}.starts", (all_starts := joined_offsets(starts))
     yield f"{name}.lengths", np.concatenate(lengths)
-    yield f"{name}.pauses", np.concatenate(pauses)
+    yield f"{name}.pauses", np.concatenate(pauses).astype(all_starts.dtype)
 
     def places(shard: tuple[Stream, int]) -> _Lists:
         stream, base = shard
@@ -96,6 +97,7 @@ def posting_arrays(
         base = 0
         for table in in_threads(frequencies, shards):
             docs = table.indices.astype(np.int32, copy=False) + base
+            # Every record holds the break, and nobody looks it up.
             yield _Lists.of(table.indptr, docs, table.data, first_key=BREAK + 1)
             base += table.shape[0]
 
@@ -116,8 +118,9 @@ def _merged(parts: Iterable[_Lists], key_count: int, scratch: Path) -> list[Arra
         totals = np.zeros(key_count, np.int64)
         for part in waiting.copying(parts):
             totals[part.keys] += part.lengths
+            types = [entries.dtype for entries in part.entries]
         starts = offsets(totals)
-        merged = [np.empty(starts[-1], entries.dtype) for entries in part.entries]
+        merged = [np.empty(starts[-1], each) for each in types]
         free = starts[:-1].copy()
         for part in waiting.replayed():
             slots = spans(free[part.keys], part.lengths)

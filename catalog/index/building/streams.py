@@ -65,23 +65,26 @@ class Stream:
 class Tokenizer:
     """Numbers forms and words in the order in which it meets them.
 
-    A form that is met both as a whole chunk and as a piece of one has two numbers.
+    A form may have several numbers: "C++" is a whole chunk, a piece of "C/C++", and a piece of
+    "C++11" that is only the word "c".
     """
 
     def __init__(self) -> None:
         self.forms, self.word_of_form = [""], array("i", [BREAK])
-        self.words, self._chunks = {"": BREAK}, {"": BREAK}
-        self._pieces: dict[str, int] = {}
+        self.words = {"": BREAK}
+        self._chunk_numbers = {"": BREAK}
+        self._piece_forms: dict[tuple[str, str], int] = {}
         self._forms_of_chunks = array("i", [BREAK])
         self._chunk_starts = array("i", [0, 1])
+        """Chunk c is `_forms_of_chunks[_chunk_starts[c]:_chunk_starts[c + 1]]`."""
 
     def streams(self, text: Chunked) -> dict[str, Stream]:
-        spelt = text.chunks.split(" ")
-        chunks = np.fromiter(map(self._chunks.get, spelt, repeat(-1)), np.int32)
-        is_new = chunks < 0
-        chunks[is_new] = list(map(self._learn, compress(spelt, is_new.tolist())))
+        chunks = text.chunks.split(" ")
+        numbers = np.fromiter(map(self._chunk_numbers.get, chunks, repeat(-1)), np.int32)
+        is_new = numbers < 0
+        numbers[is_new] = list(map(self._learn, compress(chunks, is_new.tolist())))
         starts = np.asarray(self._chunk_starts)
-        firsts, sizes = starts[chunks], starts[chunks + 1] - starts[chunks]
+        firsts, sizes = starts[numbers], starts[numbers + 1] - starts[numbers]
         return {
             name: self._stream(firsts.take(own), sizes.take(own), text.value_counts[name])
             for name, own in text.numbers.items()
@@ -93,12 +96,12 @@ class Tokenizer:
         if len(found) == 1 and len(chunk) < _FORM_LENGTH:
             self._forms_of_chunks.append(self._new_form(chunk, found[0]))
         else:
-            for piece, word in _pieces(chunk):
-                if piece not in self._pieces:
-                    self._pieces[piece] = self._new_form(piece, word)
-                self._forms_of_chunks.append(self._pieces[piece])
+            for piece in _pieces(chunk):
+                if piece not in self._piece_forms:
+                    self._piece_forms[piece] = self._new_form(*piece)
+                self._forms_of_chunks.append(self._piece_forms[piece])
         self._chunk_starts.append(len(self._forms_of_chunks))
-        return self._chunks.setdefault(chunk, len(self._chunks))
+        return self._chunk_numbers.setdefault(chunk, len(self._chunk_numbers))
 
     def _new_form(self, form: str, word: str) -> int:
         self.forms.append(form)

@@ -84,6 +84,7 @@ class _Writer(ExitStack):
         self.columns.put(shard.columns)
 
     def arrays(self) -> NamedArrays:
+        """Ask once, after the last shard: the tokenizer is let go on the way."""
         yield from Strings.pack("forms", self.tokenizer.forms)
         words, word_of_form = self._vocabulary()
         yield from SortedStrings.pack("words", words)

@@ -15,6 +15,7 @@ from catalog.parallel import in_threads
 _SENTENCE_WORDS = 3
 """Content words that make a sentence long enough for its repetition to be no accident."""
 _FREE_REPEATS = 2
+_HASH_BITS = 48
 _PLACES_AT_ONCE = 4_000_000
 
 
@@ -35,9 +36,9 @@ class Sentences:
     def of(field: FieldText, content: Ints, full_stop: Mask) -> "Sentences":
         """For each form, `content` is its word if that can carry a topic, or else 0."""
         codes = np.random.default_rng(0).integers(2**32, size=content.max() + 1, dtype=np.uint64)
-        # Summed over a sentence, the top 16 bits count its content words and the others hash
+        # Summed over a sentence, the low bits hash its content words and the others count
         # them, so a changed date makes no difference.
-        marks = np.where(content > 0, (1 << 48) | codes[content], 0)
+        marks = np.where(content > 0, (1 << _HASH_BITS) | codes[content], 0)
 
         def read(docs: range) -> tuple[Ints, Ints]:
             forms = field.forms[field.starts[docs.start] : field.starts[docs.stop]]
@@ -47,14 +48,14 @@ class Sentences:
         blocks = list(in_threads(read, even_runs(field.starts, _PLACES_AT_ONCE)))
         lengths, keys = map(np.concatenate, zip(*blocks, strict=True))
         _, kinds, repeats = np.unique(keys, return_inverse=True, return_counts=True)
-        weights = np.where(keys >> 48 < _SENTENCE_WORDS, 1, _FREE_REPEATS / repeats[kinds])
+        weights = np.where(keys >> _HASH_BITS < _SENTENCE_WORDS, 1, _FREE_REPEATS / repeats[kinds])
         return Sentences(field, offsets(lengths), weights.clip(1e-4, 1).astype(np.float16))
 
     def opening_weights(self, docs: Ints, sizes: Ints) -> Floats:
         """The weight at each of the docs' first `sizes` places."""
         ends = self.field.starts[docs] + sizes
-        opening = self.starts.searchsorted(self.field.starts[docs])
-        counts = self.starts.searchsorted(ends) - opening
-        sentences = spans(opening, counts)
+        firsts = self.starts.searchsorted(self.field.starts[docs])
+        counts = self.starts.searchsorted(ends) - firsts
+        sentences = spans(firsts, counts)
         stops = np.minimum(self.starts[sentences + 1], np.repeat(ends, counts))
         return np.repeat(self.weights[sentences], stops - self.starts[sentences])

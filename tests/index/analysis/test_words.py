@@ -1,7 +1,7 @@
 import unicodedata
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from catalog.index.analysis.words import words
@@ -29,6 +29,7 @@ def test_words(text, expected):
 
 
 @given(st.lists(st.text() | st.text("ab' ’-+#&茶é.\n"), max_size=4))
+@example(["C++11 C#m", "C/C++ Java/C#", "C++ C#"])
 def test_the_bulk_tokenizer_finds_the_same_words(texts):
     tokenizer = Tokenizer()
     for text in texts:
