@@ -1,19 +1,21 @@
 """A library catalog that sorts its own records into a topic tree."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from catalog.errors import CatalogError
 
 if TYPE_CHECKING:
     from catalog.library import Catalog
+    from catalog.topics.building import Recipe
 
-__all__ = ["Catalog", "CatalogError"]
+__all__ = ["Catalog", "CatalogError", "Recipe"]
+
+_HOMES = {"Catalog": "catalog.library", "Recipe": "catalog.topics.building"}
 
 
 def __getattr__(name: str) -> Any:
-    """`Catalog` is imported on first use, so that `catalog --help` need not load NumPy."""
-    if name != "Catalog":
+    """These are imported on first use, so that `catalog --help` need not load NumPy."""
+    if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from catalog.library import Catalog
-
-    return Catalog
+    return getattr(import_module(_HOMES[name]), name)

@@ -37,6 +37,10 @@ class Instance:
         return self.folder / "templates"
 
     @property
+    def static(self) -> Path:
+        return self.folder / "static"
+
+    @property
     def secret(self) -> Path:
         return self.folder / "secret.json"
 

@@ -148,7 +148,7 @@ def _checked(entries: Iterable[Entry]) -> Iterator[Entry]:
                 entry = too_long(f"record {number}")
             elif "\ufffd" in entry.original or "\ufffd" in entry.text:
                 place = repr(entry.display_title[:60])
-                yield Notice(place, "some of its bytes are not text, and show as \ufffd")
+                yield Notice(place, "it holds \ufffd, the mark for bytes that were not text")
         yield entry
 
 

@@ -1,4 +1,4 @@
-"""A backup is a zip of the store, the settings and the owner's templates. The rest is derived."""
+"""A backup is a zip of the store, the settings and the site's look. The rest is derived."""
 
 import shutil
 import sqlite3
@@ -25,7 +25,6 @@ def back_up(instance: Instance, database: Database, path: Path) -> None:
         raise CatalogError(f"There is no catalog in {instance.folder} to back up.")
     if path.exists():
         raise CatalogError(f"{path} exists already. Name a new file.")
-    own = [instance.settings, *sorted(instance.templates.rglob("*"))]
     try:
         with TemporaryDirectory(prefix=".backup-", dir=path.parent) as folder:
             copy, packed = Path(folder, instance.store.name), Path(folder, "backup.zip")
@@ -36,12 +35,29 @@ def back_up(instance: Instance, database: Database, path: Path) -> None:
                 packed, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
             ) as zip:
                 zip.write(copy, copy.name)
-                for file in filter(Path.is_file, own):
+                for file in _own_files(instance):
                     zip.write(file, file.relative_to(instance.folder))
             sync([packed])
             packed.rename(path)
     except OSError as error:
         raise CatalogError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def _own_files(instance: Instance) -> list[Path]:
+    """The settings, the logo, the templates and the static files."""
+    files = {instance.settings, *instance.templates.rglob("*"), *instance.static.rglob("*")}
+    if logo := _logo(instance):
+        files.add(instance.folder / logo)
+    return sorted(filter(Path.is_file, files))
+
+
+def _logo(instance: Instance) -> str | None:
+    """Its name inside the instance folder. Faulty settings must not stand in a backup's way."""
+    with suppress(CatalogError):
+        logo = Path(SettingsFile(instance.settings).current().logo)
+        if logo.name and not (logo.anchor or ".." in logo.parts):
+            return logo.as_posix()
+    return None
 
 
 def restore(instance: Instance, database: Database, path: Path, progress: Progress) -> Path | None:
@@ -76,8 +92,11 @@ def _unpack(path: Path, staged: Instance) -> None:
     try:
         with ZipFile(path) as zip:
             zip.extract(staged.store.name, staged.folder)
+            if staged.settings.name in zip.namelist():
+                zip.extract(staged.settings.name, staged.folder)
+            logo, folders = _logo(staged), (f"{staged.templates.name}/", f"{staged.static.name}/")
             for name in zip.namelist():
-                if name == staged.settings.name or name.startswith(f"{staged.templates.name}/"):
+                if name == logo or name.startswith(folders):
                     zip.extract(name, staged.folder)
     except OSError as error:
         raise CatalogError(f"Cannot restore {path}: {error.strerror}.") from error
@@ -117,7 +136,7 @@ def _bring_files(staged: Instance, instance: Instance) -> None:
     instance.snapshots.mkdir(exist_ok=True)
     for snapshot in list(staged.snapshots.glob("*")):
         snapshot.rename(instance.snapshots / snapshot.name)
-    if staged.settings.exists():
-        staged.settings.replace(instance.settings)
-    if staged.templates.exists():
-        shutil.copytree(staged.templates, instance.templates, dirs_exist_ok=True)
+    for file in _own_files(staged):
+        target = instance.folder / file.relative_to(staged.folder)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        shutil.move(file, target)

@@ -79,6 +79,23 @@ def test_a_lost_store_is_restored(small, tmp_path, mishap):
     assert state(small) == saved
 
 
+def test_the_look_of_the_site_comes_back_in_another_folder(small, tmp_path):
+    files = {
+        "settings.toml": 'logo = "art/mark.svg"',
+        "art/mark.svg": "<svg/>",
+        "static/fonts/own.css": "body {}",
+        "templates/home.html": "Welcome",
+    }
+    for name, text in (files | {"art/private.txt": "not ours"}).items():
+        (small.instance.folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (small.instance.folder / name).write_text(text)
+    small.backup(tmp_path / "saved.zip")
+    with Catalog(tmp_path / "elsewhere") as other:
+        other.restore(tmp_path / "saved.zip")
+    assert {name: (other.instance.folder / name).read_text() for name in files} == files
+    assert not (other.instance.folder / "art/private.txt").exists()
+
+
 def test_a_bad_backup_is_refused_and_a_good_one_is_not_overwritten(small, tmp_path):
     path, before = tmp_path / "saved.zip", state(small)
     small.backup(path)

@@ -27,8 +27,7 @@ def logo() -> Response:
 @blueprint.get("/own/<path:name>")
 def own(name: str) -> Response:
     """Styles, fonts and images for the owner's templates, from `static` in the instance folder."""
-    folder = library().instance.folder / "static"
-    return send_from_directory(folder, name, max_age=_SECONDS_KEPT)
+    return send_from_directory(library().instance.static, name, max_age=_SECONDS_KEPT)
 
 
 @blueprint.get("/theme.css")
