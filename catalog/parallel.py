@@ -42,6 +42,11 @@ def using(executor: Executor) -> Iterator[None]:
         _chosen.reset(token)
 
 
+def is_chosen() -> bool:
+    """Whether the caller is `using` an executor."""
+    return _chosen.get() is not None
+
+
 def in_order(step: Callable[[T], R], tasks: Iterable[T], records: int) -> Iterator[R]:
     """The step's result for each task. Only a few tasks are made ahead, to keep memory flat.
 

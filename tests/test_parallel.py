@@ -2,18 +2,20 @@
 
 import json
 import os
+import pickle
 import signal
 import socket
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 from distributed import Client, LocalCluster
 
 from catalog import Catalog, parallel, spool
-from catalog.index.building import writer
 from catalog.plugin import clusters_of
 from catalog.plugin.corpus import Collection, Corpus
 from catalog.progress import silent
+from catalog.store import records
 from catalog.topics.content import sentences, terms
 from catalog.topics.growing.grower import Grower
 from catalog.topics.naming import describing
@@ -38,7 +40,7 @@ def alone(tmp_path_factory):
 
 @pytest.fixture
 def small_shards(monkeypatch):
-    monkeypatch.setattr(writer, "_SHARD_RECORDS", 70)
+    monkeypatch.setattr(records, "_RUN_RECORDS", 70)
 
 
 @pytest.fixture(scope="module")
@@ -60,6 +62,20 @@ def test_work_done_in_small_blocks_and_kept_on_disk(alone, small_shards, monkeyp
     monkeypatch.setattr(describing, "_ENTRIES_AT_ONCE", 50)
     monkeypatch.setattr(filing, "_POSTINGS_AT_ONCE", 500)
     assert built(tmp_path) == alone
+
+
+def test_an_executor_of_the_callers_own_gets_no_private_column(library):
+    sent = []
+
+    class Recording(ThreadPoolExecutor):
+        def submit(self, step, task):
+            sent.append(pickle.dumps(task))
+            return super().submit(step, task)
+
+    with Recording() as executor, parallel.using(executor):
+        library.add([{"title": "Salt roads", "Lending Patron": "card 4417"}], cluster=False)
+    assert b"Salt roads" in b"".join(sent)
+    assert b"4417" not in b"".join(sent)
 
 
 def test_dask_by_the_command_line(alone, cluster, tmp_path):

@@ -78,7 +78,8 @@ def open_bench(
     classes = None if against is None else read_classes(records.fetch(db, numbers), against)
     with TemporaryDirectory(prefix="catalog-index-", ignore_cleanup_errors=True) as folder:
         if not index.is_compact:
-            index = update_index(Index(), Path(folder), fetch, numbers)
+            runs = partial(records.public_runs, db, settings.public)
+            index = update_index(Index(), Path(folder), runs, numbers)
         materials = Materials(index.segments[0], fetch, settings.stop_words, cache)
         terms, corpus = materials.corpus(Preparation(), "", progress)
         vectors = corpus.tfidf[np.argsort(terms.docs)]

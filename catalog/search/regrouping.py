@@ -28,7 +28,7 @@ def regroup(
     with TemporaryDirectory(prefix="catalog-regroup-", ignore_cleanup_errors=True) as folder:
         path = Path(folder, "results.segment")
         in_order = map(by_number.__getitem__, sorted(by_number))
-        segment = Segment(path, write_segment(path, in_order, len(by_number)))
+        segment = Segment(path, write_segment(path, [in_order], len(by_number)))
         materials = Materials(
             segment, lambda numbers: map(by_number.__getitem__, numbers), stop_words, Path(folder)
         )

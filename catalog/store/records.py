@@ -1,18 +1,25 @@
 """Reading and withdrawing stored records."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from hashlib import blake2b
-from itertools import islice
+from itertools import islice, starmap
 from sqlite3 import Connection
 
 import orjson
 
+from catalog import parallel
 from catalog.ids import RECORD_IDS
 from catalog.record import LIST_FIELDS, SOURCE_FIELDS, PublicFields, Record
 
 _STORED_FIELDS = (*SOURCE_FIELDS, "columns")
 _BATCH = 500
+_RUN_RECORDS = 20_000
+_RUN_CHARACTERS = 30_000_000
 _CORRECTION = "SELECT fields FROM corrections WHERE record = number ORDER BY rowid DESC"
+
+_Row = tuple[int, str, str, str | None]
+"""What `decode` takes."""
 
 
 def encode(record: Record) -> bytes:
@@ -43,17 +50,55 @@ def decode(number: int, fields: str, original: str = "", correction: str | None 
 
 def fetch(db: Connection, numbers: Iterable[int], originals: bool = False) -> Iterator[Record]:
     """Stream the records with these numbers, as corrected, in the order asked for."""
-    columns = f"number, fields, {'original' if originals else repr('')}, ({_CORRECTION})"
-    numbers = iter(numbers)
-    while batch := list(islice(numbers, _BATCH)):
-        query = f"SELECT {columns} FROM records WHERE number IN ({','.join('?' * len(batch))})"
-        rows = {row[0]: row for row in db.execute(query, batch)}
-        yield from (decode(*rows[number]) for number in batch)
+    return starmap(decode, _rows(db, numbers, originals))
 
 
 def fetch_public(db: Connection, public: PublicFields, numbers: Iterable[int]) -> Iterator[Record]:
     """The way from the store to the index, the tree and the pages. It passes no private field."""
     return map(public.view, fetch(db, numbers))
+
+
+def public_runs(
+    db: Connection, public: PublicFields, numbers: Iterable[int]
+) -> Iterator["_Undecoded | list[Record]"]:
+    """The same in runs that are small enough to hand to a worker.
+
+    Our own workers decode them. A caller's executor may be on other machines, so it gets them
+    decoded, and without their private fields.
+    """
+    rows = _rows(db, numbers)
+    while run := _Undecoded(_next_run(rows), public):
+        yield list(run) if parallel.is_chosen() else run
+
+
+@dataclass(frozen=True)
+class _Undecoded:
+    rows: list[_Row]
+    public: PublicFields
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __iter__(self) -> Iterator[Record]:
+        return map(self.public.view, starmap(decode, self.rows))
+
+
+def _next_run(rows: Iterator[_Row]) -> list[_Row]:
+    run, characters = [], 0
+    for row in islice(rows, _RUN_RECORDS):
+        run.append(row)
+        if (characters := characters + len(row[1])) > _RUN_CHARACTERS:
+            break
+    return run
+
+
+def _rows(db: Connection, numbers: Iterable[int], originals: bool = False) -> Iterator[_Row]:
+    columns = f"number, fields, {'original' if originals else repr('')}, ({_CORRECTION})"
+    numbers = iter(numbers)
+    while batch := list(islice(numbers, _BATCH)):
+        query = f"SELECT {columns} FROM records WHERE number IN ({','.join('?' * len(batch))})"
+        rows = {row[0]: row for row in db.execute(query, batch)}
+        yield from map(rows.__getitem__, batch)
 
 
 def live_numbers(db: Connection) -> list[int]:

@@ -1,6 +1,6 @@
 """Keeps the index and the tree in step with the store, inside one transaction."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from sqlite3 import Connection
 
@@ -27,7 +27,6 @@ from catalog.topics.upkeep.filing import best_leaves, profile_arrays
 from catalog.topics.upkeep.lineage import heirs
 from catalog.writing import layouts
 
-_RECORDS_PER_REPORT = 2000
 _HANDFUL = 10
 
 
@@ -56,7 +55,7 @@ class Editor:
         if not (put or drop):
             return
         old, folder = self.snapshot, self.fresh_folder()
-        index = update_index(old.index, folder, self._fetch_with_progress, put, drop)
+        index = update_index(old.index, folder, self._fetch_runs, put, drop)
         staying = layouts.live(old)
         arrivals = np.setdiff1d(np.array(put, np.int32), staying.seats[:, 0]).tolist()
         # One that comes back from withdrawal has its old place.
@@ -89,7 +88,7 @@ class Editor:
     def rebuild(self) -> None:
         """Make everything again from the store, with the index in one segment."""
         folder, numbers = self.fresh_folder(), records.live_numbers(self.db)
-        self._lay_out(folder, update_index(Index(), folder, self._fetch_with_progress, numbers))
+        self._lay_out(folder, update_index(Index(), folder, self._fetch_runs, numbers))
 
     def needs_tree(self) -> bool:
         """Whether there is no tree, or only one of a handful of records that is now outgrown."""
@@ -177,16 +176,14 @@ class Editor:
 
     def _same_index(self) -> tuple[Path, Index]:
         folder = self.fresh_folder()
-        return folder, update_index(self.snapshot.index, folder, self._fetch, put=())
+        return folder, update_index(self.snapshot.index, folder, self._fetch_runs, put=())
 
     def _index_of(self, numbers: Ints, whole: Index | None = None) -> Index:
         """One segment of just these live records. A new one is swept away with the transaction."""
         whole = self.snapshot.index if whole is None else whole
         if whole.is_compact and np.array_equal(whole.numbers, np.sort(numbers)):
             return whole
-        return update_index(
-            Index(), self.fresh_folder(), self._fetch_with_progress, numbers.tolist()
-        )
+        return update_index(Index(), self.fresh_folder(), self._fetch_runs, numbers.tolist())
 
     def _materials(self, index: Index) -> Materials:
         return Materials(
@@ -196,9 +193,10 @@ class Editor:
     def _fetch(self, numbers: Sequence[int]) -> Iterator[Record]:
         return records.fetch_public(self.db, self.settings.public, numbers)
 
-    def _fetch_with_progress(self, numbers: Sequence[int]) -> Iterator[Record]:
-        for done, record in enumerate(self._fetch(numbers)):
-            if done % _RECORDS_PER_REPORT == 0:
-                self.progress("Indexing", done / len(numbers))
-            yield record
+    def _fetch_runs(self, numbers: Sequence[int]) -> Iterator[Iterable[Record]]:
+        done = 0
+        for run in records.public_runs(self.db, self.settings.public, numbers):
+            self.progress("Indexing", done / len(numbers))
+            done += len(run)
+            yield run
         self.progress("Writing the index", None)

@@ -90,7 +90,7 @@ def indexed(history):
             live |= {n: Record(id=f"r{n}", **content) for n, content in put.items()}
             live = {n: record for n, record in live.items() if n not in drop}
             folder = Path(mkdtemp(dir=root))
-            fetch = lambda numbers, live=live: map(live.get, numbers)  # noqa: E731
+            fetch = lambda numbers, live=live: [map(live.get, numbers)]  # noqa: E731
             index = update_index(index, folder, fetch, sorted(put.keys() - drop), sorted(drop))
         yield index, folder, live
 

@@ -1,6 +1,6 @@
 """The analysis of a run of records. It needs nothing else, so shards are made side by side."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,8 +8,8 @@ import numpy as np
 from catalog.arrays import Array, Keys, Strings
 from catalog.ids import RECORD_IDS
 from catalog.index.analysis.ordering import SORT_KEYS
+from catalog.index.building.chunks import Chunked
 from catalog.index.building.facets import FacetPart
-from catalog.index.building.streams import Chunked
 from catalog.index.facets import FACETS
 from catalog.index.fields import FIELDS
 from catalog.index.segment import NO_YEAR
@@ -26,7 +26,8 @@ class Shard:
     """Arrays of the segment that are those of its shards, end to end."""
 
 
-def analyse(records: Sequence[Record]) -> Shard:
+def analyse(run: Iterable[Record]) -> Shard:
+    records = list(run)
     columns: dict[str, Array] = {
         "numbers": np.array([RECORD_IDS.number(record.id) for record in records], np.int32),
         "years": np.array([record.year or NO_YEAR for record in records], np.int16),

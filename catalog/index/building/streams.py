@@ -1,53 +1,21 @@
-"""Turns text into arrays of numbers, in bulk.
+"""Turns the chunks of each shard into forms. Only a chunk that no earlier shard had is tokenized.
 
-Each shard splits its text on white space and numbers the chunks. Only the chunks that no earlier
-shard had go through the tokenizer. A chunk becomes one or more forms: a word as it was written,
-with its punctuation. So "(part-of-speech)" is the forms "(part-", "of-" and "speech)".
+A form is a word as it was written, with its punctuation.
+So "(part-of-speech)" is the forms "(part-", "of-" and "speech)".
 """
 
 from array import array
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import compress, count, repeat
+from itertools import compress, repeat
 
 import numpy as np
 
 from catalog.arrays import Ints, offsets, spans
 from catalog.index.analysis.words import MAX_WORD_LENGTH, tokens, words
+from catalog.index.building.chunks import Chunked
 from catalog.index.segment import BREAK
 
 _FORM_LENGTH = 2 * MAX_WORD_LENGTH
-
-
-@dataclass(frozen=True)
-class Chunked:
-    """The fields of one shard, split on white space."""
-
-    chunks: str
-    """Each distinct one, with a space between them. One string is far quicker to send."""
-    numbers: Mapping[str, Ints]
-    """Each field as positions in `chunks`."""
-    value_counts: Mapping[str, Ints]
-    """How many values each record has in the field."""
-
-    @staticmethod
-    def of(fields: Mapping[str, Sequence[Sequence[str]]]) -> "Chunked":
-        """`fields` gives the values of each field, record by record."""
-        chunks = defaultdict(count(1).__next__, {"": BREAK})
-
-        def numbered(records: Iterable[Sequence[str]]) -> Ints:
-            number_of = chunks.__getitem__
-            numbers: list[int] = []
-            for values in records:
-                for value in values:
-                    numbers += map(number_of, value.split())
-                    numbers.append(BREAK)
-            return np.fromiter(numbers, np.int32, len(numbers))
-
-        numbers = {name: numbered(records) for name, records in fields.items()}
-        counts = {name: np.fromiter(map(len, each), np.int32) for name, each in fields.items()}
-        return Chunked(" ".join(chunks), numbers, counts)
 
 
 @dataclass(frozen=True)

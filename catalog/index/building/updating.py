@@ -15,7 +15,8 @@ from catalog.index.index import DELETIONS, MANIFEST, Index
 from catalog.index.segment import Segment
 from catalog.record import Record
 
-Fetch = Callable[[Sequence[int]], Iterable[Record]]
+Fetch = Callable[[Sequence[int]], Iterable[Iterable[Record]]]
+"""Gives the records with these numbers, in runs."""
 
 _SIZE_RATIO = 8
 """A segment stays as it is while it is this many times the size of the new one."""

@@ -30,37 +30,25 @@ from catalog.parallel import in_order
 from catalog.record import Record
 from catalog.spool import Spool
 
-_SHARD_RECORDS = 20_000
-_SHARD_CHARACTERS = 25_000_000
 _PROSE = ("title", "abstract", "text")
 
 
 def write_segment(
     path: Path,
-    records: Iterable[Record],
+    runs: Iterable[Iterable[Record]],
     size: int,
     basis: Basis | None = None,
 ) -> Basis:
-    """Index `size` records, at least one. The basis is measured from them if none is given."""
+    """Index `size` records, at least one, a shard for each run.
+
+    The basis is measured from them if none is given.
+    """
     with _Writer(basis, path.parent) as writer:
-        for shard in in_order(analyse, _runs(records), size):
+        for shard in in_order(analyse, runs, size):
             writer.add(shard)
         save_arrays(path, writer.arrays())
     assert writer.basis
     return writer.basis
-
-
-def _runs(records: Iterable[Record]) -> Iterator[list[Record]]:
-    run: list[Record] = []
-    characters = 0
-    for record in records:
-        run.append(record)
-        characters += len(record.abstract) + len(record.text)
-        if len(run) == _SHARD_RECORDS or characters > _SHARD_CHARACTERS:
-            yield run
-            run, characters = [], 0
-    if run:
-        yield run
 
 
 class _Writer(ExitStack):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from flask import Blueprint, Response, send_file
@@ -15,6 +16,7 @@ from catalog.web import reading
 from catalog.web.state import State
 
 MAX_RECORDS = 10_000
+_PIECES_AT_ONCE = 200
 
 blueprint = Blueprint("downloads", __name__, url_prefix="/download")
 
@@ -76,7 +78,10 @@ def _download(name: str, format: str, select: Callable[[Reader], Selection]) -> 
         with library.reading() as reader:
             selection = select(reader)
             yield ""
-            yield from chosen.write(selection)
+            # The server wakes its loop for each piece, which costs more than writing a record.
+            written = iter(chosen.write(selection))
+            while batch := list(islice(written, _PIECES_AT_ONCE)):
+                yield "".join(batch)
 
     stream = pieces()
     next(stream)  # An error must come out now, while it can still be a page.

@@ -5,7 +5,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from catalog.index.analysis.words import words
-from catalog.index.building.streams import Chunked, Tokenizer
+from catalog.index.building.chunks import Chunked
+from catalog.index.building.streams import Tokenizer
 
 
 @pytest.mark.parametrize(
