@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -44,7 +44,7 @@ class Labeller:
         self.sizes = np.diff(subtrees.indptr)
         self.everywhere = candidates.holders.sum(axis=1)
         self.spell = cache(candidates.spell)
-        self.meaning = cache(self._meaning)
+        self.meaning = cache(partial(_meaning, text))
 
     def name_children(
         self,
@@ -142,12 +142,6 @@ class Labeller:
     def _meaning_of(self, option: _Option) -> Meaning:
         return self.meaning(self.spell(option.candidate))
 
-    def _meaning(self, phrase: str) -> Meaning:
-        segment = self.text.segment
-        known = [number for word in words(phrase) if (number := segment.words.find(word))]
-        in_full = [word for number in known for word in self.text.acronyms.get(number, (number,))]
-        return frozenset(int(segment.family_of_word[w]) for w in in_full if self.text.is_content[w])
-
     def _listed(self, phrases: Sequence[str]) -> str:
         """One name from one phrase or several. Only plain English phrases are joined by "and"."""
         is_english = self.text.segment.basis.language == "en" and not any(map(is_unspaced, phrases))
@@ -155,3 +149,10 @@ class Labeller:
             return " · ".join(map(capitalised, phrases))
         *most, last = phrases
         return capitalised(f"{', '.join(most)} and {last}" if most else last)
+
+
+def _meaning(text: Text, phrase: str) -> Meaning:
+    segment = text.segment
+    known = [number for word in words(phrase) if (number := segment.words.find(word))]
+    in_full = [word for number in known for word in text.acronyms.get(number, (number,))]
+    return frozenset(int(segment.family_of_word[w]) for w in in_full if text.is_content[w])

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from functools import cache
 
 import numpy as np
 import regex
@@ -25,7 +24,14 @@ class Speller:
         self.passage, self.segment = passage, passage.text.segment
         all_words = self.segment.word_of_form[passage.forms]
         self._places, self._starts = grouped(all_words, len(self.segment.words))
-        self.word = cache(self._word)
+        # A `cache` of a method would be a cycle, and keep the passage in memory after naming.
+        self._spelt: dict[int, str] = {}
+
+    def word(self, number: int) -> str:
+        if number not in self._spelt:
+            at = self._places[self._starts[number] : self._starts[number + 1]]
+            self._spelt[number] = self.phrase(at, 1) if len(at) else self.segment.words[number]
+        return self._spelt[number]
 
     def phrase(self, places: Ints, length: int) -> str:
         """The natural spelling of the phrase of this length that starts at these places."""
@@ -95,10 +101,6 @@ class Speller:
         for run, count in Counter(map(tuple, self.passage.forms[sample].tolist())).items():
             spellings[_join(self.segment.forms[form] for form in run)] += count
         return spellings
-
-    def _word(self, number: int) -> str:
-        places = self._places[self._starts[number] : self._starts[number + 1]]
-        return self.phrase(places, 1) if len(places) else self.segment.words[number]
 
 
 def capitalised(name: str) -> str:
