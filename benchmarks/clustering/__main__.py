@@ -10,7 +10,6 @@ from benchmarks.corpora import add_data_option
 
 DOCS = Path(__file__).parents[2] / "docs"
 
-# A child process's peak memory is never reported below its parent's, so `scale` goes first.
 EXPERIMENTS = {
     "scale": scale.whole_trees,
     "peers": quality.against_peers,

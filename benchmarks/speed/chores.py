@@ -21,7 +21,7 @@ from catalog.staff.access import Access
 from catalog.web.public.downloads import MAX_RECORDS
 
 HEADS = ("Work", "Python, median ms", "Command, median ms", "Page, 95th percentile ms")
-_RUNS, _COMMAND_RUNS = 20, 3
+_CALLS, _COMMAND_RUNS, _REQUESTS = 20, 3, 100
 
 
 class Chore(NamedTuple):
@@ -57,9 +57,9 @@ def timed_chores(folder: Path) -> Iterator[list[str]]:
             commands = [1000 * cost_of(*command, *chore.command).seconds for _ in runs]
             yield [
                 name,
-                f"{np.median(_milliseconds(chore.call)):,.0f}",
+                f"{np.median(_milliseconds(chore.call, _CALLS)):,.0f}",
                 f"{np.median(commands):,.0f}" if commands else "",
-                f"{np.percentile(_milliseconds(chore.page), 95):,.0f}",
+                f"{np.percentile(_milliseconds(chore.page, _REQUESTS), 95):,.0f}",
             ]
 
 
@@ -112,9 +112,9 @@ def _chores(library: Catalog, browser: Browser) -> dict[str, Chore]:
     }
 
 
-def _milliseconds(job: Callable[[], object]) -> list[float]:
+def _milliseconds(job: Callable[[], object], runs: int) -> list[float]:
     times = []
-    for _ in range(_RUNS):
+    for _ in range(runs):
         start = time.perf_counter()
         job()
         times.append(1000 * (time.perf_counter() - start))

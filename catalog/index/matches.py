@@ -68,15 +68,13 @@ def union(parts: Sequence[Matches]) -> Matches:
     parts = [part for part in parts if len(part.docs)]
     if len(parts) <= 1:
         return parts[0] if parts else NOTHING
-    return summed(
+    return _summed(
         np.concatenate([p.docs for p in parts]), np.concatenate([p.scores for p in parts])
     )
 
 
-def summed(docs: Ints, scores: Floats) -> Matches:
+def _summed(docs: Ints, scores: Floats) -> Matches:
     """From docs in any order, and with repeats."""
-    if not len(docs):
-        return NOTHING
     span = int(docs.max()) + 1
     if len(docs) * 8 > span:
         held = np.zeros(span, bool)

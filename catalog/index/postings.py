@@ -9,10 +9,10 @@ from collections.abc import Callable
 import numpy as np
 from whoosh import query
 
-from catalog.arrays import Ints, entries_of
+from catalog.arrays import Ints
 from catalog.index.fields import DEFAULT_FIELDS
 from catalog.index.index import Index
-from catalog.index.matches import NOTHING, Matches, summed, union
+from catalog.index.matches import NOTHING, Matches, union
 from catalog.index.queries import Word
 from catalog.index.segment import FieldText, Segment
 
@@ -73,10 +73,7 @@ def _in_segment(segment: Segment, leaf: query.Query) -> Matches:
     if leaf.fieldname is None:
         # A family's postings are summed already, and far shorter than the places of its words.
         families, words = segment.whole_families(words)
-        entries = entries_of(segment.posting_starts, families)
-        ready = summed(
-            segment.posting_docs.take(entries), segment.posting_frequencies.take(entries)
-        )
+        ready = Matches(*segment.summed_postings(families))
     return union(
         [ready, _at_places(segment, leaf.fieldname, lambda text: text.places_of_any(words))]
     )

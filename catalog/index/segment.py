@@ -21,8 +21,10 @@ from catalog.arrays import (
     SortedStrings,
     Strings,
     entries_of,
+    even_runs,
     load_arrays,
     locate,
+    offsets,
     run_lengths,
 )
 from catalog.index import bm25
@@ -39,6 +41,8 @@ NO_YEAR = 0
 NO_DOCS = np.zeros(0, np.int32)
 
 _WORDS_REMEMBERED = 64
+_ENTRIES_AT_ONCE = 100_000
+"""Larger arrays would each need fresh pages of memory."""
 _TYPICAL_LENGTHS = {"abstract": 150.0, "text": 1000.0}
 
 
@@ -96,11 +100,14 @@ class FieldText:
             return NO_DOCS
         rarest = int(self.occurrences(words).argmin())
         places = self.places(words[rarest])
-        starts = places[places.searchsorted(np.int32(rarest)) :] - np.intp(rarest)
-        for step, word in enumerate(words.tolist()):
-            if step != rarest and len(starts):
-                starts = starts.compress(self.words_at(starts + step) == word)
-        return starts
+        found = [NO_DOCS]
+        for first in range(places.searchsorted(np.int32(rarest)), len(places), _ENTRIES_AT_ONCE):
+            starts = places[first : first + _ENTRIES_AT_ONCE] - np.intp(rarest)
+            for step, word in enumerate(words.tolist()):
+                if step != rarest and len(starts):
+                    starts = starts.compress(self.words_at(starts + step) == word)
+            found.append(starts)
+        return np.concatenate(found, dtype=places.dtype, casting="same_kind")
 
     def words_at(self, places: Ints) -> Ints:
         """Just before the start lies the last form, which is a break."""
@@ -163,6 +170,15 @@ class Segment:
     def postings(self, family: int) -> tuple[Ints, Floats]:
         run = slice(self.posting_starts[family], self.posting_starts[family + 1])
         return self.posting_docs[run], self.posting_frequencies[run]
+
+    def summed_postings(self, families: Ints) -> tuple[Ints, Floats]:
+        """Those of any number of families, as if they were one."""
+        starts, totals = self.posting_starts, np.zeros(len(self), np.float32)
+        for run in even_runs(offsets(starts[families + 1] - starts[families]), _ENTRIES_AT_ONCE):
+            own = entries_of(starts, families[run.start : run.stop])
+            np.add.at(totals, self.posting_docs.take(own), self.posting_frequencies.take(own))
+        docs = np.flatnonzero(totals > 0).astype(np.int32)
+        return docs, totals.take(docs)
 
     def families(self, word: str) -> list[int]:
         """The families that a typed word stands for.

@@ -14,7 +14,9 @@ from catalog.search.results import Group, Hit
 from catalog.topics.building import Materials, Recipe, build_tree
 from catalog.topics.outline import ROOT
 
-_CHARACTERS_READ = 1200
+_CHARACTERS_OF_EACH = 1200
+_CHARACTERS_IN_ALL = 600_000
+"""Of abstracts, and again of full texts. A reader is waiting."""
 
 
 def regroup(
@@ -24,7 +26,8 @@ def regroup(
 
     Groups come largest first, and each keeps its hits in their order.
     """
-    by_number = {RECORD_IDS.number(record.id): _shortened(record) for record in records}
+    length = min(_CHARACTERS_OF_EACH, _CHARACTERS_IN_ALL // len(records))
+    by_number = {RECORD_IDS.number(record.id): _shortened(record, length) for record in records}
     with TemporaryDirectory(prefix="catalog-regroup-", ignore_cleanup_errors=True) as folder:
         path = Path(folder, "results.segment")
         in_order = map(by_number.__getitem__, sorted(by_number))
@@ -42,12 +45,12 @@ def regroup(
     ]
 
 
-def _shortened(record: Record) -> Record:
+def _shortened(record: Record, length: int) -> Record:
     return Record(
         id=record.id,
         title=record.title,
         subjects=record.subjects,
-        abstract=record.abstract[:_CHARACTERS_READ],
-        text=record.text[:_CHARACTERS_READ],
+        abstract=record.abstract[:length],
+        text=record.text[:length],
         languages=record.languages,
     )
