@@ -62,7 +62,7 @@ class Record:
     """Set on a record that was read from one of our own exports. See `stamp_of`."""
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Several times quicker than the usual way, and records go to workers by the million."""
+        """Several times quicker than the usual way, and an import may spool a million."""
         return _unpickled, (_values_of(self),)
 
     @property

@@ -234,9 +234,8 @@ class Segment:
 
     def members(self, families: Iterable[int]) -> Ints:
         """The words of these families."""
-        starts = self._family_word_starts
-        each = [self._family_words[starts[family] : starts[family + 1]] for family in families]
-        return np.concatenate([NO_DOCS, *each])
+        rows = np.fromiter(families, np.intp)
+        return self._family_words.take(entries_of(self._family_word_starts, rows))
 
     @cached_property
     def _foreign_languages(self) -> list[str]:

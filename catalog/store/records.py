@@ -54,14 +54,14 @@ def fetch(db: Connection, numbers: Iterable[int], originals: bool = False) -> It
 
 
 def fetch_public(db: Connection, public: PublicFields, numbers: Iterable[int]) -> Iterator[Record]:
-    """The way from the store to the index, the tree and the pages. It passes no private field."""
+    """The way from the store to the tree and the pages. It passes no private field."""
     return map(public.view, fetch(db, numbers))
 
 
 def public_runs(
     db: Connection, public: PublicFields, numbers: Iterable[int]
 ) -> Iterator["_Undecoded | list[Record]"]:
-    """The same in runs that are small enough to hand to a worker.
+    """The same for the index, in runs that are small enough to hand to a worker.
 
     Our own workers decode them. A caller's executor may be on other machines, so it gets them
     decoded, and without their private fields.

@@ -6,7 +6,7 @@ from scipy import sparse
 from catalog.arrays import Ints, distinct
 from catalog.index.segment import Segment
 from catalog.plugin.corpus import Corpus
-from catalog.plugin.vectors import Matrix, with_data
+from catalog.plugin.vectors import Matrix, holder_counts, with_data
 from catalog.topics.content.terms import Terms, facet_matrix
 from catalog.topics.growing.kinship import sums_of
 from catalog.topics.growing.nodes import Node
@@ -47,5 +47,5 @@ def _clues(segment: Segment, terms: Terms, corpus: Corpus, strays: Ints) -> Matr
     own_authors = distinct(authors[strays].indices)
     parts = [terms.counts @ to_roots[:, own_roots], authors[:, own_authors]]
     clues: Matrix = sparse.hstack(parts, format="csr")
-    holders = np.bincount(clues.indices).astype(np.float32)
+    holders = holder_counts(clues).astype(np.float32)
     return with_data(clues, 1 / holders[clues.indices])
