@@ -2,9 +2,8 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager
 from pathlib import Path
-from sqlite3 import Connection
 from typing import TYPE_CHECKING, Any, Self
 
 from catalog.errors import CatalogError, NoRecordsError
@@ -14,14 +13,14 @@ from catalog.ids import RECORD_IDS
 from catalog.instance import Instance
 from catalog.progress import Progress, silent
 from catalog.reader import Reader, Status
-from catalog.record import PublicFields, Record
+from catalog.reader_manager import ReaderManager
+from catalog.record import Record
 from catalog.reports import Duplicate, ImportReport, Preview
 from catalog.search.request import Request
 from catalog.search.results import Group, Hit, Results
 from catalog.search.suggestions import Suggestion
 from catalog.settings import SettingsFile
-from catalog.snapshot import Snapshot
-from catalog.store import corrections, records, trees
+from catalog.store import corrections, records
 from catalog.store.database import Database
 from catalog.store.duplicates import likely_duplicates
 from catalog.topics.views import Placement, Topic
@@ -34,8 +33,6 @@ if TYPE_CHECKING:
     from catalog.writing.edits import Edits
     from catalog.writing.inputs import Input
     from catalog.writing.trees import Trees
-
-_ATTEMPTS_TO_READ = 5
 
 
 class Catalog:
@@ -55,7 +52,7 @@ class Catalog:
         self.progress, self.patience = progress, patience
         self._database = Database(self.instance.store)
         self._settings = SettingsFile(self.instance.settings)
-        self._opened: tuple[str | None, Snapshot | None] = None, None
+        self._readers = ReaderManager(self.instance, self._database, self._settings, self._editing)
 
     def add(
         self,
@@ -271,8 +268,7 @@ class Catalog:
             )
 
     def status(self) -> Status:
-        with self.reading() as reader:
-            return reader.status()
+        return self._readers.status()
 
     def __len__(self) -> int:
         with self.reading() as reader:
@@ -280,8 +276,7 @@ class Catalog:
 
     def close(self) -> None:
         """Let go of the open files. The next call opens them again."""
-        self._database.close()
-        self._opened = None, None
+        self._readers.close()
 
     def __enter__(self) -> Self:
         return self
@@ -289,31 +284,9 @@ class Catalog:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    @contextmanager
-    def reading(self) -> Iterator[Reader]:
+    def reading(self) -> AbstractContextManager[Reader]:
         """A view that no writer disturbs. A damaged or outdated snapshot is rebuilt first."""
-        for _ in range(_ATTEMPTS_TO_READ):
-            settings = self._settings.current()
-            with self._database.reading() as db:
-                if snapshot := self._snapshot(db, settings.public):
-                    yield Reader(db, snapshot, settings)
-                    return
-            with self._database.reading() as db:
-                was_just_replaced = self._snapshot(db, settings.public) is not None
-            if not was_just_replaced:
-                with self._editing():
-                    pass
-        raise CatalogError(f"Cannot open the index in {self.instance.snapshots}.")
-
-    def _snapshot(self, db: Connection, public: PublicFields) -> Snapshot | None:
-        _, name = trees.published(db)
-        if name is None:
-            return Snapshot.empty(public)
-        opened, snapshot = self._opened
-        if opened != name or snapshot is None or snapshot.public != public:
-            snapshot = Snapshot.open(self.instance.snapshots / name, public)
-            self._opened = name, snapshot
-        return snapshot
+        return self._readers.reading()
 
     def _bench(self, reader: Reader, against: str | None) -> AbstractContextManager["Bench"]:
         from catalog.evaluation.bench import open_bench

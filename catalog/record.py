@@ -1,11 +1,11 @@
-"""A record, and the part of it that the public may see."""
+"""A record, and the stamp by which an export of it is known again."""
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from hashlib import blake2b
 from operator import attrgetter
-from typing import Any
+from typing import Any, Literal
 
 STANDARD_FIELDS = (
     "title",
@@ -60,6 +60,8 @@ class Record:
     """The record as it arrived, before mapping and cleaning. MARC is MARCMaker text."""
     stamp: str = ""
     """Set on a record that was read from one of our own exports. See `stamp_of`."""
+    status: Literal["", "deleted", "suppressed"] = ""
+    """Set on a record that its source says is not public. A deleted one may have only an id."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Several times quicker than the usual way, and an import may spool a million."""
@@ -103,28 +105,3 @@ def opening(text: str, width: int) -> str:
         return start
     whole_words = start[:width].rpartition(" ")[0]
     return f"{whole_words}…" if whole_words else start[:width]
-
-
-@dataclass(frozen=True)
-class PublicFields:
-    """The one list of what may reach the index, labels, pages, API and downloads."""
-
-    hidden: tuple[str, ...] = ()
-    """Standard fields that the owner has taken off the list."""
-    columns: tuple[str, ...] = ()
-    """Other columns that the owner has put on it, in lower case."""
-
-    @property
-    def signature(self) -> str:
-        """Stored beside what is made from the public fields, to tell when they have changed."""
-        return json.dumps([self.hidden, self.columns])
-
-    def view(self, record: Record) -> Record:
-        """The record with everything private left out."""
-        if not (self.hidden or record.columns or record.original):
-            return record
-        blanks: dict[str, Any] = {name: getattr(Record(), name) for name in self.hidden}
-        shown = {
-            name: cell for name, cell in record.columns.items() if name.lower() in self.columns
-        }
-        return replace(record, **blanks, columns=shown, original="")

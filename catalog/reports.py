@@ -24,6 +24,11 @@ class Notice:
 
 
 @dataclass(frozen=True)
+class Incomplete(Notice):
+    """The file says that it is only a part of its source, as a page of an OAI-PMH list does."""
+
+
+@dataclass(frozen=True)
 class Duplicate:
     """Records from several sources that seem to be one work."""
 

@@ -7,7 +7,8 @@ from functools import cached_property
 from pathlib import Path
 
 from catalog.errors import CatalogError
-from catalog.record import STANDARD_FIELDS, PublicFields
+from catalog.privacy import PublicFields
+from catalog.record import STANDARD_FIELDS
 
 _KINDS = {
     str: "text in quotes",

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from catalog.index.index import Index
-from catalog.record import PublicFields
+from catalog.privacy import PublicFields
 from catalog.topics.profiles import Profiles
 from catalog.topics.tree import Tree
 
@@ -41,6 +41,11 @@ class Snapshot:
             return Snapshot(folder, index, tree, Profiles.open(folder, index, tree), public)
         except (OSError, ValueError, KeyError, TypeError):
             return None
+
+    @staticmethod
+    def for_writing(folder: Path, public: PublicFields) -> "Snapshot | None":
+        """The snapshot that a change starts from. None if it must be rebuilt."""
+        return Snapshot.open(folder, public)
 
 
 def seal(folder: Path, public: PublicFields) -> None:

@@ -1,6 +1,6 @@
 """The records of an export, each with its topic, as the owner or as the public sees them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from sqlite3 import Connection
 from typing import Any
@@ -10,7 +10,7 @@ import numpy as np
 from catalog.record import LIST_FIELDS, SOURCE_FIELDS, Record, stamp_of
 from catalog.settings import Settings
 from catalog.snapshot import Snapshot
-from catalog.store import records
+from catalog.store import corrections, records
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,8 @@ class Item:
     """Topic ids, from the top down to the record's home."""
     topic: str
     """Their labels."""
+    corrected: Collection[str] = ()
+    """In the owner's exports, the fields that staff have corrected."""
 
     def as_json(self) -> dict[str, Any]:
         record = self.record
@@ -52,8 +54,11 @@ class Selection:
             for leaf, path in paths.items()
         }
         found = records.fetch(self.db, self.numbers, originals=not self.public)
-        for record, home in zip(found, homes, strict=True):
-            yield Item(self._shown(record) if self.public else record, *topics[home])
+        for number, record, home in zip(self.numbers, found, homes, strict=True):
+            if self.public:
+                yield Item(self._shown(record), *topics[home])
+            else:
+                yield Item(record, *topics[home], tuple(corrections.of(self.db, number)))
 
     def _homes(self) -> list[int]:
         index = self.snapshot.index

@@ -10,7 +10,8 @@ import orjson
 
 from catalog import parallel
 from catalog.ids import RECORD_IDS
-from catalog.record import LIST_FIELDS, SOURCE_FIELDS, PublicFields, Record
+from catalog.privacy import PublicFields
+from catalog.record import LIST_FIELDS, SOURCE_FIELDS, Record
 
 _STORED_FIELDS = (*SOURCE_FIELDS, "columns")
 _BATCH = 500

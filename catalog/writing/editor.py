@@ -45,7 +45,7 @@ class Editor:
         self.fresh_folder, self.progress = fresh_folder, progress
         self.tree_number, name = trees.published(db)
         self.snapshot = Snapshot.empty(settings.public)
-        if name and (found := Snapshot.open(instance.snapshots / name, settings.public)):
+        if name and (found := Snapshot.for_writing(instance.snapshots / name, settings.public)):
             self.snapshot = found
         elif name:
             self.rebuild()

@@ -1,0 +1,65 @@
+"""Gives out readers of the latest published state, as Lucene's `ReaderManager` does."""
+
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from sqlite3 import Connection
+
+from catalog.errors import CatalogError
+from catalog.instance import Instance
+from catalog.privacy import PublicFields
+from catalog.reader import Reader, Status
+from catalog.settings import SettingsFile
+from catalog.snapshot import Snapshot
+from catalog.store import trees
+from catalog.store.database import Database
+
+_ATTEMPTS_TO_READ = 5
+
+
+class ReaderManager:
+    """`editing` opens a write transaction, which rebuilds a snapshot that cannot be used."""
+
+    def __init__(
+        self,
+        instance: Instance,
+        database: Database,
+        settings: SettingsFile,
+        editing: Callable[[], AbstractContextManager[object]],
+    ) -> None:
+        self.instance, self._database, self._settings = instance, database, settings
+        self._editing = editing
+        self._opened: tuple[str | None, Snapshot | None] = None, None
+
+    def status(self) -> Status:
+        with self.reading() as reader:
+            return reader.status()
+
+    def close(self) -> None:
+        self._database.close()
+        self._opened = None, None
+
+    @contextmanager
+    def reading(self) -> Iterator[Reader]:
+        """A view that no writer disturbs. A damaged or outdated snapshot is rebuilt first."""
+        for _ in range(_ATTEMPTS_TO_READ):
+            settings = self._settings.current()
+            with self._database.reading() as db:
+                if snapshot := self._snapshot(db, settings.public):
+                    yield Reader(db, snapshot, settings)
+                    return
+            with self._database.reading() as db:
+                was_just_replaced = self._snapshot(db, settings.public) is not None
+            if not was_just_replaced:
+                with self._editing():
+                    pass
+        raise CatalogError(f"Cannot open the index in {self.instance.snapshots}.")
+
+    def _snapshot(self, db: Connection, public: PublicFields) -> Snapshot | None:
+        _, name = trees.published(db)
+        if name is None:
+            return Snapshot.empty(public)
+        opened, snapshot = self._opened
+        if opened != name or snapshot is None or snapshot.public != public:
+            snapshot = Snapshot.open(self.instance.snapshots / name, public)
+            self._opened = name, snapshot
+        return snapshot
