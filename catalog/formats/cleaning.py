@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from catalog.formats.paths import without_credentials, without_paths
 from catalog.languages import language_code
 
 _SEPARATORS = re.compile(r"[;|\n]")
@@ -30,11 +31,9 @@ _FULL_NAME = r"[^\W\da-z][\w.'’-]*(?: [^\W\da-z][\w.'’-]*){1,3}"
 _FULL_NAMES = re.compile(rf"{_FULL_NAME}(?:(?:,? and |,? & |, ){_FULL_NAME}){{2,}}")
 _MESH_STAR = re.compile(r"\*(?=\w)(?:(?<![^\n/\[]\*)|(?<=[,-] \*))")
 _NEXT_NAME = re.compile(r", (?!(?:\w\.[ -]?)+(?:,|$)|Jr\b)")
-_FILE_PATH = re.compile(
-    r"file:|[A-Za-z]:[\\/]|\\\\|~/|/(?:home|Users|Volumes|media|srv|var|tmp|mnt|opt|root)/"
-    r"|/.+/.+\.[a-z]\w+$"
-)
-_WEB_ADDRESS = re.compile(r"(?:https?://|ftp://|\bwww\.)\S*[^\s;,]", re.IGNORECASE)
+_PLAIN_ADDRESS = re.compile(r"https?://[^\s;|,@\\]+")
+_URL = re.compile(r"(?:https?|ftp)://\S*[^\s;,]", re.IGNORECASE)
+_WEB_ADDRESS = re.compile(rf"{_URL.pattern}|\bwww\.\S*[^\s;,]", re.IGNORECASE)
 
 
 def unicode(text: str) -> str:
@@ -170,11 +169,16 @@ def label(cell: object) -> str:
     text = line(cell)
     if text.endswith(".0") and text[:-2].isdecimal():
         return text[:-2]
-    return "" if _FILE_PATH.match(text) else text
+    return without_credentials(without_paths(text))
 
 
 def web_address(cell: object) -> str:
-    return found[0] if (found := _WEB_ADDRESS.search(prose(cell))) else ""
+    """The first one, without any user name and password. A `www.` in a file's path is none."""
+    text = prose(cell)
+    if _PLAIN_ADDRESS.fullmatch(text):
+        return text
+    found = _WEB_ADDRESS.search(without_paths(text)) or _URL.search(text)
+    return without_credentials(without_paths(found[0])) if found else ""
 
 
 def distinct(items: Iterable[str]) -> tuple[str, ...]:

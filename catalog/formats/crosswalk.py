@@ -9,6 +9,8 @@ from string import digits
 from typing import Any, NamedTuple
 
 from catalog.formats import cleaning, identifiers
+from catalog.formats.paths import has_path
+from catalog.formats.visibility import FLAGS, Flag, Status
 from catalog.record import Record
 from catalog.reports import Notice, Reject
 
@@ -18,6 +20,8 @@ Entry = Record | Reject | Notice
 Cleaner = Callable[[Any], object]
 
 NO_CONTENT = "no title, abstract or text"
+OAI_IDENTIFIER = "OAI identifier"
+"""The column by which a deletion finds a harvested MARC record, whose source id is its 001."""
 PRIVATE = "private"
 TARGETS: dict[str, tuple[str, Cleaner]] = {
     "source_id": ("source_id", cleaning.label),
@@ -48,6 +52,7 @@ TARGETS: dict[str, tuple[str, Cleaner]] = {
 
 _GATHERED = ("subjects", "identifiers")
 _CONTENT = frozenset({"title", "abstract", "text"})
+_DROPPING_PATHS = (cleaning.label, cleaning.web_address, identifiers.with_schemes)
 
 
 @lru_cache(maxsize=4096)
@@ -119,7 +124,8 @@ class Crosswalk:
                 gathering.add(position)
             seen.add((rule.rank, rule.field))
         others = tuple(position for position in range(len(header)) if position not in fields)
-        return Layout(_distinct(header), fields, frozenset(gathering), others)
+        flags = {at: flag for at in others if (flag := FLAGS.get(plain(header[at])))}
+        return Layout(_distinct(header), fields, frozenset(gathering), others, flags)
 
 
 @dataclass(frozen=True)
@@ -131,10 +137,31 @@ class Layout:
     """In order of rank."""
     gathering: frozenset[int]
     others: tuple[int, ...]
+    flags: Mapping[int, Flag]
+    """Those of the others that can say that the record is not public."""
 
     @cached_property
     def has_content(self) -> bool:
         return any(target in _CONTENT for target, _ in self.fields.values())
+
+    @cached_property
+    def lists_deletions(self) -> bool:
+        """Whether it has nothing but ids and flags."""
+        targets = {target for target, _ in self.fields.values()}
+        return targets == {"source_id"} and 0 < len(self.flags) == len(self.others)
+
+    @cached_property
+    def _lossy(self) -> frozenset[int]:
+        """The cells that may fill their field and still have to be kept."""
+        return frozenset(
+            position
+            for position, (target, clean) in self.fields.items()
+            if target == "year" or clean in _DROPPING_PATHS
+        )
+
+    def status(self, cells: Sequence[object]) -> Status:
+        said = {flag.get(cleaning.line(cells[at]).lower()) for at, flag in self.flags.items()}
+        return "deleted" if "deleted" in said else "suppressed" if "suppressed" in said else ""
 
     @property
     def complaint(self) -> str:
@@ -147,26 +174,38 @@ class Layout:
     def read(self, cells: Sequence[object], place: str, original: str) -> Record | Reject:
         """There is a cell for each name. Any that gives its field nothing is kept as a column."""
         found: dict[str, Any] = {}
-        kept = list(self.others)
+        kept, lossy = list(self.others), self._lossy
         for position, (target, clean) in self.fields.items():
             cell = cells[position]
             if cell == "":
                 continue
             if target not in found and (value := clean(cell)):
                 found[target] = value
-                if target == "year" and value != cell and len(cleaning.prose(cell)) > 4:
-                    kept.append(position)  # A date says more than its year.
+                if position in lossy and value != cell and _says_more(cell, target):
+                    kept.append(position)
             elif position in self.gathering and (value := clean(cell)):
                 found[target] = cleaning.distinct(found[target] + value)
+                if position in lossy and _says_more(cell, target):
+                    kept.append(position)
             else:
                 kept.append(position)
+        if self.flags:
+            found["status"] = self.status(cells)
         if _CONTENT.isdisjoint(found):
+            if found.get("status") and "source_id" in found:
+                return Record(source_id=found["source_id"], status="deleted")
             return Reject(place, NO_CONTENT)
         if not kept:
             return Record(**found, original=original)
         texts = cleaning.prose_of_each([cells[position] for position in kept])
         columns = {self.names[at]: text for at, text in zip(kept, texts, strict=True) if text}
         return Record(**found, columns=columns, original=original)
+
+
+def _says_more(cell: object, target: str) -> bool:
+    """A date says more than its year, and a file path is left out of any public field."""
+    text = cleaning.prose(cell)
+    return len(text) > 4 if target == "year" else has_path(text)
 
 
 def _chosen_rule(target: str) -> Rule | None:

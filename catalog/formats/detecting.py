@@ -55,7 +55,7 @@ _ZIPPED = {
 }
 _MARKED_UP = {
     r"(?is)\A(?:\s|<\?.*?>|<!--.*?-->)*+<(?:!doctype html|html|head|body)\b": HTML,
-    r"<(?:\w+:)?(?:leader|datafield)\b": MARCXML,
+    r"<(?:\w+:)?(?:leader|datafield)\b|<[^<>]*\bmetadataPrefix=.(?:uni)?marc": MARCXML,
     r"<(?:\w+:)?(?:OAI-PMH|dc)\b|purl\.org/dc/": DUBLIN_CORE,
 }
 _TAGGED = {

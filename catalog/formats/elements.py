@@ -2,19 +2,34 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from lxml import etree
 
 from catalog.errors import UnreadableError
 from catalog.formats.files import InputFile
 from catalog.formats.pieces import cut
-from catalog.reports import Reject
+from catalog.reports import Incomplete, Reject
 
 Element = etree._Element
 
 _PREFIX = re.compile(r"""xmlns:([\w.-]+)\s*=\s*["']""")
 NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-_ENVELOPE = re.compile(r"<(?:\w+:)?(?:metadata|recordData)\b[^<>]*>\s*$")
+_ENVELOPE = re.compile(r"<(?:\w+:)?(?:metadata|recordData)\b[^<>]*>\s*(?:<[^<>/][^<>]*>\s*)?$")
+_HEADER = re.compile(r"<(?:[\w.-]+:)?header[\s>].*?</(?:[\w.-]+:)?header\s*>", re.DOTALL)
+_ROOT = re.compile(
+    r"(?:\s|<\?.*?\?>|<!--.*?-->)*+<((?:[\w.-]+:)?(?:OAI-PMH|collection))[\s>]", re.S
+)
+
+
+class Found(NamedTuple):
+    place: str
+    element: Element
+    text: str
+    header: Element | None
+    """Its OAI-PMH header, which is in the element or in an envelope around it."""
+    after: str
+    """The text between this element and the next."""
 
 
 def parser() -> etree.XMLParser:
@@ -35,28 +50,40 @@ def local_name(element: Element) -> str:
     return str(element.tag).rpartition("}")[2]
 
 
-def records(file: InputFile, name: str) -> Iterator[tuple[str, Element, str] | Reject]:
-    """The place, tree and text of each innermost element of this name, with any prefix."""
+def text_of(element: Element) -> str:
+    """With the text of any markup inside it, such as a word in italics."""
+    return "".join(map(str, element.itertext())) if len(element) else element.text or ""
+
+
+def records(file: InputFile, name: str) -> Iterator[Found | Reject | Incomplete]:
+    """Each innermost element of this name, with any prefix."""
     opening = re.compile(rf"<(?:[\w.-]+:)?{name}[\s>]")
     closing = re.compile(rf"</(?:[\w.-]+:)?{name}\s*>")
     # Only local names are looked at, so a prefix just has to stand for something.
     prefixes = sorted(set(_PREFIX.findall(file.opening)) - {"xml"})
     declared = "".join(f' xmlns:{prefix}="urn:{prefix}"' for prefix in prefixes)
-    own_parser, number = parser(), 0
+    own_parser, number, envelope, piece = parser(), 0, "", ""
     for line, piece in cut(file.blocks(), opening):
         end = closing.search(piece)
         if not end and _ENVELOPE.search(piece):
+            envelope = piece
             continue
         number += 1
         place = f"record {number}, {line}"
+        outer, envelope = _HEADER.search(envelope), ""
         if not end:
             yield Reject(place, f"not valid XML: <{name}> is never closed")
             continue
         text = piece[: end.end()]
         try:
-            yield place, _parsed(f"<all{declared}>{text}</all>", own_parser)[0], text
+            both = _parsed(f"<all{declared}>{outer[0] if outer else ''}{text}</all>", own_parser)
         except etree.XMLSyntaxError as error:
             yield Reject(place, f"not valid XML: {error.msg.partition(', line ')[0]}")
+            continue
+        header = both[0] if outer else next(both[0].iterchildren("{*}header"), None)
+        yield Found(place, both[-1], text, header, piece[end.end() :])
+    if piece and (root := _ROOT.match(file.opening)) and f"</{root[1]}" not in piece:
+        yield Incomplete("the end", f"the file is cut short: <{root[1]}> is never closed")
 
 
 def _parsed(text: str, parser: etree.XMLParser) -> Element:

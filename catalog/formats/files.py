@@ -76,7 +76,7 @@ class InputFile(ExitStack):
         super().__init__()
         self.name, self.allowance, self.mapper = name, allowance, mapper
         self.given_encoding = encoding
-        path = PurePosixPath(name)
+        path = PurePosixPath(name.replace("\\", "/"))  # As some zip programs on Windows write it.
         self.path = path.with_suffix("") if path.suffix.lower() in _PACKED else path
         packed = io.BufferedReader(_Metered(raw, allowance), _OPENING_BYTES)
         unpacked = self.enter_context(xopen(packed, "rb", threads=0))

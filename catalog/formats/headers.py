@@ -18,7 +18,7 @@ class Header:
     """Counted from 0."""
     names: tuple[str, ...]
     known: int
-    """How many of the names fill a field: none unless one of them gives a title or text."""
+    """How many of the names fill a field: none without a title or text, or ids to delete."""
 
 
 def find_header(rows: Sequence[list[str]], mapper: Mapper) -> Header:
@@ -27,6 +27,8 @@ def find_header(rows: Sequence[list[str]], mapper: Mapper) -> Header:
     for number, cells in enumerate(rows):
         layout, width = layout_of(tuple(cells), mapper.chosen), _width(cells)
         known = len(layout.fields) if layout.has_content else 0
+        if layout.lists_deletions:
+            known = len(cells)
         # One known name under a row just as wide is a cell that happens to say "Text".
         if known == 1 and widest >= max(2, width):
             known = 0

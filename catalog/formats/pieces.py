@@ -8,13 +8,16 @@ from catalog.formats.files import MAX_RECORD_CHARACTERS
 _LONGEST_START = 100
 
 
-def cut(blocks: Iterable[str], start: re.Pattern[str]) -> Iterator[tuple[str, str]]:
+def cut(
+    blocks: Iterable[str], start: re.Pattern[str], *, preamble: bool = False
+) -> Iterator[tuple[str, str]]:
     """The place and text of each piece from one match of `start` to the next.
 
-    The text is taken to follow a line break. What comes before the first match is dropped.
+    The text is taken to follow a line break. What comes before the first match is a piece only
+    with `preamble`.
     A piece past the limit loses its middle, and is still long enough to be rejected for it.
     """
-    pending, line, has_begun = "\n", 0, False
+    pending, line, has_begun = "\n", 0, preamble
     for block in blocks:
         searched = max(has_begun, len(pending) - _LONGEST_START)
         pending += block

@@ -6,6 +6,8 @@ from hypothesis import strategies as st
 
 from catalog.formats import cleaning, identifiers
 
+ISBNS = ("isbn:0306406152", "isbn:080442957X")
+
 
 @pytest.mark.parametrize(
     ("clean", "cell", "value"),
@@ -65,6 +67,23 @@ from catalog.formats import cleaning, identifiers
         (identifiers.dois, "https://doi.org/10.1000%2F182.", ("doi:10.1000/182",)),
         (identifiers.with_schemes, "ISBN:0-9711122-4-X,lens:7", ("isbn:097111224X", "lens:7")),
         (identifiers.with_schemes, "file:/data/moss.pdf", ()),
+        (identifiers.with_schemes, "0306406152; 0-8044-2957-x", ISBNS),
+        (identifiers.with_schemes, "ISBN 0 306 40615 2; ISBN-10: 080442957X (pbk.)", ISBNS),
+        (identifiers.with_schemes, "978-0-306-40615-7", ("isbn:9780306406157",)),
+        (identifiers.with_schemes, "urn:isbn:9780306406157", ("isbn:9780306406157",)),
+        (
+            identifiers.with_schemes,
+            "0378-5955, ISSN 2434561x",
+            ("issn:0378-5955", "issn:2434-561X"),
+        ),
+        (identifiers.with_schemes, "0306406153; 1962-1970", ("id:0306406153", "id:1962-1970")),
+        (identifiers.with_schemes, "03785955", ("id:03785955",)),
+        (
+            identifiers.with_schemes,
+            "10.1000/a:1; DOI 10.1000/b",
+            ("doi:10.1000/a:1", "doi:10.1000/b"),
+        ),
+        (identifiers.with_schemes, "https://doi.org/10.1000/182", ("doi:10.1000/182",)),
     ],
 )
 def test_a_cell_is_cleaned(clean, cell, value):

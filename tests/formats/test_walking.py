@@ -101,13 +101,14 @@ def expected(data):
         yield data / "formats" / path, int(count), title.rstrip(" ./")
 
 
-def test_real_exports_give_their_counts_and_first_titles(library, data):
+def test_real_exports_give_their_counts_and_first_titles(read, data):
     rejects = {}
     for path, count, title in expected(data):
-        (preview,) = library.preview(path)
-        assert preview.count + preview.rejected == count, path
-        assert title in ("", preview.records[0].title.rstrip(".")), path
-        rejects |= {path.name: preview.rejected} if preview.rejected else {}
+        result = read(path.read_bytes(), path.name)
+        works = [record for record in result.records if record.original]
+        assert len(works) + len(result.rejects) == count, path
+        assert title in ("", works[0].title.rstrip(".")), path
+        rejects |= {path.name: len(result.rejects)} if result.rejects else {}
     assert rejects == {"biblatex-examples.bib": 2}
 
 

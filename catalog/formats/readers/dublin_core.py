@@ -5,10 +5,12 @@ from collections.abc import Iterable, Iterator
 
 from catalog.formats import cleaning, identifiers
 from catalog.formats.crosswalk import Crosswalk, Entry
-from catalog.formats.elements import Element, local_name, records
+from catalog.formats.elements import Element, Found, local_name, text_of
 from catalog.formats.files import InputFile
 from catalog.formats.kinds import kind_name
-from catalog.reports import Notice, Reject
+from catalog.formats.mapper import Mapper
+from catalog.formats.readers import oai
+from catalog.formats.readers.marc import structured
 
 DUBLIN_CORE = Crosswalk(
     {
@@ -38,27 +40,32 @@ _DEPOSIT_NOTE = re.compile(r"(?:Submitted|Approved for entry into archive) by |M
 
 def read(file: InputFile) -> Iterator[Entry]:
     name = "record" if re.search(r"<(\w+:)?record[\s>]", file.opening) else "dc"
-    for found in records(file, name):
-        if isinstance(found, Reject):
-            yield found
-            continue
-        place, record, text = found
-        header = record.find("{*}header")
-        id = "" if header is None else header.findtext("{*}identifier", "")
-        if header is not None and header.get("status") == "deleted":
-            yield Notice(place, f"left out, since the repository has deleted {id}")
-        else:
-            metadata = record.find("{*}metadata")
-            cells = cells_of((record if metadata is None else metadata).iter())
-            yield file.mapper.read({**cells, "id": id}, DUBLIN_CORE, place, text)
+    return oai.read(file, name, _record)
+
+
+def _record(found: Found, identifier: str, mapper: Mapper) -> Entry:
+    metadata = next(found.element.iterchildren("{*}metadata"), found.element)
+    cells = cells_of(metadata.iter())
+    if "subfield" in cells or "controlfield" in cells:
+        # A reply that opens with many deletions does not show that it holds MARC.
+        return structured.from_xml(found, identifier, mapper)
+    return mapper.read({**cells, "id": identifier}, DUBLIN_CORE, found.place, found.text)
+
+
+def _opens_with_markup(element: Element) -> bool:
+    """Whether it is a field such as `<title><i>Sphagnum</i> moss</title>`, and no wrapper."""
+    if not any((child.tail or "").strip() for child in element):
+        return False
+    return not any(DUBLIN_CORE.rule(local_name(inner)) for inner in element.iterdescendants())
 
 
 def cells_of(elements: Iterable[Element]) -> dict[str, list[str]]:
     cells: dict[str, list[str]] = {}
     for element in elements:
-        if text := (element.text or "").strip():
-            if len(element):  # Such as a word in italics.
-                text = "".join(map(str, element.itertext()))
+        text = (element.text or "").strip()
+        if len(element) and (text or _opens_with_markup(element)):
+            text = text_of(element).strip()
+        if text:
             if "\n" in text:
                 text = cleaning.rejoined(text, " ")
             name = local_name(element)

@@ -1,20 +1,21 @@
-"""JSON: an object a line, an array of objects, or an object that wraps such an array."""
+"""JSON: an object a line, an array of objects, or an object that wraps such arrays."""
 
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from typing import Any
 
 import orjson
 
 from catalog.formats import cleaning, own
-from catalog.formats.columns import layout_of
 from catalog.formats.crosswalk import Entry
 from catalog.formats.files import MAX_RECORD_CHARACTERS, InputFile, too_long
 from catalog.formats.mapper import Mapper
-from catalog.formats.readers import csl
+from catalog.formats.readers import csl, wrappers
 from catalog.formats.readers.marc import structured
-from catalog.reports import Reject
+from catalog.record import Record
+from catalog.reports import Incomplete, Notice, Reject
 
 _DECODER = json.JSONDecoder(strict=False)
 _WHOLE_OBJECT = re.compile(r'^\{\s*".*\}[ \t,]*$', re.MULTILINE)
@@ -22,15 +23,34 @@ _COMMENTS = re.compile(r"(?:\s|(?://|#|```).*+)*+")
 _BETWEEN_ITEMS = re.compile(r"(?:[\s,\]\x1a]|(?://|#|```).*+)*+")
 _SPANS_LINES = re.compile(r"\[|\{\s*\n|.*[\[{]\s*\n")
 _INDENT = re.compile(r"\s*\n([ \t]*)")
-_WRAPPERS = frozenset({"records", "items", "results", "docs", "data", "message", "response"})
 
 
 def read(file: InputFile) -> Iterator[Entry]:
     opening = file.opening[_end_of(_COMMENTS, file.opening, 0) :]
     has_lines = _WHOLE_OBJECT.search(opening) or file.path.suffix in (".jsonl", ".ndjson")
     if has_lines and not _SPANS_LINES.match(opening):
-        return _read_lines(file)
-    return _read_whole(file.text(), file.mapper)
+        entries = _read_lines(file)
+    else:
+        entries = _read_whole(file.text(), file.mapper)
+    for entry in entries:
+        yield entry
+        if isinstance(entry, Record):
+            yield from _nested_in(entry, file.mapper)
+            break
+    yield from entries
+
+
+def _nested_in(record: Record, mapper: Mapper) -> Iterator[Notice]:
+    """Titled objects inside a record may be its chapters, or the records that the file is for."""
+    if not record.columns or record.is_marc or record.stamp:
+        return
+    with suppress(RecursionError):
+        for name, value in _parsed(record.original).items():
+            inner = wrappers.items_in(value, mapper) if isinstance(value, dict) else []
+            is_nested = wrappers.any_read(inner) or wrappers.has_records(value, mapper)
+            if is_nested and name in record.columns:
+                cause = f"the objects in {name!r} are kept as its private column, not as records"
+                yield Notice(repr(record.display_title[:60]), cause)
 
 
 def read_objects(objects: Iterable[tuple[str, object]], mapper: Mapper) -> Iterator[Entry]:
@@ -56,7 +76,7 @@ def _read_lines(file: InputFile) -> Iterator[Entry]:
                 yield _invalid(place, error)
 
 
-def _parsed(line: str) -> object:
+def _parsed(line: str) -> Any:
     """The slower parser also takes NaN, raw tabs and a comma before the last brace."""
     try:
         return orjson.loads(line)
@@ -67,10 +87,11 @@ def _parsed(line: str) -> object:
 def _read_whole(text: str, mapper: Mapper) -> Iterator[Entry]:
     """After a broken item, reading goes on at the next line that opens one at the same depth."""
     at = _end_of(_COMMENTS, text, 0)
-    at += text.startswith("[", at)
+    is_open = text.startswith("[", at)
+    at += is_open
     indent = _INDENT.match(text, at)
     next_item = re.compile(rf"\n{indent[1] if indent else ''}\{{")
-    number = 0
+    number, end = 0, at
     while (at := _end_of(_BETWEEN_ITEMS, text, at)) < len(text):
         number += 1
         try:
@@ -82,6 +103,9 @@ def _read_whole(text: str, mapper: Mapper) -> Iterator[Entry]:
             place = f"item {number}, line {getattr(error, 'lineno', '?')}"
             yield _invalid(place if following else f"{place}, and all that follows", error)
             at = following.start() if following else len(text)
+            is_open = is_open and bool(following)
+    if is_open and "]" not in text[end:]:
+        yield Incomplete("the end", "the file is cut short: its array is never closed")
 
 
 def _end_of(pattern: re.Pattern[str], text: str, at: int) -> int:
@@ -94,36 +118,29 @@ def _invalid(place: str, error: Exception) -> Reject:
 
 def _entries(item: object, place: str, original: str, mapper: Mapper) -> Iterable[Entry]:
     if not isinstance(item, (dict, Mapping)):
+        if isinstance(item, list) and wrappers.has_records(item, mapper):
+            return _read_wrapped(wrappers.numbered(item), place, mapper)
         return [Reject(place, "not an object with named fields")]
     if own.is_ours(item):
         return [own.from_object(item, place, original)]
     if "leader" in item and "fields" in item:
-        return structured.from_json(item, place, mapper)
+        return [structured.from_json(item, place, mapper)]
     if csl.is_item(item):
         return [csl.from_item(item, place, original, mapper)]
     layout = mapper.layout(tuple(item))
-    may_wrap = not layout.has_content or "records" in item or "items" in item
-    if may_wrap and (wrapped := _wrapped(item, mapper)):
-        return read_objects(((f"{place}, record {key}", v) for key, v in wrapped), mapper)
-    if not layout.has_content:
+    if not layout.has_content or wrappers.has_list(item, mapper):
+        wrapped = wrappers.items_in(item, mapper)
+        if wrappers.any_read(wrapped):
+            return _read_wrapped(wrapped, place, mapper)
+    cells = list(item.values())
+    if not (layout.has_content or layout.status(cells)):
         return [Reject(place, layout.complaint)]
-    return [layout.read(list(item.values()), place, original)]
+    return [layout.read(cells, place, original)]
 
 
-def _wrapped(item: Mapping[str, Any], mapper: Mapper) -> list[tuple[object, object]]:
-    """The records in `{"items": [...]}` or in a table by id, each with its position or key."""
-
-    def is_record(value: object) -> bool:
-        if not isinstance(value, dict):
-            return False
-        return "leader" in value or layout_of(tuple(map(str, value)), mapper.chosen).has_content
-
-    for name in sorted(item, key=lambda name: name not in _WRAPPERS):
-        value = item[name]
-        if isinstance(value, list) and any(map(is_record, value[:10])):
-            return list(enumerate(value, 1))
-        if name in _WRAPPERS and isinstance(value, dict) and (inner := _wrapped(value, mapper)):
-            return inner
-    if all(map(is_record, item.values())):
-        return [(key, {"key": key} | value) for key, value in item.items()]
-    return []
+def _read_wrapped(wrapped: wrappers.Items, place: str, mapper: Mapper) -> Iterator[Entry]:
+    for path, value in wrapped:
+        if value is wrappers.LEFT_OUT:
+            yield Notice(f"{place}, {path}", "left out, since it is in no list of records")
+        else:
+            yield from read_objects([(f"{place}, {path}", value)], mapper)

@@ -1,8 +1,10 @@
 """Delimited tables, with any usual separator and any notes above the header."""
 
 import csv
+import re
 from collections import deque
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
 
 import orjson
@@ -14,19 +16,22 @@ from catalog.formats.crosswalk import Entry
 from catalog.formats.files import MAX_RECORD_CHARACTERS, InputFile
 from catalog.formats.headers import find_header_line, split_line
 from catalog.formats.mapper import Mapper
-from catalog.reports import Reject
+from catalog.reports import Notice, Reject
 
 _NO_VALUE = frozenset({"NULL", "\\N", "N/A", "#N/A", "NaN"})
 """What databases and spreadsheets write in an empty cell."""
+_NUMBERED = re.compile(r"[^\s\d]*\d\S*")
 
 
 def read(file: InputFile) -> Iterator[Entry]:
     header, separator = find_header_line(file.opening, file.mapper)
     if not header.known:
         raise UnreadableError(layout_of(header.names).complaint)
-    rows = _rows(islice(file.lines(ends=""), header.row, None), separator, header.row + 1)
+    lines, notices = islice(file.lines(ends=""), header.row, None), list[Notice]()
+    rows = _rows(lines, separator, header.row + 1, len(header.names), notices)
     _, names = next(rows)
     yield from read_rows(names, rows, "line", file.mapper)
+    yield from notices
 
 
 def read_rows(
@@ -54,8 +59,13 @@ def read_rows(
         yield layout.read(cells, place, original)
 
 
-def _rows(lines: Iterable[str], separator: str, number: int) -> Iterator[tuple[int, list[str]]]:
-    """Each row with its line number. A stray quote spoils no line but its own."""
+def _rows(
+    lines: Iterable[str], separator: str, number: int, width: int, notices: list[Notice]
+) -> Iterator[tuple[int, list[str]]]:
+    """Each row with its line number. A stray quote spoils no line but its own.
+
+    Where a stray quote cannot be told from a cell of several lines, `notices` gets one more.
+    """
     lines = iter(lines)
     taken: list[str] = []
     put_back: deque[str] = deque()
@@ -66,19 +76,44 @@ def _rows(lines: Iterable[str], separator: str, number: int) -> Iterator[tuple[i
             yield line
 
     while True:
-        try:
+        with suppress(csv.Error):
             for cells in csv.reader(
                 feed(), delimiter=separator, skipinitialspace=True, strict=True
             ):
+                if len(taken) > 1 and (inside := _rows_within(taken, separator, width)):
+                    if len(cells) != width or _share_a_numbered_column(inside):
+                        notices.append(Notice(f"line {number}", "a stray quote was read as text"))
+                        break
+                    cause = (
+                        f"a quoted cell runs on to line {number + len(taken) - 1}, over lines that"
+                        " look like rows; if they are, remove the quote"
+                    )
+                    notices.append(Notice(f"line {number}", cause))
                 yield number, cells
                 number += len(taken)
                 taken.clear()
-            return
-        except csv.Error:
-            yield number, _split_loosely(taken[0], separator)
-            number += 1
-            put_back.extendleft(reversed(taken[1:]))
-            taken.clear()
+            else:
+                return
+        yield number, _split_loosely(taken[0], separator)
+        number += 1
+        put_back.extendleft(reversed(taken[1:]))
+        taken.clear()
+
+
+def _rows_within(lines: list[str], separator: str, width: int) -> list[list[str]]:
+    """Those of one row's lines that are whole rows by themselves, if most of them are."""
+    written = [line for line in lines if line.strip()]
+    wide = (line for line in written if line.count(separator) >= width - 1 > 0)
+    rows = [row for line in wide if len(row := _split_loosely(line, separator)) == width]
+    return rows if 2 * len(rows) > len(written) else []
+
+
+def _share_a_numbered_column(rows: list[list[str]]) -> bool:
+    """Whether ids, years or the like stand one under another, as they do not in prose."""
+    return any(
+        all(map(_NUMBERED.fullmatch, column)) and len({re.sub(r"\d+", "", c) for c in column}) == 1
+        for column in zip(*rows, strict=True)
+    )
 
 
 def _split_loosely(line: str, separator: str) -> list[str]:

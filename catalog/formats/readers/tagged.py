@@ -20,6 +20,7 @@ from catalog.reports import Reject
 
 RIS_NOTE_TAG = "U5"
 
+_END = re.compile(r"\n *ER(?: {1,2}-.*| *$)", re.MULTILINE)
 _RIS = Crosswalk(
     {
         "source_id": "ID, AN",
@@ -76,8 +77,25 @@ class Syntax:
     crosswalk: Crosswalk
 
     def read(self, file: InputFile) -> Iterator[Entry]:
-        for place, piece in cut(file.blocks(), self.start):
-            yield self.record(piece, place, file.mapper)
+        """Text between records is a banner, unless it has tags that fill a field.
+
+        Those lead the next record if they stand right above it, and else are a record that
+        lacks its opening tag.
+        """
+        leading = place = ""
+        for place, piece in cut(file.blocks(), self.start, preamble=True):
+            if self.start.match(piece):
+                yield self.record(leading + piece, place, file.mapper)
+                piece = "".join(_END.split(piece, 1)[1:])
+            parts = _END.split(piece) if piece.strip() else [""]
+            leading = parts.pop() if parts[-1][-1:] != "\n" and self._has_field(parts[-1]) else ""
+            for part in filter(self._has_field, parts):
+                yield self.record(part, f"after {place}", file.mapper)
+        if leading:
+            yield self.record(leading, f"after {place}", file.mapper)
+
+    def _has_field(self, text: str) -> bool:
+        return bool(text) and any(map(self.crosswalk.rule, self.tag.findall(text)))
 
     def record(self, text: str, place: str, mapper: Mapper) -> Record | Reject:
         parts = self.tag.split(text)

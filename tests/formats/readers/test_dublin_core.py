@@ -10,13 +10,16 @@ def test_dublin_core_from_a_repository(read):
   <dc:identifier>https://doi.org/10.1000/182</dc:identifier>
 </dc></metadata></record></ListRecords></OAI-PMH>"""
     )
-    record = result.one
+    deleted, record = result.records
     assert (record.source_id, record.title, record.year) == ("oai:x:2", "Moss", 1962)
     assert (record.abstract, record.identifiers) == ("Soft.", ("doi:10.1000/182",))
-    assert "oai:x:1" in result.notices[0].cause
+    assert (deleted.source_id, deleted.status) == ("oai:x:1", "deleted")
 
 
 def test_dublin_core_keeps_the_words_inside_markup(read):
     fields = "<title>On <i>Sphagnum</i> moss</title><description>&lt;p>Soft&lt;/p></description>"
     record = read(f'<dc xmlns="http://purl.org/dc/elements/1.1/">{fields}</dc>').one
     assert (record.title, record.abstract) == ("On Sphagnum moss", "Soft")
+    fields = "<title><i>Sphagnum</i> moss</title> stray"
+    record = read(f'<dc xmlns="http://purl.org/dc/elements/1.1/">{fields}</dc>').one
+    assert (record.title, record.columns) == ("Sphagnum moss", {"i": "Sphagnum"})

@@ -18,9 +18,11 @@ _PROPERTIES = ("title", "creator", "keywords", "description", "language")
 def read(file: InputFile) -> Iterator[Entry]:
     """Paragraphs styled as a title or an author come before the document's properties."""
     body, telling = _part(file, "word/document.xml"), _telling_styles(file)
-    # Word keeps a second copy of each text box, and of text that was moved.
-    etree.strip_elements(body, "{*}Fallback", "{*}moveFrom")
-    text = "\n".join(filter(None, map(_text, body.iter("{*}p"))))
+    parts = body, _part(file, "word/footnotes.xml"), _part(file, "word/endnotes.xml")
+    for part in parts:
+        # Word keeps a second copy of each text box, and of text that was moved.
+        etree.strip_elements(part, "{*}Fallback", "{*}moveFrom")
+    text = "\n".join(filter(None, (_text(p) for part in parts for p in part.iter("{*}p"))))
     styled: dict[str, list[str]] = {}
     for style in body.iter("{*}pStyle"):
         if name := telling.get(_attribute(style, "val")):

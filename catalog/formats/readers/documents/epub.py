@@ -8,7 +8,7 @@ from catalog.errors import UnreadableError
 from catalog.formats import elements
 from catalog.formats.crosswalk import Entry
 from catalog.formats.files import InputFile
-from catalog.formats.readers.documents import document, html, member
+from catalog.formats.readers.documents import document, markup, member
 from catalog.formats.readers.dublin_core import DUBLIN_CORE, cells_of
 
 _CONTAINER = "META-INF/container.xml"
@@ -24,9 +24,11 @@ def read(file: InputFile) -> Iterator[Entry]:
     names = [posixpath.normpath(posixpath.join(path, "..", link)) for link in spine if link]
     if _encrypted(file).intersection(names):
         raise UnreadableError("its text is locked by DRM")
-    chapters = (html.parse(member(file, name).decode(errors="replace")) for name in names)
-    text = "\n\n".join(filter(None, map(html.text_of, chapters)))
-    return document(file, "Book", text, cells_of(package.iter(_DUBLIN_CORE)), DUBLIN_CORE)
+    chapters = {name: markup.parse(member(file, name).decode(errors="replace")) for name in names}
+    text = "\n\n".join(chapter.text for chapter in chapters.values() if chapter.text)
+    yield from document(file, "Book", text, cells_of(package.iter(_DUBLIN_CORE)), DUBLIN_CORE)
+    for name, chapter in chapters.items():
+        yield from chapter.notices(name)
 
 
 def _encrypted(file: InputFile) -> set[str]:

@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 
 from catalog.formats.crosswalk import Entry
 from catalog.formats.files import MAX_RECORD_CHARACTERS, InputFile
-from catalog.formats.readers.documents import document, first_line, html
+from catalog.formats.readers.documents import document, first_line, markup
 
 _LABELLED = re.compile(r"^(Title|Author|Language): +(\S.*)", re.MULTILINE)
 _FRONT_MATTER = re.compile(r"---\n(.*?)\n(?:---|\.\.\.) *(?:\n|$)", re.DOTALL)
@@ -28,9 +28,10 @@ def read_markdown(file: InputFile) -> Iterator[Entry]:
     about: dict[str, object] = {}
     if (front := _FRONT_MATTER.match(source)) and (about := _front_matter(front[1])):
         source = source[front.end() :]
-    page = html.parse(_renderer().render(source))
-    text = html.text_of(page)
-    return document(file, "Text", text, {"title": html.heading(page) or first_line(text)} | about)
+    page = markup.parse(_renderer().render(source))
+    about = {"title": page.heading or first_line(page.text)} | about
+    yield from document(file, "Text", page.text, about)
+    yield from page.notices(file.name)
 
 
 def _front_matter(source: str) -> dict[str, object]:

@@ -16,7 +16,7 @@ from pymarc.marc8 import marc8_to_unicode
 from catalog.errors import UnreadableError
 from catalog.formats.crosswalk import Entry
 from catalog.formats.files import MAX_RECORD_CHARACTERS, InputFile, is_mostly_utf8
-from catalog.formats.readers.marc.fields import entries_of
+from catalog.formats.readers.marc.fields import record_of
 from catalog.formats.readers.marc.model import Marc
 from catalog.reports import Notice, Reject
 
@@ -53,7 +53,7 @@ def read(file: InputFile) -> Iterator[Entry]:
         if doubt:
             yield Notice(place, doubt)
         fields = list(zip(map(itemgetter(0), entries), bodies, strict=False))
-        yield from entries_of(Marc(leader, fields), place, file.mapper)
+        yield record_of(Marc(leader, fields), place, file.mapper)
 
 
 def _records(file: InputFile) -> Iterator[tuple[int, bytes]]:

@@ -5,19 +5,28 @@ rest) become private columns under their tags.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Mapping
 from functools import cache
 
 from catalog.formats import cleaning, identifiers, own
-from catalog.formats.crosswalk import Crosswalk, Entry
+from catalog.formats.crosswalk import OAI_IDENTIFIER, Crosswalk
 from catalog.formats.kinds import kind_in_leader
 from catalog.formats.mapper import Mapper
 from catalog.formats.readers.marc.model import SUBFIELD, Marc
 from catalog.record import Record
-from catalog.reports import Notice, Reject
+from catalog.reports import Reject
 
 NOTE_TAG = "887"
 _NOTE_SOURCE = f"{SUBFIELD}2{own.NOTE_NAME}"
+
+
+def _paragraphs(parts: list[str]) -> str:
+    return cleaning.prose("\n".join(parts))
+
+
+def _languages(codes: list[str]) -> tuple[str, ...]:
+    return cleaning.languages(re.findall("[a-z]{3}", " ".join(codes)))
+
 
 _MARC21 = Crosswalk(
     {
@@ -43,8 +52,8 @@ _MARC21 = Crosswalk(
         "url": "856$u",
     },
     {
-        "520$ab": lambda parts: cleaning.prose("\n".join(parts)),
-        "041$ad": lambda codes: cleaning.languages(re.findall("[a-z]{3}", " ".join(codes))),
+        "520$ab": _paragraphs,
+        "041$ad": _languages,
         "010$a": lambda numbers: identifiers.number("lccn", numbers[0].replace(" ", "")),
         "035$a": lambda numbers: cleaning.distinct(
             f"oclc:{number}" for number in re.findall(r"\(OCoLC\)[a-z]*0*(\d+)", " ".join(numbers))
@@ -64,7 +73,8 @@ _UNIMARC = Crosswalk(
         "type": "leader/06",
         "publisher": "210$c",
         "isbn": "010$a",
-    }
+    },
+    {"101$a": _languages, "330$a": _paragraphs},
 )
 _AS_GIVEN = ("520", "330", "856")
 """Summaries and addresses, whose last mark is their own."""
@@ -80,27 +90,34 @@ _SUBDIVISION = re.compile(f"{SUBFIELD}[vxyz]")
 _WORDED = re.compile(f"{SUBFIELD}[a-zA-Z]([^{SUBFIELD}]*)")
 """Subfields with a digit for a code hold links and control data."""
 _LINKED_TAG = re.compile(rf"{SUBFIELD}6(\d{{3}})")
+_TAG_AND_CODES = re.compile(r"([\w-]+)\$(\w+)")
+_SUPPRESSION = {
+    "942": ("942$n", re.compile(f"{SUBFIELD}n([^{SUBFIELD}0][^{SUBFIELD}]*)")),
+    "999": ("999ff$t", re.compile(f"^ff.*{SUBFIELD}t(1)(?:{SUBFIELD}|$)")),
+}
+"""Koha's flag and FOLIO's, each with the name by which `visibility` knows it."""
 
 
-def entries_of(marc: Marc, place: str, mapper: Mapper) -> Iterator[Entry]:
-    if marc.leader[5:6] == "d":
-        yield Notice(place, "its leader marks it as deleted; withdraw it if that is meant")
-    yield record_of(marc, place, mapper)
-
-
-def record_of(marc: Marc, place: str, mapper: Mapper) -> Record | Reject:
+def is_unimarc(marc: Marc) -> bool:
     tags = {tag for tag, _ in marc.fields}
-    crosswalk = _UNIMARC if "200" in tags and "245" not in tags else _MARC21
-    note = None
-    if NOTE_TAG in tags:
-        marc, note = _without_note(marc)
-    return mapper.read(_cells(marc, crosswalk), crosswalk, place, marc.as_text(), note)
+    return "200" in tags and "245" not in tags
+
+
+def record_of(marc: Marc, place: str, mapper: Mapper, oai_identifier: str = "") -> Record | Reject:
+    crosswalk = _UNIMARC if is_unimarc(marc) else _MARC21
+    marc, note = _without_note(marc)
+    cells = _cells(marc, crosswalk)
+    if oai_identifier:
+        cells[OAI_IDENTIFIER] = oai_identifier
+    return mapper.read(cells, crosswalk, place, marc.as_text(), note)
 
 
 def _cells(marc: Marc, crosswalk: Crosswalk) -> dict[str, object]:
     """A list of texts for each of the crosswalk's names, and one text for any other tag."""
     parts = _parts(crosswalk)
     cells: dict[str, object] = {"leader/06": kind_in_leader(marc.leader)}
+    if marc.leader[5:6] == "d":
+        cells["leader/05"] = "d"
     mapped: dict[str, list[str]] = {}
     for tag, body in marc.fields:
         if tag == "880" and (linked := _LINKED_TAG.search(body)):
@@ -124,6 +141,8 @@ def _cells(marc: Marc, crosswalk: Crosswalk) -> dict[str, object]:
         else:
             text = " ".join(_WORDED.findall(body)) if SUBFIELD in body else body
             cells[tag] = f"{cells[tag]}\n{text}" if tag in cells else text
+            if tag in _SUPPRESSION and (flag := _SUPPRESSION[tag][1].search(body)):
+                cells[_SUPPRESSION[tag][0]] = flag[1]
     return cells | mapped
 
 
@@ -131,10 +150,17 @@ def _cells(marc: Marc, crosswalk: Crosswalk) -> dict[str, object]:
 def _parts(crosswalk: Crosswalk) -> dict[str, list[tuple[str, re.Pattern[str]]]]:
     """For each tag, the crosswalk's names in it, and a pattern that finds their subfields."""
     parts: dict[str, list[tuple[str, re.Pattern[str]]]] = {}
-    for tag, codes in re.findall(r"([\w-]+)\$(\w+)", " ".join(crosswalk.names.values())):
+    for tag, codes in _TAG_AND_CODES.findall(" ".join(crosswalk.names.values())):
         subfields = re.compile(f"{SUBFIELD}[{codes}]([^{SUBFIELD}]+)")
         parts.setdefault(tag, []).append((f"{tag}${codes}", subfields))
     return parts
+
+
+@cache
+def subfield_codes(name: str, is_unimarc: bool) -> Mapping[str, str]:
+    """The tags that fill one of a record's fields, best first, each with its subfields."""
+    names = (_UNIMARC if is_unimarc else _MARC21).names.get(name, "")
+    return dict(_TAG_AND_CODES.findall(names))
 
 
 def note_field(note: str) -> tuple[str, str]:
