@@ -1,9 +1,10 @@
-"""MARCXML. For the owner, imported MARC is written as it came; the rest is made from the fields."""
+"""MARCXML. The owner gets imported MARC with its corrections; the rest is made from the fields."""
 
 from collections.abc import Iterable, Iterator
 from xml.sax.saxutils import escape, quoteattr
 
 from catalog.exports.citing import cited, is_body, numbers
+from catalog.exports.marc.corrections import corrected
 from catalog.exports.notes import note_text
 from catalog.exports.selection import Item
 from catalog.formats.elements import NOT_XML
@@ -20,7 +21,8 @@ def write(items: Iterable[Item]) -> Iterator[str]:
     yield '<?xml version="1.0" encoding="UTF-8"?>\n'
     yield '<collection xmlns="http://www.loc.gov/MARC21/slim">\n'
     for item in items:
-        marc = Marc.from_text(item.record.original) if item.record.is_marc else _made(item.record)
+        record = item.record
+        marc = corrected(record, item.corrected) if record.is_marc else _made(record)
         fields = [*marc.fields, note_field(note_text(item, record_of(marc, "", mapper)))]
         lines = [f"<leader>{escape(marc.leader)}</leader>", *(_xml(*field) for field in fields)]
         yield NOT_XML.sub("", "<record>\n  " + "\n  ".join(lines) + "\n</record>\n")
