@@ -26,5 +26,9 @@ class UnreadableError(CatalogError):
     """A file cannot be imported."""
 
 
+class QuestionError(CatalogError):
+    """An import needs the owner's word: which source a file is, or that a large sync is meant."""
+
+
 class PluginError(CatalogError):
     """An algorithm is missing or broken, or was given a setting that it does not take."""

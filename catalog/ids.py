@@ -19,8 +19,11 @@ class Ids:
     def of(self, number: int) -> str:
         return f"{self.letter}{number}"
 
+    def is_one(self, id: str) -> bool:
+        return bool(re.fullmatch(rf"{self.letter}[1-9][0-9]{{0,14}}", str(id)))
+
     def number(self, id: str) -> int:
-        if not re.fullmatch(rf"{self.letter}[1-9][0-9]{{0,14}}", str(id)):
+        if not self.is_one(id):
             raise NotFoundError(f"{id!r} is not a {self.noun} id: those look like {self.of(12)}.")
         return int(id[1:])
 

@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
+from sqlite3 import Connection
 from typing import TYPE_CHECKING, Any, Self
 
 from catalog.errors import CatalogError, NoRecordsError
@@ -15,23 +16,22 @@ from catalog.progress import Progress, silent
 from catalog.reader import Reader, Status
 from catalog.reader_manager import ReaderManager
 from catalog.record import Record
-from catalog.reports import Duplicate, ImportReport, Preview
+from catalog.reports import Duplicate, Import, ImportReport, Preview, Source, Version
 from catalog.search.request import Request
 from catalog.search.results import Group, Hit, Results
 from catalog.search.suggestions import Suggestion
 from catalog.settings import SettingsFile
-from catalog.store import corrections, records
+from catalog.store import records
 from catalog.store.database import Database
-from catalog.store.duplicates import likely_duplicates
 from catalog.topics.views import Placement, Topic
 
 # Writing needs SciPy and the file readers, which a search should not wait to import.
 if TYPE_CHECKING:
     from catalog.evaluation.bench import Bench
     from catalog.formats.walking import Walker
+    from catalog.ingest.inputs import Input
     from catalog.writing.editor import Editor
     from catalog.writing.edits import Edits
-    from catalog.writing.inputs import Input
     from catalog.writing.trees import Trees
 
 
@@ -58,20 +58,35 @@ class Catalog:
         self,
         *inputs: "Input",
         source: str | None = None,
+        new_source: bool = False,
+        sync: bool = False,
+        force: bool = False,
         encoding: str | None = None,
         columns: Mapping[str, str] | None = None,
         cluster: bool = True,
     ) -> ImportReport:
         """Import files, folders or iterables of dicts. Build the first tree, or file into it.
 
-        `columns` maps names that are not recognised to fields, as in `{"Werk": "title"}`.
+        Args:
+            source: The name of the source that they belong to, which is made if it is new.
+            new_source: They belong to none of the present sources. Without either of these,
+                a file that may or may not repeat a source raises `QuestionError`.
+            sync: They are all of the source, so its other records are withdrawn.
+            force: Sync even if that withdraws suspiciously many.
+            encoding: That of the text files, if it is not to be detected.
+            columns: The field of each column that is not recognised, as in `{"Werk": "title"}`,
+                or "private". The source remembers them.
+            cluster: Whether to build a tree if there is none.
         """
-        from catalog.writing import adding
+        from catalog.ingest.importer import Options
+        from catalog.ingest.inputs import with_callers_errors
+        from catalog.writing import imports
 
         walker = self._walker(inputs, encoding, columns)
-        with self._editing() as editor:
-            report = adding.add(editor, inputs, source, walker)
-            needs_tree = editor.needs_tree()
+        with with_callers_errors(), self._editing() as editor:
+            was_empty = not len(editor.snapshot.index)
+            report = imports.add(editor, inputs, walker, Options(source, new_source, sync, force))
+            needs_tree = editor.needs_tree() or (was_empty and report.added > 0)
         if cluster and needs_tree:
             self.cluster()
         return report
@@ -79,42 +94,91 @@ class Catalog:
     def preview(
         self,
         *inputs: "Input",
+        source: str | None = None,
+        new_source: bool = False,
+        sync: bool = False,
+        force: bool = False,
         encoding: str | None = None,
         columns: Mapping[str, str] | None = None,
     ) -> list[Preview]:
-        """What `add` would read from each file. Nothing is stored."""
-        from catalog.writing.inputs import preview
+        """How each file reads, and what `add` would do with it. Nothing is stored."""
+        from catalog.ingest.importer import Importer, Options
+        from catalog.ingest.inputs import with_callers_errors
+        from catalog.writing import imports
 
-        return preview(inputs, self._walker(inputs, encoding, columns))
+        walker, public = self._walker(inputs, encoding, columns), self._settings.current().public
+        options = Options(source, new_source, sync, force)
+        trial = imports.trial(self.instance, self._database, self.progress, self.patience)
+        with with_callers_errors(), trial as db:
+            return Importer(db, public, walker, options).run(inputs)
+
+    def sources(self) -> list[Source]:
+        """The sources, in the order in which they were made."""
+        from catalog.ingest.history import list_sources
+
+        with self.reading() as reader:
+            return list_sources(reader.db, reader.settings.public)
+
+    def imports(self) -> list[Import]:
+        """The log of imports, oldest first. It includes those that were undone."""
+        from catalog.ingest.history import list_imports
+
+        with self.reading() as reader:
+            return list_imports(reader.db)
+
+    def undo_import(self, number: int | None = None) -> Import:
+        """Take back the latest import, or any other that no later one has built on."""
+        from catalog.writing import imports
+
+        with self._editing() as editor:
+            return imports.undo(editor, number)
 
     def duplicates(self) -> list[Duplicate]:
-        """Records from several sources that seem to be one work."""
+        """Records from several sources that seem to be one work, and pairs left in doubt."""
+        from catalog.ingest.duplicates import likely_duplicates
+
         with self.reading() as reader:
             return likely_duplicates(reader.db)
 
-    def remove(self, *ids: str) -> int:
-        """Withdraw records, which stay in the store. Returns how many were not yet withdrawn."""
+    def remove(self, *ids: str, source: str | None = None) -> int:
+        """Withdraw records, which stay in the store. Returns how many were not yet withdrawn.
+
+        An id is the catalog's own, or one that a source gave. `source` says which source.
+        """
+        from catalog.ingest.withdrawing import numbers_of, withdraw
+
         with self._editing() as editor:
-            changed = records.set_withdrawn(editor.db, ids, True)
+            changed = withdraw(editor.db, numbers_of(editor.db, ids, source))
             editor.reindex(put=(), drop=changed)
         return len(changed)
 
-    def reinstate(self, *ids: str) -> int:
-        """Undo `remove`."""
+    def reinstate(self, *ids: str, source: str | None = None) -> int:
+        """Make withdrawn records public again. Returns how many were withdrawn."""
+        from catalog.ingest.withdrawing import numbers_of, reinstate
+
         with self._editing() as editor:
-            changed = records.set_withdrawn(editor.db, ids, False)
+            changed = reinstate(editor.db, numbers_of(editor.db, ids, source))
             editor.reindex(put=changed)
         return len(changed)
 
     def correct(self, id: str, fields: Mapping[str, object] | None) -> None:
         """Set standard fields, on top of later imports too. None takes all corrections back."""
-        number = RECORD_IDS.number(id)
-        with self._editing() as editor:
-            if not len(editor.snapshot.index.docs_of([number])):
-                raise RECORD_IDS.missing(id)
-            merged = {} if fields is None else {**corrections.of(editor.db, number), **fields}
-            corrections.put(editor.db, number, merged)
-            editor.reindex([number])
+        from catalog.ingest.corrections import correct
+
+        with self._changing(id) as (db, number):
+            correct(db, number, fields)
+
+    def versions(self, id: str) -> list[Version]:
+        """The record after each import and correction, oldest first."""
+        with self.reading() as reader:
+            return reader.versions(id)
+
+    def restore_version(self, id: str, version: int) -> None:
+        """Correct the record back to one of its `versions`."""
+        from catalog.ingest.corrections import restore_version
+
+        with self._changing(id) as (db, number):
+            restore_version(db, number, version)
 
     def backup(self, file: str | os.PathLike[str]) -> None:
         """Write all that cannot be made again to a new zip file."""
@@ -297,9 +361,20 @@ class Catalog:
     def _walker(
         self, inputs: Sequence["Input"], encoding: str | None, columns: Mapping[str, str] | None
     ) -> "Walker":
-        from catalog.writing.inputs import walker_for
+        from catalog.ingest.inputs import walker_for
 
         return walker_for(inputs, encoding, columns or {}, self.progress, self.instance.folder)
+
+    @contextmanager
+    def _changing(self, id: str) -> Iterator[tuple[Connection, int]]:
+        """The store and the record's number, for a change that the index then follows."""
+        from catalog.writing.imports import follow
+
+        with self._editing() as editor:
+            if not records.source_of(editor.db, number := RECORD_IDS.number(id)):
+                raise RECORD_IDS.missing(id)
+            yield editor.db, number
+            follow(editor, {number})
 
     def _editing(self) -> AbstractContextManager["Editor"]:
         from catalog.writing.transaction import editing

@@ -12,6 +12,7 @@ from catalog.errors import NotFoundError
 from catalog.exports.selection import Selection
 from catalog.ids import RECORD_IDS, TOPIC_IDS
 from catalog.record import Record
+from catalog.reports import Version
 from catalog.search.engine import Search
 from catalog.search.parser import parse, tidy
 from catalog.search.related import reasons, similar
@@ -21,7 +22,7 @@ from catalog.search.snippets import Highlighter
 from catalog.search.suggestions import Suggestion, suggest
 from catalog.settings import Settings
 from catalog.snapshot import Snapshot
-from catalog.store import corrections, records, sources, trees
+from catalog.store import corrections, records, sources, trees, versions, withdrawals
 from catalog.topics.outline import MAX_DEPTH, ROOT
 from catalog.topics.views import Placement, Topic, trail, view
 
@@ -150,8 +151,8 @@ class Reader:
         drift, unplaced = self._drift(row) if row else (0.0, 1.0)
         return Status(
             records=len(self),
-            withdrawn=len(records.withdrawn_numbers(self.db)),
-            sources=sources.source_names(self.db),
+            withdrawn=len(withdrawals.numbers(self.db)),
+            sources=[source.name for source in sources.listed(self.db)],
             index=str(folder) if folder else None,
             segments=len(self.snapshot.index.segments),
             topics=int(np.count_nonzero(tree.sizes[1:])),
@@ -165,11 +166,15 @@ class Reader:
     def corrected_fields(self, id: str) -> list[str]:
         return list(corrections.of(self.db, RECORD_IDS.number(id)))
 
+    def versions(self, id: str) -> list[Version]:
+        """For the owner, of a record that is public or withdrawn."""
+        if not records.source_of(self.db, number := RECORD_IDS.number(id)):
+            raise RECORD_IDS.missing(id)
+        return versions.history(self.db, number)
+
     def withdrawn(self, limit: int) -> list[Record]:
         """For staff: the newest of the withdrawn records."""
-        return list(
-            records.fetch(self.db, sorted(records.withdrawn_numbers(self.db))[::-1][:limit])
-        )
+        return list(records.fetch(self.db, withdrawals.numbers(self.db)[:limit]))
 
     def _drift(self, built: trees.TreeRow) -> tuple[float, float]:
         index, tree = self.snapshot.index, self.snapshot.tree

@@ -1,6 +1,7 @@
 """A record, and the stamp by which an export of it is known again."""
 
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from hashlib import blake2b
@@ -27,6 +28,7 @@ STANDARD_FIELDS = (
 SOURCE_FIELDS = ("source_id", *STANDARD_FIELDS)
 """All that a source can fill, besides columns of its own."""
 LIST_FIELDS = ("authors", "original_authors", "subjects", "languages", "identifiers")
+STAMP = re.compile(r"r([0-9]{1,15})-\w+(?:-\w+)?")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -72,6 +74,11 @@ class Record:
         return self.original.startswith("=LDR  ")
 
     @property
+    def is_document(self) -> bool:
+        """A document's original is its file's name. Any other has lines, or is JSON or XML."""
+        return self.original[-1:] not in "}>" and "\n" not in self.original
+
+    @property
     def display_title(self) -> str:
         """The title or, for a record without one, its opening words."""
         return self.title or opening(self.abstract or self.text, 140) or "Untitled"
@@ -96,6 +103,12 @@ def stamp_of(record: Record) -> str:
     """
     work = record.source_id, record.display_title, record.authors, record.year, record.identifiers
     return f"{record.id}-{blake2b(json.dumps(work).encode(), digest_size=5).hexdigest()}"
+
+
+def full_stamp_of(record: Record) -> str:
+    """The stamp in the owner's exports, which also tells the record's versions apart."""
+    content = [getattr(record, name) for name in SOURCE_FIELDS], sorted(record.columns.items())
+    return f"{stamp_of(record)}-{blake2b(json.dumps(content).encode(), digest_size=4).hexdigest()}"
 
 
 def opening(text: str, width: int) -> str:

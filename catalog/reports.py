@@ -1,10 +1,13 @@
-"""What an import tells its caller."""
+"""What imports tell their caller, and what the catalog keeps of them."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
-from typing import Any
+from dataclasses import asdict, dataclass, field, fields
+from typing import Any, Literal
 
-from catalog.record import Record
+from catalog.record import SOURCE_FIELDS, Record
+
+Outcome = Literal["added", "updated", "unchanged", "withdrawn", "reinstated"]
+COUNTS = ("added", "updated", "unchanged", "withdrawn", "reinstated", "rejected")
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,7 @@ class Incomplete(Notice):
 
 @dataclass(frozen=True)
 class Duplicate:
-    """Records from several sources that seem to be one work."""
+    """Records that seem to be one work."""
 
     ids: tuple[str, ...]
     title: str
@@ -39,20 +42,65 @@ class Duplicate:
 
 
 @dataclass(frozen=True)
+class DoubtfulPair:
+    """A record that was added beside one of its source's that it may be. Both were kept."""
+
+    id: str
+    title: str
+    other: str
+    other_title: str
+    by: str
+    """What they have in common."""
+    is_held: bool = False
+    """Whether the new one was withdrawn, because the other is."""
+
+
+@dataclass(frozen=True)
+class Example:
+    """One of the first few records with each outcome."""
+
+    outcome: Outcome
+    id: str
+    title: str
+    changes: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+    """For each field or column that an update changes, how it began before and how it does now."""
+
+
+@dataclass(frozen=True)
+class Question:
+    """Why an import cannot go on without the owner's word."""
+
+    about: Literal["source", "sync"]
+    """Whether the file belongs to `source`, or whether so much of `source` is really gone."""
+    source: str
+    seen: str
+
+
+@dataclass(frozen=True)
 class FileReport:
-    """On one file or, together, on all the documents of an import."""
+    """On one file or, together, on the documents that go to one source.
+
+    Each record of the file is added, updated, unchanged, withdrawn, reinstated or rejected.
+    """
 
     name: str
     format: str | None = None
     source: str | None = None
-    """None where every record came back from an export of this catalog."""
+    """None where no record went to a source, as with an export of this catalog."""
     is_new_source: bool = False
     added: int = 0
     updated: int = 0
     unchanged: int = 0
+    withdrawn: int = 0
+    """Deleted, suppressed or held back. After a sync, also those that the file no longer has."""
+    reinstated: int = 0
     rejected: int = 0
     shared_ids: int = 0
     """Added records whose id already named another work of the source. Both were kept."""
+    doubtful: int = 0
+    pairs: tuple[DoubtfulPair, ...] = ()
+    """The first thousand of the doubtful ones."""
+    examples: tuple[Example, ...] = ()
     rejects: tuple[Reject, ...] = ()
     """The first thousand."""
     notices: tuple[Notice, ...] = ()
@@ -65,20 +113,18 @@ class FileReport:
 
 
 @dataclass(frozen=True)
-class Preview:
-    """What a file would give, if it were imported."""
+class Preview(FileReport):
+    """The report that an import of the file would give, and how the file reads."""
 
-    name: str
-    format: str | None = None
     columns: Mapping[str, str | None] = field(default_factory=dict)
     """Each column or tag, with the field that it fills. None is for a private one."""
     count: int = 0
     records: tuple[Record, ...] = ()
     """The first few."""
-    rejected: int = 0
-    rejects: tuple[Reject, ...] = ()
-    notices: tuple[Notice, ...] = ()
-    error: str | None = None
+    question: Question | None = None
+
+    def as_report(self) -> FileReport:
+        return FileReport(**{own.name: getattr(self, own.name) for own in fields(FileReport)})
 
 
 @dataclass(frozen=True)
@@ -86,6 +132,8 @@ class ImportReport:
     files: tuple[FileReport, ...]
     duplicates: tuple[Duplicate, ...] = ()
     """Those that the added and updated records are part of."""
+    number: int = 0
+    """By which the import is undone."""
 
     @property
     def added(self) -> int:
@@ -100,10 +148,78 @@ class ImportReport:
         return sum(file.unchanged for file in self.files)
 
     @property
+    def withdrawn(self) -> int:
+        return sum(file.withdrawn for file in self.files)
+
+    @property
+    def reinstated(self) -> int:
+        return sum(file.reinstated for file in self.files)
+
+    @property
     def rejected(self) -> int:
         """A file that could not be read at all counts as one."""
         return sum(file.rejected + bool(file.error) for file in self.files)
 
+    @property
+    def totals(self) -> dict[str, int]:
+        return {name: getattr(self, name) for name in COUNTS}
+
     def as_json(self) -> dict[str, Any]:
-        totals = ("added", "updated", "unchanged", "rejected")
-        return {name: getattr(self, name) for name in totals} | asdict(self)
+        return self.totals | asdict(self)
+
+
+@dataclass(frozen=True)
+class Import:
+    """An entry in the log of imports. Times are in UTC."""
+
+    number: int
+    made: str
+    undone: str | None
+    files: tuple[str, ...]
+    sources: tuple[str, ...]
+    added: int
+    updated: int
+    unchanged: int
+    withdrawn: int
+    reinstated: int
+    rejected: int
+
+
+@dataclass(frozen=True)
+class Source:
+    """A set of records whose ids belong together, such as the exports of one library system."""
+
+    name: str
+    records: int
+    """Those that are public."""
+    withdrawn: int
+    mapping: Mapping[str, str]
+    """The field, or "private", of each column that the owner has mapped."""
+    private_columns: tuple[str, ...]
+    imported: str | None
+    """When a file was last added to it, in UTC, if the log goes back that far."""
+
+
+@dataclass(frozen=True)
+class Version:
+    """A record as it stood after one change."""
+
+    number: int
+    made: str
+    """In UTC."""
+    cause: str
+    """It is "imported" or "corrected"."""
+    record: Record
+
+
+def changes_between(before: Record, after: Record) -> dict[str, tuple[str, str]]:
+    """Each field or column that differs, with its two values as text."""
+    old, new = _as_text(before), _as_text(after)
+    pairs = {name: (old.get(name, ""), new.get(name, "")) for name in old | new}
+    return {name: pair for name, pair in pairs.items() if pair[0] != pair[1]}
+
+
+def _as_text(record: Record) -> dict[str, str]:
+    values = {name: getattr(record, name) or "" for name in SOURCE_FIELDS}
+    texts = {name: "; ".join(v) if isinstance(v, tuple) else str(v) for name, v in values.items()}
+    return texts | {f"column {name}": cell for name, cell in record.columns.items()}

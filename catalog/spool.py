@@ -1,6 +1,7 @@
 """Things that wait their turn, on disk once they are many."""
 
 import pickle
+from array import array
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
@@ -16,11 +17,17 @@ class Spool(SpooledTemporaryFile[bytes], Generic[T]):
 
     def __init__(self, folder: Path | None = None) -> None:
         super().__init__(_IN_MEMORY, dir=str(folder) if folder else None)
-        self._count = 0
+        self._offsets = array("q", [0])
 
     def put(self, item: T) -> None:
-        pickle.dump(item, self, pickle.HIGHEST_PROTOCOL)
-        self._count += 1
+        size = self.write(pickle.dumps(item, pickle.HIGHEST_PROTOCOL))
+        self._offsets.append(self._offsets[-1] + size)
+
+    def at(self, position: int) -> T:
+        start, end = self._offsets[position : position + 2]
+        self.seek(start)
+        item: T = pickle.loads(self.read(end - start))
+        return item
 
     def copying(self, items: Iterable[T]) -> Iterator[T]:
         """Pass the items on, and keep each."""
@@ -30,5 +37,5 @@ class Spool(SpooledTemporaryFile[bytes], Generic[T]):
 
     def replayed(self) -> Iterator[T]:
         self.seek(0)
-        for _ in range(self._count):
+        for _ in range(len(self._offsets) - 1):
             yield pickle.load(self)

@@ -1,6 +1,7 @@
 """Commands that correct, withdraw and export records."""
 
 import sys
+from dataclasses import asdict
 
 import click
 
@@ -9,8 +10,12 @@ from catalog.cli.options import (
     json_option,
     open_catalog,
 )
-from catalog.cli.output import counted, show_json, tell
+from catalog.cli.output import counted, show, show_json, tell
 from catalog.exports import FORMATS
+from catalog.record import Record, opening
+from catalog.reports import changes_between
+
+_WIDTH = 60
 
 
 @click.command()
@@ -26,19 +31,43 @@ def correct(id: str, pairs: tuple[str, ...], undo: bool) -> None:
     for name, _, value in (pair.partition("=") for pair in pairs):
         fields.setdefault(name, []).append(value)
     with open_catalog() as library:
-        library.correct(id, None if undo else fields)
+        given = {name: values if values[1:] else values[0] for name, values in fields.items()}
+        library.correct(id, None if undo else given)
     tell(f"{id} is as it was imported." if undo else f"Corrected {id}.")
 
 
 @click.command()
+@click.argument("id")
+@click.option("--restore", type=int, metavar="N", help="Correct the record back to this version.")
+@json_option
+@instance_option
+def versions(id: str, restore: int | None, as_json: bool) -> None:
+    """List what each import and correction changed in a record, or go back to a version."""
+    with open_catalog() as library:
+        if restore is not None:
+            library.restore_version(id, restore)
+            tell(f"{id} is as it was in version {restore}.")
+        history = library.versions(id)
+    if as_json:
+        show_json([asdict(version) for version in history])
+        return
+    for before, version in zip([Record(), *(v.record for v in history)], history, strict=False):
+        show(f"{version.number:>3}  {version.made} UTC  {version.cause}")
+        for name, (old, new) in changes_between(before, version.record).items():
+            was = f"{opening(old, _WIDTH)} -> " if old else ""
+            show(f"       {name}: {was}{opening(new, _WIDTH) or '(empty)'}")
+
+
+@click.command()
 @click.argument("ids", nargs=-1, required=True, metavar="ID...")
+@click.option("--source", metavar="NAME", help="The source that gave these ids.")
 @click.option("--undo", is_flag=True, help="Bring withdrawn records back.")
 @json_option
 @instance_option
-def remove(ids: tuple[str, ...], undo: bool, as_json: bool) -> None:
-    """Withdraw records. They stay in the store."""
+def remove(ids: tuple[str, ...], source: str | None, undo: bool, as_json: bool) -> None:
+    """Withdraw records, by the catalog's ids or by their source's. They stay in the store."""
     with open_catalog() as library:
-        count = library.reinstate(*ids) if undo else library.remove(*ids)
+        count = (library.reinstate if undo else library.remove)(*ids, source=source)
     done = "reinstated" if undo else "withdrawn"
     tell(f"{counted(count, 'record')} {done}.")
     if as_json:

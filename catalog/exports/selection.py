@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from catalog.record import LIST_FIELDS, SOURCE_FIELDS, Record, stamp_of
+from catalog.record import LIST_FIELDS, SOURCE_FIELDS, Record, full_stamp_of, stamp_of
 from catalog.settings import Settings
 from catalog.snapshot import Snapshot
 from catalog.store import corrections, records
@@ -22,6 +22,7 @@ class Item:
     """Their labels."""
     corrected: Collection[str] = ()
     """In the owner's exports, the fields that staff have corrected."""
+    is_public: bool = False
 
     def as_json(self) -> dict[str, Any]:
         record = self.record
@@ -31,7 +32,7 @@ class Item:
 
     def about(self) -> dict[str, Any]:
         """What the catalog adds to the record."""
-        stamp = stamp_of(self.record)
+        stamp = stamp_of(self.record) if self.is_public else full_stamp_of(self.record)
         return {"stamp": stamp, "topic_path": list(self.topic_path), "topic": self.topic}
 
 
@@ -56,9 +57,10 @@ class Selection:
         found = records.fetch(self.db, self.numbers, originals=not self.public)
         for number, record, home in zip(self.numbers, found, homes, strict=True):
             if self.public:
-                yield Item(self._shown(record), *topics[home])
+                yield Item(self._shown(record), *topics[home], is_public=True)
             else:
-                yield Item(record, *topics[home], tuple(corrections.of(self.db, number)))
+                corrected = corrections.of(self.db, number).keys() - {"columns"}
+                yield Item(record, *topics[home], corrected)
 
     def _homes(self) -> list[int]:
         index = self.snapshot.index

@@ -18,6 +18,8 @@ class Mapper:
         self.chosen = {plain(name): target for name, target in (chosen or {}).items()}
         self.columns: dict[str, str | None] = {}
         """Every name met so far, with the field that it can fill."""
+        self.displaced: dict[str, str] = {}
+        """The columns that were mapped to private, with the field that each would have filled."""
         self._layouts: dict[tuple[tuple[str, ...], Crosswalk | None], Layout] = {}
 
     def layout(self, header: tuple[str, ...], crosswalk: Crosswalk | None = None) -> Layout:
@@ -27,11 +29,13 @@ class Mapper:
             if len(self._layouts) == _LAYOUTS_KEPT:
                 self._layouts.clear()
             names = tuple(map(str, header))
-            layout = (crosswalk or crosswalk_of(names)).layout(names, self.chosen)
-            self._layouts[header, crosswalk] = layout
+            table = crosswalk or crosswalk_of(names)
+            layout = self._layouts[header, crosswalk] = table.layout(names, self.chosen)
             for position, name in enumerate(layout.names):
                 if name not in self.columns:
                     self.columns[name] = layout.fields.get(position, [None])[0]
+                    if self.chosen.get(plain(name)) == PRIVATE and (rule := table.rule(name)):
+                        self.displaced[name] = rule.field
         return layout
 
     def read(

@@ -31,7 +31,7 @@ _CLEANERS: dict[str, Cleaner] = (
 
 
 def is_ours(names: Iterable[str]) -> bool:
-    return "stamp" in names and "topic_path" in names
+    return "stamp" in names and ("topic_path" in names or "source_id" in names)
 
 
 def from_object(item: Mapping[str, Any], place: str, original: str) -> Record | Reject:
@@ -74,6 +74,35 @@ def remainder(record: Record, read_back: Record | Reject) -> dict[str, Any]:
     other = read_back if isinstance(read_back, Record) else Record()
     names = (*SOURCE_FIELDS, "columns")
     return {n: getattr(record, n) for n in names if getattr(record, n) != getattr(other, n)}
+
+
+def cells_of(record: Record) -> dict[str, Any]:
+    """The row or object that a record was read from. Empty if it came in another form."""
+    try:
+        cells = json.loads(record.original, strict=False) if record.original[:1] == "{" else {}
+    except (ValueError, RecursionError):
+        return {}
+    return dict(cells)
+
+
+def as_original(cells: Mapping[str, object]) -> str:
+    return cleaning.unicode(json.dumps(cells, ensure_ascii=False))
+
+
+def has_cell(row: Record, field: str) -> bool:
+    """Whether a row of our own export still has a place for the field, filled or not."""
+    cells = cells_of(row)
+    return field in cells or not is_ours(cells)
+
+
+def has_column(row: Record, column: str) -> bool:
+    return column in row.columns or has_cell(row, heading_of(column)) or has_cell(row, "columns")
+
+
+def as_read(record: Record) -> Record:
+    """What an export of the record reads as, if nobody edits it."""
+    fields = _fields({name: getattr(record, name) for name in SOURCE_FIELDS})
+    return Record(**fields, columns=_columns(record.columns))
 
 
 def with_note(entry: Record | Reject, note: object, place: str, original: str) -> Record | Reject:

@@ -1,9 +1,10 @@
 """Finds the files in whatever was given: a file, a folder or a zip archive."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from copy import copy
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
@@ -34,6 +35,8 @@ class Reading:
     entries: Iterator[Entry]
     """Raises `UnreadableError` if the file as a whole turns out to be no good."""
     mapper: Mapper
+    again: Callable[[Mapping[str, str]], Generator["Reading | Failure"]]
+    """Reads the same file from its start, with other `Walker.columns`."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,11 @@ class Walker:
 
         mapper = Mapper(self.columns)
         items = ((f"item {number}", item) for number, item in enumerate(dicts, 1))
-        return Reading("records", JSON, _checked(read_objects(items, mapper)), mapper)
+
+        def again(columns: Mapping[str, str]) -> Generator[Reading]:
+            yield replace(self, columns=columns).read_dicts(dicts)
+
+        return Reading("records", JSON, _checked(read_objects(items, mapper)), mapper, again)
 
     def _folder(self, folder: Path, name: str, top: Path) -> Iterator[Reading | Failure]:
         try:
@@ -86,21 +93,28 @@ class Walker:
             with explained(name):
                 if not path.is_file():
                     raise UnreadableError("it is not an ordinary file")
-                size, raw = path.stat().st_size, path.open("rb")
+                size = path.stat().st_size
         except UnreadableError as error:
             yield Failure(name, str(error))
             return
-        with raw:
-            yield from self._opened(name, lambda: raw, Allowance(size), lambda: raw.tell() / size)
+        yield from self._opened(name, lambda: path.open("rb"), Allowance(size), size)
 
     def _opened(
         self,
         name: str,
         open_raw: Callable[[], IO[bytes]],
         allowance: Allowance,
-        share_read: Callable[[], float | None],
+        size: int | None,
         depth: int = 0,
-    ) -> Iterator[Reading | Failure]:
+    ) -> Generator[Reading | Failure]:
+        """`size` is that of a file on disk, by which progress is measured."""
+        untouched = copy(allowance)
+
+        def again(columns: Mapping[str, str]) -> Generator[Reading | Failure]:
+            return replace(self, columns=columns)._opened(
+                name, open_raw, copy(untouched), size, depth
+            )
+
         with ExitStack() as held:
             try:
                 with explained(name):
@@ -115,13 +129,14 @@ class Walker:
                 yield Failure(name, str(error))
                 return
             if format:
-                yield Reading(name, format, self._entries(file, format, share_read), mapper)
+                entries = self._entries(file, format, lambda: raw.tell() / size if size else None)
+                yield Reading(name, format, entries, mapper, again)
                 return
             for member in sorted(file.archive.infolist(), key=lambda member: member.filename):
                 parts = [part for part in PurePosixPath(member.filename).parts if part.strip("./")]
                 if not (member.is_dir() or any(part.startswith(_CLUTTER) for part in parts)):
                     inner, opener = "/".join([name, *parts]), partial(_unzipped, file, member)
-                    yield from self._opened(inner, opener, allowance, lambda: None, depth + 1)
+                    yield from self._opened(inner, opener, allowance, None, depth + 1)
 
     def _entries(
         self, file: InputFile, format: Format, share_read: Callable[[], float | None]

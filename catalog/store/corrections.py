@@ -1,41 +1,30 @@
 """What staff have put right in a record. It lies on top of whatever is imported, then or later."""
 
 import json
-import re
 from collections.abc import Mapping
 from sqlite3 import Connection
 from typing import Any
 
-from catalog.errors import CatalogError
-from catalog.record import LIST_FIELDS, STANDARD_FIELDS
-
-_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
+Corrections = dict[str, Any]
+"""Values by field. Under "columns" are those of other columns, where "" clears one."""
 
 
-def of(db: Connection, number: int) -> dict[str, Any]:
+def of(db: Connection, number: int) -> Corrections:
     """Each row holds all the corrections of its time, so the last one counts."""
     query = "SELECT fields FROM corrections WHERE record = ? ORDER BY rowid DESC"
-    (fields,) = db.execute(query, (number,)).fetchone() or ("{}",)
-    return dict(json.loads(fields))
+    row = db.execute(query, (number,)).fetchone()
+    return dict(json.loads(row[0])) if row else {}
 
 
-def put(db: Connection, number: int, fields: Mapping[str, object]) -> None:
-    values = json.dumps({name: _value(name, given) for name, given in fields.items()})
-    db.execute("INSERT INTO corrections (record, fields) VALUES (?, ?)", (number, values))
+def put(db: Connection, number: int, corrections: Mapping[str, object]) -> None:
+    query = """
+        INSERT INTO corrections (record, fields, version)
+        VALUES (:number, :fields, (SELECT count(*) FROM earlier_versions WHERE record = :number))
+    """
+    db.execute(query, {"number": number, "fields": json.dumps(corrections)})
 
 
-def _value(name: str, given: object) -> object:
-    """A list may come as text, with an item on each line."""
-    if name not in STANDARD_FIELDS:
-        raise CatalogError(f"{name!r} is not a standard field ({', '.join(STANDARD_FIELDS)}).")
-    items = given if isinstance(given, list | tuple) else [] if given is None else [given]
-    text = _CONTROL_CHARACTERS.sub("", "\n".join(map(str, items))).strip()
-    if name in LIST_FIELDS:
-        return [line.strip() for line in text.splitlines() if line.strip()]
-    if name == "year":
-        if not re.fullmatch("([1-9][0-9]{0,3})?", text):
-            raise CatalogError(f"A year looks like 1851, not {text[:30]!r}.")
-        return int(text) if text else None
-    if name == "url" and text and not re.fullmatch(r"https?://\S+", text):
-        raise CatalogError("A link starts with http:// or https://, and has no spaces.")
-    return text
+def history(db: Connection, number: int) -> list[tuple[int, str, str]]:
+    """Oldest first: the imported version that each row was made on, its time, and its JSON."""
+    query = "SELECT version, made, fields FROM corrections WHERE record = ? ORDER BY rowid"
+    return db.execute(query, (number,)).fetchall()

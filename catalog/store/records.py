@@ -1,4 +1,4 @@
-"""Reading and withdrawing stored records."""
+"""Reading stored records."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -42,7 +42,11 @@ def hashed(data: bytes) -> int:
 def decode(number: int, fields: str, original: str = "", correction: str | None = None) -> Record:
     values = orjson.loads(fields)
     if correction:
-        values |= orjson.loads(correction)
+        corrected = orjson.loads(correction)
+        if "columns" in corrected:
+            columns = values.get("columns", {}) | corrected["columns"]
+            corrected["columns"] = {name: cell for name, cell in columns.items() if cell}
+        values |= corrected
     for name in LIST_FIELDS:
         if name in values:
             values[name] = tuple(values[name])
@@ -108,39 +112,39 @@ def live_numbers(db: Connection) -> list[int]:
     return [number for (number,) in db.execute(query)]
 
 
-def all_versions(db: Connection, number: int) -> list[Record]:
-    """Every form that the record may have been exported in. The last is the latest import."""
+def fetch_imported(db: Connection, numbers: Iterable[int]) -> Iterator[Record]:
+    """The records as their sources last gave them: with their originals, and uncorrected."""
+    return (decode(*row[:3]) for row in _rows(db, numbers, originals=True))
+
+
+def with_keys(db: Connection, keys: Iterable[str]) -> Iterator[tuple[str, int, int]]:
+    """The key, source and number of every record whose source gave it one of these ids."""
     query = """
-        SELECT fields, original FROM (
-            SELECT rowid AS age, fields, original FROM earlier_versions WHERE record = :number
-            UNION ALL SELECT NULL, fields, original FROM records WHERE number = :number
-        ) ORDER BY age NULLS LAST
+        SELECT key, source, number FROM records
+        WHERE key IN (SELECT value FROM json_each(?)) AND source
     """
-    imported = db.execute(query, {"number": number}).fetchall()
-    corrections = db.execute("SELECT fields FROM corrections WHERE record = ?", (number,))
-    return [
-        decode(number, fields, original, correction)
-        for (correction,) in [*corrections, (None,)]
-        for fields, original in imported
-    ]
+    return db.execute(query, (orjson.dumps(list(filter(None, keys))).decode(),))
 
 
-def set_withdrawn(db: Connection, ids: Iterable[str], withdrawn: bool) -> list[int]:
-    """Withdraw records or bring them back. Returns the numbers of those that changed."""
-    change = (
-        "INSERT OR IGNORE INTO withdrawals (record) VALUES (?)"
-        if withdrawn
-        else "DELETE FROM withdrawals WHERE record = ?"
-    )
-    changed = []
-    for id in ids:
-        number = RECORD_IDS.number(id)
-        if not db.execute("SELECT 1 FROM records WHERE number = ?", (number,)).fetchone():
-            raise RECORD_IDS.missing(id)
-        if db.execute(change, (number,)).rowcount:
-            changed.append(number)
-    return changed
+def with_digest(db: Connection, source: int, key: str, digest: int) -> int | None:
+    """The number of the source's record that has this id and is this very record."""
+    query = "SELECT number FROM records WHERE key = ? AND source = ? AND digest = ?"
+    row = db.execute(query, (key, source, digest)).fetchone()
+    return int(row[0]) if row else None
 
 
-def withdrawn_numbers(db: Connection) -> set[int]:
-    return {number for (number,) in db.execute("SELECT record FROM withdrawals")}
+def by_column(db: Connection, source: int, column: str) -> dict[str, int]:
+    """The numbers of the source's records, by their value in a column."""
+    query = "SELECT json_extract(fields, ?), number FROM records WHERE source = ?"
+    return dict(db.execute(query, (f'$.columns."{column}"', source)))
+
+
+def source_of(db: Connection, number: int) -> int:
+    """0 if there is no such record, or if its import was undone."""
+    row = db.execute("SELECT source FROM records WHERE number = ?", (number,)).fetchone()
+    return int(row[0]) if row else 0
+
+
+def of_source(db: Connection, source: int) -> list[int]:
+    query = "SELECT number FROM records WHERE source = ? ORDER BY number"
+    return [number for (number,) in db.execute(query, (source,))]

@@ -120,4 +120,73 @@ MIGRATIONS = [
     );
     INSERT INTO published VALUES (NULL, NULL, 0);
     """,
+    """
+    -- `profile` is JSON: what `SourceRow` remembers. It is NULL for a source of format 1, until
+    -- the next import works it out. Source 0 holds the records of imports that were undone.
+    ALTER TABLE sources ADD COLUMN profile TEXT;
+    INSERT INTO sources VALUES (0, '', '', '{}');
+
+    -- A record without an id now has an empty `key`.
+    UPDATE records SET key = '' WHERE key LIKE '#%' AND json_extract(fields, '$.source_id') IS NULL;
+
+    -- Where on disk each document was last seen.
+    CREATE TABLE document_paths (
+        record INTEGER PRIMARY KEY REFERENCES records,
+        path TEXT NOT NULL
+    );
+
+    -- `title` is a hash of the folded title: the blocking key for records without ids.
+    CREATE TABLE title_keys (
+        title INTEGER NOT NULL,
+        source INTEGER NOT NULL,
+        record INTEGER NOT NULL,
+        PRIMARY KEY (title, source, record)
+    ) WITHOUT ROWID;
+
+    -- A record is withdrawn while it has any row here. `withdrawals.Cause` lists the causes.
+    ALTER TABLE withdrawals RENAME TO old_withdrawals;
+    CREATE TABLE withdrawals (
+        record INTEGER NOT NULL REFERENCES records,
+        cause TEXT NOT NULL,
+        withdrawn TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,
+        PRIMARY KEY (record, cause)
+    ) WITHOUT ROWID;
+    INSERT INTO withdrawals SELECT record, 'staff', withdrawn FROM old_withdrawals;
+    DROP TABLE old_withdrawals;
+
+    -- How many earlier versions the record had when it was corrected.
+    ALTER TABLE corrections ADD COLUMN version INTEGER NOT NULL DEFAULT 0;
+    UPDATE corrections SET version = (
+        SELECT max(count(*) - 1, 0) FROM (
+            SELECT stored FROM earlier_versions WHERE record = corrections.record
+            UNION ALL SELECT stored FROM records WHERE number = corrections.record
+        ) WHERE stored <= corrections.made
+    );
+
+    -- `report` is the import's report, and `profiles` those of its sources before it, by name.
+    CREATE TABLE imports (
+        number INTEGER PRIMARY KEY AUTOINCREMENT,
+        made TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,
+        undone TEXT,
+        report TEXT NOT NULL,
+        profiles TEXT NOT NULL
+    );
+
+    -- The records that one file added: those numbered from `first` up to `stop`.
+    CREATE TABLE import_files (
+        import INTEGER NOT NULL REFERENCES imports,
+        source INTEGER NOT NULL,
+        first INTEGER NOT NULL,
+        stop INTEGER NOT NULL
+    );
+
+    -- Whatever else an import did. `imports.Action` lists the actions, and their `detail`.
+    CREATE TABLE import_changes (
+        import INTEGER NOT NULL REFERENCES imports,
+        record INTEGER NOT NULL,
+        action TEXT NOT NULL,
+        detail TEXT NOT NULL
+    );
+    CREATE INDEX import_changes_by_import ON import_changes (import, action);
+    """,
 ]

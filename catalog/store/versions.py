@@ -1,47 +1,77 @@
 """Writes a record's first version, and each later one. No version is ever lost."""
 
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
 from sqlite3 import Connection
 
-from catalog.record import STANDARD_FIELDS, Record
-from catalog.store import duplicates
-from catalog.store.identity import key_of
-from catalog.store.records import all_versions, digest, encode
+from catalog.record import Record
+from catalog.reports import Version
+from catalog.store import corrections
+from catalog.store.records import decode, digest, encode
+
+NewRow = tuple[int, int, str, int, str, str]
+"""Number, source, key, digest, fields and original."""
 
 
-def insert(db: Connection, source: int, record: Record) -> int:
-    """Returns the record's number."""
-    fields = encode(record)
-    cursor = db.execute(
-        "INSERT INTO records (source, key, digest, fields, original) VALUES (?, ?, ?, ?, ?)",
-        (source, key_of(record), digest(record, fields), fields.decode(), record.original),
-    )
-    assert cursor.lastrowid
-    duplicates.put_marks(db, cursor.lastrowid, source, record)
-    return cursor.lastrowid
+def next_number(db: Connection) -> int:
+    """No number is used twice, even after a restore."""
+    query = "SELECT coalesce(max(seq), 0) + 1 FROM sqlite_sequence WHERE name = 'records'"
+    return int(db.execute(query).fetchone()[0])
 
 
-def update(db: Connection, number: int, record: Record) -> None:
-    duplicates.drop_marks(db, number, all_versions(db, number)[-1])
+def insert(db: Connection, rows: Iterable[NewRow]) -> None:
+    query = "INSERT INTO records (number, source, key, digest, fields, original) VALUES"
+    db.executemany(f"{query} (?, ?, ?, ?, ?, ?)", rows)
+
+
+def update(db: Connection, number: int, record: Record) -> int:
+    """Returns the position, in `imported`, of the version that it replaces."""
+    query = "SELECT count(*) FROM earlier_versions WHERE record = ?"
+    (position,) = db.execute(query, (number,)).fetchone()
     db.execute(
         "INSERT INTO earlier_versions"
         " SELECT number, stored, fields, original FROM records WHERE number = ?",
         (number,),
     )
     fields = encode(record)
-    (source,) = db.execute(
+    db.execute(
         "UPDATE records SET key = ?, digest = ?, fields = ?, original = ?,"
-        " stored = CURRENT_TIMESTAMP WHERE number = ? RETURNING source",
-        (key_of(record), digest(record, fields), fields.decode(), record.original, number),
-    ).fetchone()
-    duplicates.put_marks(db, number, source, record)
+        " stored = CURRENT_TIMESTAMP WHERE number = ?",
+        (record.source_id, digest(record, fields), fields.decode(), record.original, number),
+    )
+    return int(position)
 
 
-def overlaid(stored: Record, copy: Record) -> Record:
-    """The stored record with the changes that were made to an exported copy of it.
+def set_source(db: Connection, number: int, source: int) -> None:
+    db.execute("UPDATE records SET source = ? WHERE number = ?", (source, number))
 
-    What the copy lacks stays, since a public download lacks all that is private.
+
+def imported(db: Connection, number: int) -> list[Record]:
+    """Each version that the source gave, oldest first."""
+    return [decode(number, fields, original) for _, fields, original in _imported(db, number)]
+
+
+def history(db: Connection, number: int) -> list[Version]:
+    """The record after each import or correction that changed it, oldest first."""
+    versions: list[Version] = []
+    for made, cause, record in _states(db, number):
+        if not versions or encode(record) != encode(versions[-1].record):
+            versions.append(Version(len(versions) + 1, made, cause, record))
+    return versions
+
+
+def _states(db: Connection, number: int) -> Iterator[tuple[str, str, Record]]:
+    corrected, layer = corrections.history(db, number), None
+    for position, (stored, fields, original) in enumerate(_imported(db, number)):
+        yield stored, "imported", decode(number, fields, original, layer)
+        for made, layer in (row[1:] for row in corrected if row[0] == position):
+            yield made, "corrected", decode(number, fields, original, layer)
+
+
+def _imported(db: Connection, number: int) -> list[tuple[str, str, str]]:
+    query = """
+        SELECT stored, fields, original FROM (
+            SELECT rowid AS age, stored, fields, original FROM earlier_versions WHERE record = :n
+            UNION ALL SELECT NULL, stored, fields, original FROM records WHERE number = :n
+        ) ORDER BY age NULLS LAST
     """
-    changes = {name: value for name in STANDARD_FIELDS if (value := getattr(copy, name))}
-    merged = replace(stored, **changes, columns={**stored.columns, **copy.columns})
-    return stored if merged == stored else replace(merged, original=copy.original)
+    return db.execute(query, {"n": number}).fetchall()

@@ -1,0 +1,87 @@
+"""The report of an import, or its plan, as lines of text."""
+
+from collections.abc import Iterator
+
+from catalog.cli.output import counted
+from catalog.record import SOURCE_FIELDS, opening
+from catalog.reports import COUNTS, Duplicate, FileReport, Import, ImportReport, Preview
+
+_LISTED = 10
+_ANSWERS = {
+    "source": "The import will need --source NAME or --new-source.",
+    "sync": "The import will need --force.",
+}
+
+
+def tally(of: FileReport | ImportReport | Import) -> str:
+    counts = {name: getattr(of, name) for name in COUNTS}
+    shown = (name for name, count in counts.items() if count or name in COUNTS[:3])
+    return ", ".join(f"{counts[name]:,} {name}" for name in shown)
+
+
+def report_lines(report: ImportReport) -> Iterator[str]:
+    for file in report.files:
+        if file.error:
+            yield f"{'Error' if file.was_named else 'Rejected'}: {file.error}"
+        else:
+            yield f"{file.name}: {tally(file)} ({file.format}{_source(file)})."
+            yield from _details(file)
+    if len(report.files) > 1:
+        yield f"In all: {tally(report)}."
+    paired = {(pair.other, pair.id) for file in report.files for pair in file.pairs}
+    if duplicates := [group for group in report.duplicates if group.ids not in paired]:
+        yield f"{counted(len(duplicates), 'likely duplicate')} (see: catalog duplicates)"
+        yield from (f"  {duplicate_line(duplicate)}" for duplicate in duplicates[:_LISTED])
+    if report.updated or report.withdrawn or paired:
+        yield f"To take this import back: catalog imports undo {report.number}"
+
+
+def preview_lines(file: Preview) -> Iterator[str]:
+    if file.error:
+        yield file.error
+        return
+    yield f"{file.name}: {file.format}, {counted(file.count, 'record')}, {file.rejected:,} rejected"
+    yield from (f"  {column} -> {field}" for column, field in file.columns.items() if field)
+    if private := [column for column, field in file.columns.items() if not field]:
+        yield f"  Private: {', '.join(private)}"
+    for record in file.records:
+        yield ""
+        for name in SOURCE_FIELDS:
+            if value := getattr(record, name):
+                text = "; ".join(value) if isinstance(value, tuple) else str(value)
+                yield f"  {name:<17}{opening(text, 80)}"
+    yield ""
+    if not (file.question and file.question.about == "source"):
+        yield f"Plan: {tally(file)}{_source(file)}."
+    for example in file.examples:
+        changes = (f"{n}: {old!r} -> {new!r}" for n, (old, new) in example.changes.items())
+        yield "; ".join([f"  {example.outcome:<11}{example.id}  {example.title}", *changes])
+    yield from _details(file)
+    if file.question:
+        yield f"{file.question.seen} {_ANSWERS[file.question.about]}"
+
+
+def duplicate_line(duplicate: Duplicate) -> str:
+    return f"{' '.join(duplicate.ids)}  {opening(duplicate.title, 70)} (same {duplicate.by})"
+
+
+def _source(file: FileReport) -> str:
+    kind = "new" if file.is_new_source else "known"
+    return f", {kind} source {file.source!r}" if file.source else ""
+
+
+def _details(file: FileReport) -> Iterator[str]:
+    yield from (f"  Rejected {reject.place}: {reject.cause}." for reject in file.rejects[:_LISTED])
+    yield from (f"  Check {notice.place}: {notice.cause}." for notice in file.notices[:_LISTED])
+    if file.shared_ids:
+        yield f"  {counted(file.shared_ids, 'record')} had the id of another work. Both were kept."
+    if file.doubtful:
+        yield f"  {counted(file.doubtful, 'doubtful pair')}, of which both records were kept:"
+    for pair in file.pairs[:_LISTED]:
+        held = f"; {pair.id} is not public, since {pair.other} is withdrawn" if pair.is_held else ""
+        yield f"    {pair.other} {pair.other_title} | {pair.id} {pair.title} (same {pair.by}{held})"
+    if max(len(file.rejects), len(file.notices), len(file.pairs)) > _LISTED:
+        yield "  --json lists more."
+    if columns := file.private_columns:
+        more = f" and {len(columns) - _LISTED} more" if len(columns) > _LISTED else ""
+        yield f"  Kept private: {', '.join(columns[:_LISTED])}{more} (see public_columns)."

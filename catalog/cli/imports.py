@@ -1,0 +1,70 @@
+"""Commands that list the sources and the imports, and take an import back."""
+
+from dataclasses import asdict
+
+import click
+
+from catalog.cli.import_reports import tally
+from catalog.cli.options import instance_option, json_option, open_catalog
+from catalog.cli.output import counted, show, show_json, tell
+from catalog.reports import Import
+
+
+@click.command()
+@json_option
+@instance_option
+def sources(as_json: bool) -> None:
+    """List the sources, with the columns that each remembers."""
+    with open_catalog() as library:
+        found = library.sources()
+    if as_json:
+        show_json([asdict(source) for source in found])
+        return
+    for source in found:
+        when = f", last added to at {source.imported} UTC" if source.imported else ""
+        size = f"{counted(source.records, 'record')}, {source.withdrawn:,} withdrawn"
+        show(f"{source.name}: {size}{when}")
+        if source.mapping:
+            show(f"  Mapped: {', '.join(f'{c}={field}' for c, field in source.mapping.items())}")
+        if source.private_columns:
+            show(f"  Private: {', '.join(source.private_columns)}")
+    tell(f"{counted(len(found), 'source')}.")
+
+
+@click.group(invoke_without_command=True)
+@json_option
+@instance_option
+@click.pass_context
+def imports(context: click.Context, as_json: bool) -> None:
+    """List the imports, oldest first. `catalog imports undo` takes one back."""
+    if context.invoked_subcommand:
+        return
+    with open_catalog() as library:
+        log = library.imports()
+    if as_json:
+        show_json([asdict(entry) for entry in log])
+        return
+    for entry in log:
+        undone = f"  [undone at {entry.undone}]" if entry.undone else ""
+        show(f"{entry.number:>5}  {entry.made}  {_described(entry)}{undone}")
+    tell(f"{counted(len(log), 'import')}. Times are in UTC.")
+
+
+@imports.command()
+@click.argument("number", type=int, required=False)
+@json_option
+@instance_option
+def undo(number: int | None, as_json: bool) -> None:
+    """Take back the latest import, or the one with this number."""
+    with open_catalog() as library:
+        entry, count = library.undo_import(number), len(library)
+    tell(f"Undone: import {entry.number}, {_described(entry)}.")
+    tell(f"The catalog has {counted(count, 'record')}.")
+    if as_json:
+        show_json(asdict(entry))
+
+
+def _described(entry: Import) -> str:
+    files = ", ".join(entry.files[:3]) + (" and more" if entry.files[3:] else "")
+    into = f" into {', '.join(map(repr, entry.sources[:3]))}" if entry.sources else ""
+    return f"{files}{into}: {tally(entry)}"

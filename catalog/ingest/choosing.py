@@ -1,0 +1,87 @@
+"""Which source is a file? One if the evidence is overwhelming, a new one if there is none."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from sqlite3 import Connection
+
+from catalog.ingest import deletions
+from catalog.ingest.comparing import Agreement
+from catalog.ingest.inputs import File
+from catalog.ingest.matches import Matches
+from catalog.ingest.matching import candidates, match
+from catalog.ingest.rows import Rows
+from catalog.ingest.shares import is_few, is_most
+from catalog.store import sources
+from catalog.store.sources import SourceRow
+
+_SOURCES_COMPARED = 5
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A source that a file has more in common with than chance would give."""
+
+    source: SourceRow
+    file: File
+    rows: Rows
+    """The file as it reads with that source's mapping."""
+    matches: Matches
+    is_certain: bool
+    seen: str
+    """The evidence, in words."""
+
+    @property
+    def strength(self) -> tuple[bool, int, int]:
+        return self.is_certain, len(self.matches.identical), len(self.matches.records)
+
+
+def claims(db: Connection, file: File, rows: Rows, among: Sequence[SourceRow]) -> list[Claim]:
+    """Only the sources that have most of the file's titles and ids are compared with it."""
+    found = candidates(db, rows)
+    deleted = {s.number: deletions.agreements(db, file, s) for s in among}
+
+    def overlap(source: SourceRow) -> tuple[int, int]:
+        own = found[source.number]
+        return len(own.by_title) + deleted[source.number].total(), len(own.by_id)
+
+    nearest = sorted((s for s in among if any(overlap(s))), key=overlap, reverse=True)
+    result = []
+    for source in nearest[:_SOURCES_COMPARED]:
+        matches = match(db, rows, file.header, source, found[source.number])
+        by_id, size = matches.by_id + deleted[source.number], sources.size(db, source.number)
+        is_alike = file.family in source.profile.columns
+        verdicts = [
+            _by_ids(by_id),
+            _by_content(matches, min(len(rows), size)) if is_alike else None,
+        ]
+        if any(verdict is not None for verdict in verdicts):
+            seen = _seen(file, source, matches)
+            result.append(Claim(source, file, rows, matches, any(verdicts), seen))
+    return result
+
+
+def _by_ids(by_id: Counter[Agreement]) -> bool | None:
+    """True where ids that meet name the same works, None where they do not, False in between."""
+    same, possible, alone = (by_id[a] for a in (Agreement.SAME, Agreement.POSSIBLE, Agreement.NONE))
+    met = by_id.total()
+    if is_most(same, met) and alone < same and is_few(alone, met):
+        return True
+    return False if is_most(same + possible, met) or not is_few(same, met) else None
+
+
+def _by_content(matches: Matches, size: int) -> bool | None:
+    """The same for the rows themselves. `size` is that of the file or the source, the smaller."""
+    same = matches.same_items
+    if is_most(same, size):
+        return True
+    return False if is_most(same + matches.proposed, size) or not is_few(same, size) else None
+
+
+def _seen(file: File, source: SourceRow, matches: Matches) -> str:
+    same = len(matches.identical)
+    alike = max(matches.same_items + matches.proposed, len(matches.records)) - same
+    return (
+        f"Of the {file.count:,} records in {file.name}, {same:,} are already in the source"
+        f" {source.name!r}, and {alike:,} more resemble one of its records or have its id."
+    )

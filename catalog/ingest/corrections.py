@@ -1,0 +1,77 @@
+"""The one layer above the source's record, whether a form, a command or an export fills it."""
+
+import re
+from collections.abc import Mapping
+from sqlite3 import Connection
+
+from catalog.errors import CatalogError, NotFoundError
+from catalog.formats import cleaning
+from catalog.formats.crosswalk import TARGETS
+from catalog.record import LIST_FIELDS, STANDARD_FIELDS, Record
+from catalog.store import corrections, records, versions
+from catalog.store.corrections import Corrections
+
+_EXPECTED = {
+    "year": "A year looks like 1851",
+    "url": "A link starts with http:// or https://",
+}
+
+
+def cleaned(fields: Mapping[str, object]) -> Corrections:
+    """As an import would clean them. A value of which that leaves nothing is refused."""
+    return {name: _cleaned(name, given) for name, given in fields.items()}
+
+
+def layered(lower: Corrections, upper: Corrections) -> Corrections:
+    columns = {**lower.get("columns", {}), **upper.get("columns", {})}
+    return lower | upper | ({"columns": columns} if columns else {})
+
+
+def differences(before: Record, after: Record) -> Corrections:
+    """The corrections that make the one into the other."""
+    names = (name for name in STANDARD_FIELDS if getattr(before, name) != getattr(after, name))
+    columns = {
+        name: after.columns.get(name, "")
+        for name in {**before.columns, **after.columns}
+        if before.columns.get(name) != after.columns.get(name)
+    }
+    return {name: getattr(after, name) for name in names} | (
+        {"columns": columns} if columns else {}
+    )
+
+
+def correct(db: Connection, number: int, fields: Mapping[str, object] | None) -> None:
+    """None takes all corrections back."""
+    present = corrections.of(db, number)
+    if fields is None and not present:
+        return
+    corrections.put(db, number, {} if fields is None else layered(present, cleaned(fields)))
+
+
+def restore_version(db: Connection, number: int, version: int) -> None:
+    """It becomes the record's corrections, so that the next import does not undo it."""
+    history = versions.history(db, number)
+    if not 1 <= version <= len(history):
+        raise NotFoundError(f"The record has no version {version}. It has 1 to {len(history)}.")
+    if not differences(history[-1].record, history[version - 1].record):
+        raise CatalogError(f"The record is already as it was in version {version}.")
+    (imported,) = records.fetch_imported(db, [number])
+    corrections.put(db, number, differences(imported, history[version - 1].record))
+
+
+def _cleaned(name: str, given: object) -> object:
+    """A list may come as text, with an item on each line."""
+    if name not in STANDARD_FIELDS:
+        raise CatalogError(f"{name!r} is not a standard field ({', '.join(STANDARD_FIELDS)}).")
+    items = list(given) if isinstance(given, list | tuple) else [given]
+    clean, texts = TARGETS[name][1], list(filter(None, map(cleaning.prose, items)))
+    if name == "year" and re.fullmatch("[1-9][0-9]{0,3}", "".join(texts)):
+        return int("".join(texts))
+    if name in LIST_FIELDS and isinstance(given, list | tuple):
+        value = clean(texts)
+    else:
+        value = clean("\n".join(texts))
+    if texts and not value:
+        expected = _EXPECTED.get(name, "A file's path is never made public")
+        raise CatalogError(f"Cannot set {name} to {texts[0][:40]!r}. {expected}.")
+    return value

@@ -1,0 +1,75 @@
+"""Which stored record is a document? The one at its path, or the same file found elsewhere."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from sqlite3 import Connection
+
+from catalog.ingest.matches import Doubt, Matches
+from catalog.ingest.pairing import blocks
+from catalog.ingest.rows import Rows
+from catalog.ingest.shares import is_most
+from catalog.record import Record
+from catalog.store import document_paths, records, sources
+
+
+@dataclass(frozen=True, eq=False)
+class _Document:
+    number: int
+    """A row's position, or a stored record's number."""
+    name: str
+    path: str | None
+    way: str
+    """Its path from the folder or archive that was added."""
+    text: int
+
+    @staticmethod
+    def of(number: int, record: Record, path: str | None) -> "_Document":
+        way = record.original.split("/", 1)[-1] if record.is_document else ""
+        return _Document(number, record.source_id, path, way, hash(record.text))
+
+
+def match_documents(
+    db: Connection, rows: Rows, paths: Sequence[str], source: int | None, is_whole: bool
+) -> tuple[Matches, Mapping[int, int]]:
+    """Among the records of one source or of all. Also gives each matched record's source."""
+    sources_of = {n: s for _, s, n in records.with_keys(db, set(rows.ids)) if source in (None, s)}
+    found = zip(sources_of, records.fetch_imported(db, sources_of), strict=True)
+    old = [_Document.of(n, record, document_paths.of(db, n)) for n, record in found]
+    new = [_Document.of(at, rows[at], path) for at, path in enumerate(paths)]
+    matches = Matches()
+
+    def left() -> tuple[list[_Document], list[_Document]]:
+        claimed = set(matches.records.values())
+        unmatched = [d for d in new if d.number not in matches.records]
+        return unmatched, [d for d in old if d.number not in claimed]
+
+    def pair(key: Callable[[_Document], Hashable], allows: Callable[[_Document], bool]) -> None:
+        unmatched, unclaimed = left()
+        for documents, stored in blocks(unmatched, filter(allows, unclaimed), key):
+            pairs = zip(documents, stored, strict=False)
+            matches.records.update((row.number, record.number) for row, record in pairs)
+
+    pair(lambda d: d.path, lambda d: True)
+    pair(lambda d: (d.name, d.way, d.text), lambda d: True)
+    pair(lambda d: (d.name, d.text), lambda d: True)
+    # A folder that has moved is known by most of its documents, and the others by their ways.
+    sizes = Counter(sources_of[number] for number in matches.records.values())
+    whole = {s for s, size in sizes.items() if is_most(size, sources.size(db, s))}
+    pair(lambda d: d.way, lambda d: is_whole or sources_of[d.number] in whole)
+    if source is not None:  # A row that was added first may describe the document.
+        names = Counter(d.name for d in (*new, *old))
+        pair(lambda d: d.name, lambda d: not d.way and names[d.name] == 2)
+    for documents, stored in blocks(*left(), lambda d: d.way):
+        matches.doubts |= {d.number: Doubt(stored[0].number, "file name") for d in documents}
+    return matches, sources_of
+
+
+def by_source(matches: Matches, sources_of: Mapping[int, int], count: int) -> dict[int, list[int]]:
+    """The rows of each source. New ones go where most of the others are, or else under 0."""
+    found = Counter(sources_of[number] for number in matches.records.values())
+    usual = max(found, key=found.__getitem__, default=0)
+    groups = defaultdict(list)
+    for at in range(count):
+        groups[sources_of[matches.records[at]] if at in matches.records else usual].append(at)
+    return groups

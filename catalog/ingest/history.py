@@ -1,0 +1,47 @@
+"""Sources and imports as the owner sees them."""
+
+from sqlite3 import Connection
+
+from catalog.privacy import PublicFields
+from catalog.reports import COUNTS, Import, ImportReport, Source
+from catalog.store import imports, sources, withdrawals
+
+
+def summary(report: ImportReport) -> dict[str, object]:
+    """What the log keeps of a report."""
+    read = [file for file in report.files if not file.error]
+    return report.totals | {
+        "files": list(dict.fromkeys(file.name.partition("/")[0] for file in read)),
+        "sources": list(dict.fromkeys(file.source for file in read if file.source)),
+    }
+
+
+def list_imports(db: Connection) -> list[Import]:
+    """Oldest first."""
+    return [
+        Import(
+            row.number,
+            row.made,
+            row.undone,
+            tuple(row.report["files"]),
+            tuple(row.report["sources"]),
+            *(row.report[name] for name in COUNTS),
+        )
+        for row in imports.listed(db)
+    ]
+
+
+def list_sources(db: Connection, public: PublicFields) -> list[Source]:
+    latest = {name: i.made for i in list_imports(db) if not i.undone for name in i.sources}
+    found = []
+    for row in sources.listed(db):
+        withdrawn = len(withdrawals.of_source(db, row.number))
+        columns = {n: field for own in row.profile.columns.values() for n, field in own.items()}
+        private = (
+            n for n, field in columns.items() if not field and n.lower() not in public.columns
+        )
+        size, mapping = sources.size(db, row.number) - withdrawn, row.profile.mapping
+        found.append(
+            Source(row.name, size, withdrawn, mapping, tuple(private), latest.get(row.name))
+        )
+    return found

@@ -1,0 +1,37 @@
+"""The outcome of comparing a file with one source."""
+
+from collections import Counter
+from collections.abc import Container
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from catalog.ingest.comparing import Agreement
+
+
+class Doubt(NamedTuple):
+    """A stored record that a row is added beside, though they may be one."""
+
+    record: int
+    by: str
+    """What they have in common."""
+    may_be_same_item: bool = True
+
+
+@dataclass
+class Matches:
+    """Rows are given by their positions, and stored records by their numbers."""
+
+    records: dict[int, int] = field(default_factory=dict)
+    """The record that each row is. No two different rows have the same, and the rest are new."""
+    identical: set[int] = field(default_factory=set)
+    """The rows that are exactly as they are stored."""
+    doubts: dict[int, Doubt] = field(default_factory=dict)
+
+    by_id: Counter[Agreement] = field(default_factory=Counter)
+    """How the rows whose id the source knows agree with the records that have it."""
+    same_items: int = 0
+    """Rows that no id vouches for, but that agree with a record in all that tells items apart."""
+    proposed: int = 0
+    """Further rows that would pair off with a record if the file were the whole source again."""
+    known_ids: Container[str] = ()
+    """The ids in the file that the source already has."""

@@ -1,0 +1,78 @@
+"""Takes a column that was public, and is now mapped to private, out of the stored records."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from sqlite3 import Connection
+from typing import Any
+
+from catalog.formats import own
+from catalog.formats.crosswalk import PRIVATE, plain
+from catalog.ingest.changeset import replace_record
+from catalog.ingest.inputs import File
+from catalog.ingest.mappings import combined, private_names
+from catalog.ingest.upgrading import complete_sources
+from catalog.record import Record
+from catalog.store import records, sources
+from catalog.store.sources import SourceProfile, SourceRow
+
+
+def newly_private(file: File, profile: SourceProfile) -> dict[str, str]:
+    """The columns that are now mapped to private, each with the field that it filled till now."""
+    known, private = profile.known_columns, private_names(file.mapping)
+    before = {
+        name: known.get(name.casefold(), file.displaced.get(name))
+        for name in file.columns
+        if plain(name) in private - private_names(profile.mapping)
+    }
+    return {name: field for name, field in before.items() if field}
+
+
+def made_private(record: Record, columns: Mapping[str, str]) -> Record:
+    """With each of these columns taken back out of the field that it filled."""
+    cells = own.cells_of(record)
+    for column, field in columns.items():
+        value = getattr(record, field)
+        if value and column not in record.columns and (not cells or cells.get(column)):
+            text = "; ".join(value) if isinstance(value, tuple) else str(value)
+            blank: dict[str, Any] = {field: getattr(Record(), field)}
+            record = replace(record, **blank, columns={**record.columns, column: text})
+    return record
+
+
+def still_public(
+    db: Connection, source: SourceRow, columns: Mapping[str, str]
+) -> Iterator[tuple[int, Record, Record]]:
+    """Each record in which one of the columns fills its field: its number, it, and it without."""
+    numbers = records.of_source(db, source.number) if columns else []
+    for number, stored in zip(numbers, records.fetch_imported(db, numbers), strict=True):
+        if (record := made_private(stored, columns)) is not stored:
+            yield number, stored, record
+
+
+def carry_over(restored: Connection, live: Connection) -> list[str]:
+    """Make private in a backup's store the columns that are so now. Returns their names."""
+    kept: list[str] = []
+    for now in sources.listed(live):
+        private = {
+            name: PRIVATE for name, target in now.profile.mapping.items() if target == PRIVATE
+        }
+        if private:
+            complete_sources(restored)
+        if private and (then := sources.called(restored, now.name)):
+            kept += _make_private(restored, then, private)
+    return kept
+
+
+def _make_private(db: Connection, source: SourceRow, private: Mapping[str, str]) -> list[str]:
+    names, profile = private_names(private), source.profile
+    headers = profile.columns.items()
+    public = {n: f for _, header in headers for n, f in header.items() if f and plain(n) in names}
+    for number, stored, record in still_public(db, source, public):
+        replace_record(db, number, stored, record)
+    columns = {
+        family: {name: None if name in public else field for name, field in header.items()}
+        for family, header in headers
+    }
+    mapping = combined(profile.mapping, private)
+    sources.set_profile(db, source.number, replace(profile, mapping=mapping, columns=columns))
+    return list(public)

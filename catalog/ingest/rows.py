@@ -1,0 +1,53 @@
+"""The records of one file, held on disk while they are matched, with their keys in memory."""
+
+from array import array
+from collections import Counter
+from functools import cached_property
+from typing import Self
+
+from catalog.ingest.keys import title_key
+from catalog.record import Record
+from catalog.spool import Spool
+from catalog.store.records import digest, encode
+
+
+class Rows:
+    """A row is a record that has been read, and is known by its position among the file's."""
+
+    def __init__(self) -> None:
+        self._spool = Spool[Record]()
+        self.ids: list[str] = []
+        self.digests, self.titles = array("q"), array("q")
+        self.hidden: set[int] = set()
+        """The rows that their source says are not public."""
+
+    def put(self, row: Record) -> None:
+        if row.status:
+            self.hidden.add(len(self))
+        self._spool.put(row)
+        self.ids.append(row.source_id)
+        self.digests.append(digest(row, encode(row)))
+        self.titles.append(title_key(row))
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __getitem__(self, position: int) -> Record:
+        return self._spool.at(position)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._spool.close()
+
+    @cached_property
+    def repeats(self) -> set[int]:
+        """The rows that are an earlier row over again."""
+        firsts: dict[int, int] = {}
+        return {at for at, own in enumerate(self.digests) if firsts.setdefault(own, at) != at}
+
+    @cached_property
+    def id_counts(self) -> Counter[str]:
+        """How many different rows have each id."""
+        return Counter(id for at, id in enumerate(self.ids) if id and at not in self.repeats)

@@ -1,0 +1,13 @@
+"""The measures of evidence. Every judgement of "enough" in an import is one of these."""
+
+HANDFUL = 10
+"""Fewer records than this can agree by chance."""
+
+
+def is_most(count: int, total: int) -> bool:
+    return count > 0 and 2 * count >= total
+
+
+def is_few(count: int, total: int) -> bool:
+    """One, or up to a tenth."""
+    return count <= max(1, total / 10)

@@ -1,0 +1,133 @@
+"""Rows that come back from the catalog's own exports. What was edited in them is a correction.
+
+The stamp names the version that was exported, so only the cells that differ from that version
+count, and an old export undoes nothing that has changed since.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from sqlite3 import Connection
+
+from catalog.formats import own
+from catalog.ingest.changeset import Changeset
+from catalog.ingest.comparing import Agreement, agreement
+from catalog.ingest.corrections import differences
+from catalog.ingest.keys import title_key
+from catalog.ingest.outcomes import Outcomes
+from catalog.privacy import PublicFields
+from catalog.record import STAMP, STANDARD_FIELDS, Record, full_stamp_of, stamp_of
+from catalog.store import records, versions
+from catalog.store.corrections import Corrections
+
+_Test = Callable[[str, object], bool]
+
+
+@dataclass
+class Returned:
+    """The records that a file's stamps name, each with what was edited in it."""
+
+    db: Connection
+    public: PublicFields
+    edits: dict[int, Corrections] = field(default_factory=dict)
+    repeats: int = 0
+    _rows: dict[int, Record] = field(default_factory=dict)
+    """Those that were edited."""
+
+    def others(self, rows: Iterable[Record]) -> Iterator[Record]:
+        """The rows of other catalogs or of none, and those copied to describe a new work."""
+        for row in rows:
+            found = STAMP.fullmatch(row.stamp) if row.stamp else None
+            number = int(found[1]) if found else 0
+            exported = self._exported(number, row.stamp) if number else []
+            if not exported:
+                yield row
+            elif _is_another_work(exported[-1], row):
+                yield _as_new(row, exported[-1])
+            elif spare := self._take(number, row, _edits(exported, row)):
+                yield _as_new(spare, exported[-1])
+
+    def apply(self, changeset: Changeset, outcomes: Outcomes) -> None:
+        """An edit that the record already has is no change."""
+        outcomes.counts["unchanged"] += self.repeats + sum(not e for e in self.edits.values())
+        for number, row in self._rows.items():
+            (before,) = records.fetch(self.db, [number])
+            if edits := _also_in(self.edits[number], differences(before, row)):
+                changeset.correct(number, edits)
+            (after,) = records.fetch(self.db, [number])
+            outcomes.note("updated" if edits else "unchanged", number, after, before)
+
+    def _take(self, number: int, row: Record, edits: Corrections) -> Record | None:
+        """Of two rows with one stamp, the nearer is the record. Returns the other."""
+        if edits == self.edits.get(number):
+            self.repeats += 1
+            return None
+        if number in self.edits and _size(edits) >= _size(self.edits[number]):
+            return row
+        self.edits[number], spare = edits, self._rows.pop(number, None)
+        if edits:
+            self._rows[number] = row
+        return spare
+
+    def _exported(self, number: int, stamp: str) -> list[Record]:
+        """The versions of the record that the stamp fits. None, if it is another catalog's."""
+        if not records.source_of(self.db, number):
+            return []
+        history = [version.record for version in versions.history(self.db, number)]
+        short = "-".join(stamp.split("-")[:2])
+        return [version for version in history if full_stamp_of(version) == stamp] or [
+            v for v in history if short in (stamp_of(v), stamp_of(self.public.view(v)))
+        ]
+
+
+def _as_new(row: Record, exported: Record) -> Record:
+    """An id that was copied with the row is not the new work's."""
+    return replace(row, source_id="") if row.source_id == exported.source_id else row
+
+
+def _edits(exported: Sequence[Record], row: Record) -> Corrections:
+    edits = _edited(exported[-1], row)
+    is_exact = full_stamp_of(exported[-1]) == row.stamp
+    return edits if is_exact else _surely_edited(edits, exported, row)
+
+
+def _edited(exported: Record, row: Record) -> Corrections:
+    """A column that was taken out of the file changes nothing, and nor does cleaning again."""
+    edits = _also_in(differences(exported, row), differences(own.as_read(exported), row))
+    return _only(edits, lambda n, _: own.has_cell(row, n), lambda n, _: own.has_column(row, n))
+
+
+def _surely_edited(edits: Corrections, exported: Sequence[Record], row: Record) -> Corrections:
+    """A short stamp fits several versions, and a public download lacks what is private.
+
+    So an empty cell says nothing, and nor does a value that any of the versions has.
+    """
+    for version in exported:  # An untitled record is shown by its opening.
+        edits = _also_in(edits, differences(replace(version, title=version.display_title), row))
+    return _only(edits, lambda _, value: bool(value), lambda _, cell: bool(cell))
+
+
+def _also_in(edits: Corrections, others: Corrections) -> Corrections:
+    return _only(edits, lambda n, _: n in others, lambda n, _: n in others.get("columns", {}))
+
+
+def _only(edits: Corrections, of_fields: _Test, of_columns: _Test) -> Corrections:
+    columns = {name: c for name, c in edits.get("columns", {}).items() if of_columns(name, c)}
+    fields = {name: v for name, v in edits.items() if name != "columns" and of_fields(name, v)}
+    return fields | ({"columns": columns} if columns else {})
+
+
+def _is_another_work(exported: Record, row: Record) -> bool:
+    """Another title, together with another author, another id, or nothing else that it had."""
+    found = agreement(exported, row)
+    if found is Agreement.SAME or title_key(exported) == title_key(row):
+        return False
+    has_other_id = bool(row.source_id) and row.source_id != exported.source_id
+    kept = (
+        n for n in STANDARD_FIELDS if getattr(row, n) and getattr(row, n) == getattr(exported, n)
+    )
+    is_bare = not (any(kept) or row.columns.items() & exported.columns.items())
+    return found is Agreement.CONTRADICTION or has_other_id or is_bare
+
+
+def _size(edits: Corrections) -> tuple[bool, int]:
+    return "title" in edits, len(edits)

@@ -1,0 +1,90 @@
+"""Takes an import back. What staff have done to its records since then is kept."""
+
+from sqlite3 import Connection
+
+from catalog.errors import CatalogError, NotFoundError
+from catalog.ids import RECORD_IDS
+from catalog.ingest.changeset import replace_record
+from catalog.ingest.keys import stored_keys
+from catalog.store import (
+    corrections,
+    document_paths,
+    imports,
+    match_keys,
+    records,
+    sources,
+    versions,
+    withdrawals,
+)
+from catalog.store.corrections import Corrections
+from catalog.store.imports import Change, ImportRow
+from catalog.store.sources import UNDONE, SourceProfile
+
+
+def undo(db: Connection, number: int | None) -> tuple[int, set[int]]:
+    """Without a number, the latest. Returns its number, and the records that changed."""
+    in_force = [row for row in imports.listed(db) if not row.undone]
+    found = [row for row in in_force if number in (None, row.number)]
+    if not found:
+        raise NotFoundError(f"There is no import {'' if number is None else f'{number} '}to undo.")
+    chosen = found[-1]
+    later = [row for row in in_force if row.number > chosen.number]
+    added = [record for own in imports.added_by(db, chosen.number) for record in own]
+    changed = {*added, *imports.changed_records(db, chosen.number)}
+    for row in reversed(later):
+        if both := changed.intersection(imports.changed_records(db, row.number)):
+            raise CatalogError(
+                f"Cannot undo import {chosen.number}: import {row.number} has since changed"
+                f" {len(both):,} of its records, such as {RECORD_IDS.of(min(both))}."
+                " Undo that one first."
+            )
+    for change in reversed(imports.changes(db, chosen.number)):
+        _revert(db, change)
+    _take_out(db, added)
+    _restore_sources(db, chosen, later)
+    imports.mark_undone(db, chosen.number)
+    return chosen.number, changed
+
+
+def _revert(db: Connection, change: Change) -> None:
+    number = change.record
+    match change.action:
+        case "revived":
+            _take_out(db, [number])
+        case "updated":
+            imported = versions.imported(db, number)
+            replace_record(db, number, imported[-1], imported[change.detail])
+        case "moved":
+            document_paths.put(db, number, change.detail)
+        case "corrected":
+            corrections.put(db, number, _reverted(corrections.of(db, number), *change.detail))
+        case "withdrew":
+            withdrawals.drop(db, number, change.detail)
+        case "reinstated":
+            withdrawals.add(db, number, change.detail)
+
+
+def _reverted(present: Corrections, before: Corrections, after: Corrections) -> Corrections:
+    """Only what still stands as the import left it goes back."""
+    columns = [layer.get("columns", {}) for layer in (present, before, after)]
+    own = {n for n in after if n != "columns" and present.get(n, ...) == after[n]}
+    result = {n: value for n, value in present.items() if n not in {*own, "columns"}}
+    result |= {name: before[name] for name in own & before.keys()}
+    cells = _reverted(*columns) if any(columns) else {}
+    return result | ({"columns": cells} if cells else {})
+
+
+def _take_out(db: Connection, numbers: list[int]) -> None:
+    """They are kept aside, so that adding them again brings back their ids and corrections."""
+    for number, record in zip(numbers, records.fetch_imported(db, numbers), strict=True):
+        match_keys.drop(db, *stored_keys(record, number, records.source_of(db, number)))
+        versions.set_source(db, number, UNDONE)
+        withdrawals.add(db, number, "undone")
+
+
+def _restore_sources(db: Connection, undone: ImportRow, later: list[ImportRow]) -> None:
+    used_since = {name for row in later for name in row.profiles}
+    for source in sources.listed(db):
+        if source.name in undone.profiles.keys() - used_since:
+            sources.set_profile(db, source.number, SourceProfile(**undone.profiles[source.name]))
+    sources.drop_empty(db)

@@ -1,0 +1,96 @@
+"""The log of imports. It holds what is needed to undo each."""
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from sqlite3 import Connection
+from typing import Any, Literal, NamedTuple
+
+Action = Literal["revived", "updated", "moved", "corrected", "withdrew", "reinstated", "paired"]
+"""Their details, in order: none; the position of the version before; the document's path before;
+the corrections before and after; the cause; the cause; the other record and what they share."""
+
+
+class Change(NamedTuple):
+    record: int
+    action: Action
+    detail: Any
+
+
+@dataclass(frozen=True)
+class ImportRow:
+    number: int
+    made: str
+    undone: str | None
+    report: Mapping[str, Any]
+    profiles: Mapping[str, Any]
+
+
+def begin(db: Connection) -> int:
+    query = "INSERT INTO imports (report, profiles) VALUES ('{}', '{}') RETURNING number"
+    return int(db.execute(query).fetchone()[0])
+
+
+def finish(db: Connection, number: int, report: object, profiles: object) -> None:
+    query = "UPDATE imports SET report = ?, profiles = ? WHERE number = ?"
+    db.execute(query, (json.dumps(report), json.dumps(profiles), number))
+
+
+def log(db: Connection, number: int, change: Change) -> None:
+    values = number, change.record, change.action, json.dumps(change.detail)
+    db.execute("INSERT INTO import_changes VALUES (?, ?, ?, ?)", values)
+
+
+def log_added(db: Connection, number: int, source: int, added: range) -> None:
+    values = number, source, added.start, added.stop
+    db.execute("INSERT INTO import_files VALUES (?, ?, ?, ?)", values)
+
+
+def mark_undone(db: Connection, number: int) -> None:
+    db.execute("UPDATE imports SET undone = CURRENT_TIMESTAMP WHERE number = ?", (number,))
+
+
+def listed(db: Connection) -> list[ImportRow]:
+    """Oldest first."""
+    rows = db.execute("SELECT number, made, undone, report, profiles FROM imports ORDER BY number")
+    return [ImportRow(n, made, undone, *map(json.loads, rest)) for n, made, undone, *rest in rows]
+
+
+def changes(db: Connection, number: int) -> list[Change]:
+    """In the order in which they were made."""
+    query = "SELECT record, action, detail FROM import_changes WHERE import = ? ORDER BY rowid"
+    return [Change(r, action, json.loads(d)) for r, action, d in db.execute(query, (number,))]
+
+
+def changed_records(db: Connection, number: int) -> list[int]:
+    """Those that it changed, other than by adding them."""
+    query = """
+        SELECT record FROM import_changes WHERE import = ? AND action NOT IN ('paired', 'moved')
+    """
+    return [record for (record,) in db.execute(query, (number,))]
+
+
+def added_by(db: Connection, number: int) -> list[range]:
+    query = "SELECT first, stop FROM import_files WHERE import = ?"
+    return [range(*row) for row in db.execute(query, (number,))]
+
+
+def files_of(db: Connection, source: int) -> list[range]:
+    """The records that each file has added to the source."""
+    query = """
+        SELECT first, stop FROM import_files JOIN imports ON number = import
+        WHERE source = ? AND undone IS NULL
+    """
+    return [range(*row) for row in db.execute(query, (source,))]
+
+
+def doubtful_pairs(db: Connection) -> Iterator[tuple[int, int, str]]:
+    """The earlier record, the later one, and what they share, while both are public."""
+    query = """
+        SELECT json_extract(detail, '$[0]') AS other, record, json_extract(detail, '$[1]')
+        FROM imports CROSS JOIN import_changes ON import = number
+        WHERE action = 'paired' AND undone IS NULL AND NOT EXISTS (
+            SELECT 1 FROM withdrawals WHERE withdrawals.record IN (other, import_changes.record)
+        )
+    """
+    return db.execute(query)
