@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+SNAPSHOT_NAME = "[0-9a-f]" * 16
+"""As a glob pattern."""
+
 
 @dataclass(frozen=True)
 class Instance:
@@ -51,3 +54,14 @@ class Instance:
     @property
     def lock(self) -> Path:
         return self.folder / "writer.lock"
+
+    @property
+    def backup_lock(self) -> Path:
+        return self.folder / "backup.lock"
+
+    @cached_property
+    def restore_journal(self) -> Path:
+        return self.folder / "restore.json"
+
+    def has_snapshots(self) -> bool:
+        return any(self.snapshots.glob(SNAPSHOT_NAME))

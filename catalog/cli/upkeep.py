@@ -1,5 +1,8 @@
 """Commands that report on the catalog, back it up, and open it to staff."""
 
+from contextlib import closing
+from pathlib import Path
+
 import click
 
 from catalog.cli.options import (
@@ -37,7 +40,7 @@ def status(as_json: bool) -> None:
 @click.argument("file")
 @instance_option
 def backup(file: str) -> None:
-    """Write all that cannot be made again to a new zip file."""
+    """Write all that cannot be made again to a new zip file, and verify it."""
     with open_catalog() as library:
         library.backup(file)
     tell(f"Backed up to {file}.")
@@ -48,11 +51,24 @@ def backup(file: str) -> None:
 @instance_option
 def restore(file: str) -> None:
     """Put a backup in place of the catalog. What it replaces is kept."""
-    with open_catalog() as library:
-        kept, count = library.restore(file), len(library)
-    tell(f"Restored {counted(count, 'record')}.")
-    if kept:
-        tell(f"What was here before is in {kept}")
+    from catalog.store.database import Database
+    from catalog.writing.restoring import restore_backup
+
+    with open_catalog() as library, closing(Database(library.instance.store)) as database:
+        report = restore_backup(library.instance, database, Path(file), library.progress)
+    tell(f"Restored {counted(report.records, 'record')}.")
+    if report.reinstated is None:
+        tell("The store was damaged, so what was withdrawn or hidden since the backup may be back.")
+    if report.reinstated:
+        tell(f"This brings back {counted(report.reinstated, 'withdrawn record')}.")
+    if report.unhidden:
+        tell(f"This brings back {counted(report.unhidden, 'hidden topic')}.")
+    if report.kept_private:
+        tell(f"Public in the backup, but kept private: {', '.join(report.kept_private)}.")
+    if report.has_faulty_settings:
+        tell("The backup's settings have a mistake, so they replace none that were here.")
+    if report.replaced:
+        tell(f"What was here before is in {report.replaced}")
 
 
 @click.command()

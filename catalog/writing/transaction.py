@@ -1,21 +1,22 @@
 """One writer at a time, and one transaction that ends by pointing at a fresh snapshot."""
 
-import re
 import secrets
-import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from tempfile import gettempdir
 
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 
 from catalog.errors import CatalogError
+from catalog.filesystem import cause, describe
 from catalog.instance import Instance
 from catalog.progress import Progress
 from catalog.settings import SettingsFile
-from catalog.store import trees
 from catalog.store.database import Database
 from catalog.writing.editor import Editor
+from catalog.writing.permissions import restrict
+from catalog.writing.recovery import settle_restore, sweep
 
 
 @contextmanager
@@ -33,13 +34,10 @@ def editing(
         folder.mkdir(parents=True)
         return folder
 
-    with alone(instance, progress, patience):
-        try:
-            with database.writing() as db:
-                yield Editor(db, instance, settings.current(), fresh_folder, progress)
-                progress("Saving", None)
-        finally:
-            sweep(instance, database)
+    with alone(instance, progress, patience), tidy(instance, database), database.writing() as db:
+        restrict(instance, database)
+        yield Editor(db, instance, settings.current(), fresh_folder, progress)
+        progress("Saving", None)
 
 
 @contextmanager
@@ -47,26 +45,48 @@ def alone(instance: Instance, progress: Progress, patience: float | None = None)
     """Be the one writer. The system frees the lock of a process that dies."""
     lock = FileLock(instance.lock)
     try:
+        _acquire(lock, instance, progress, patience)
+        yield
+    except OSError as error:
+        raise CatalogError(describe(error, _written_to(instance))) from error
+    finally:
+        lock.release()
+
+
+@contextmanager
+def tidy(instance: Instance, database: Database) -> Iterator[None]:
+    """Clears away what killed changes left, and then what this one leaves. For the one writer."""
+    settle_restore(instance, database)
+    sweep(instance, database)
+    try:
+        yield
+    finally:
+        # An error here would hide the change's own, or deny a change that was made.
+        with suppress(CatalogError, OSError):
+            settle_restore(instance, database)
+            sweep(instance, database)
+            restrict(instance, database)
+
+
+def _acquire(
+    lock: BaseFileLock, instance: Instance, progress: Progress, patience: float | None
+) -> None:
+    try:
         instance.folder.mkdir(parents=True, exist_ok=True)
         try:
             lock.acquire(timeout=0)
         except Timeout:
             progress("Waiting for another change to finish", None)
             lock.acquire(timeout=patience)
-        yield
     except Timeout as error:
         raise CatalogError("Another change is under way. Try again when it has ended.") from error
     except OSError as error:
-        cause = error.strerror or error
-        raise CatalogError(f"Cannot write to {instance.folder}: {cause}.") from error
-    finally:
-        lock.release()
+        raise CatalogError(f"Cannot write to {instance.folder}: {cause(error)}.") from error
 
 
-def sweep(instance: Instance, database: Database) -> None:
-    """Delete every snapshot but the live one. Readers keep the files that they have open."""
-    with database.reading() as db:
-        _, live = trees.published(db)
-    for folder in instance.snapshots.glob("*"):
-        if folder.name != live and re.fullmatch("[0-9a-f]{16}", folder.name):
-            shutil.rmtree(folder, ignore_errors=True)
+def _written_to(instance: Instance) -> str:
+    """A change writes to the instance folder and to temporary files, which may be another disk."""
+    with suppress(OSError):
+        if Path(gettempdir()).stat().st_dev != instance.folder.stat().st_dev:
+            return f"{instance.folder} or to the temporary folder {gettempdir()}"
+    return str(instance.folder)

@@ -1,11 +1,15 @@
+import os
+import shutil
 import sqlite3
 from contextlib import closing
 
 import pytest
 
-from catalog import CatalogError
+from catalog import Catalog, CatalogError
+from catalog.errors import DamagedStoreError
 from catalog.store.database import Database
 from catalog.store.schema import MIGRATIONS
+from mishaps import assert_whole, state
 from support import titled
 
 
@@ -40,3 +44,59 @@ def test_withdrawing_is_all_or_nothing(library):
     with pytest.raises(CatalogError, match="r9"):
         library.remove("r1", "r9")
     assert len(library) == 1
+
+
+def contents(folder):
+    """Without the lock files, and SQLite's index of its log."""
+    files = (p for p in folder.rglob("*") if not p.name.endswith((".lock", "-shm")))
+    return {path: path.read_bytes() for path in files if path.is_file() and path.stat().st_size}
+
+
+@pytest.mark.parametrize("length", [None, 0, 1, 100, 16384, 100_000, -16384, -1])
+def test_a_missing_or_cut_store_is_damaged_and_nothing_is_deleted(small, tmp_path, length):
+    saved, store = state(small), small.instance.store
+    small.backup(tmp_path / "saved.zip")
+    small.close()
+    if length is None:
+        store.unlink()
+    else:
+        store.write_bytes(store.read_bytes()[:length])
+    before = contents(small.instance.folder)
+    for use in (
+        small.status,
+        small.cluster,
+        lambda: small.search("bees"),
+        lambda: small.add(titled("Peat")),
+        lambda: small.backup(tmp_path / "other.zip"),
+    ):
+        with pytest.raises(DamagedStoreError, match="catalog restore"):
+            use()
+    assert contents(small.instance.folder) == before
+    kept = small.restore(tmp_path / "saved.zip")
+    assert contents(kept).get(kept / store.name) == before.get(store)
+    assert state(small) == saved
+    assert_whole(small)
+
+
+def test_a_cut_store_is_damaged_however_long_its_log(small):
+    small.close()
+    small.status()  # An open connection keeps the log from being folded in.
+    for number in range(8):
+        small.edits.rename("t1", f"Name {number}")
+    small.add([{"title": "Wax", "text": "candle " * 9000}])
+    assert len(Catalog(small.instance.folder)) == 37
+    os.truncate(small.instance.store, small.instance.store.stat().st_size // 2)
+    for library in (small, Catalog(small.instance.folder)):
+        with pytest.raises(DamagedStoreError, match="cut short"):
+            len(library)
+
+
+def test_the_log_of_an_emptied_store_is_kept(small, tmp_path):
+    small.status()  # An open connection keeps the log from being folded in.
+    small.remove("r1")
+    shutil.copytree(small.instance.folder, tmp_path / "copy")
+    with Catalog(tmp_path / "copy") as copy:
+        copy.instance.store.write_bytes(b"")
+        with pytest.raises(DamagedStoreError):
+            copy.status()
+    assert (tmp_path / "copy/catalog.sqlite-wal").stat().st_size

@@ -1,80 +1,21 @@
-"""Kills, failed writes and busy servers. CATALOG_TEST_KILLS=50 makes the longer run."""
+"""Failed writes and busy servers."""
 
+import errno
 import json
 import os
-import random
-import subprocess
-import sys
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from subprocess import PIPE
 from urllib.request import urlopen
 
 import pytest
 
-from catalog.search.request import Request
-from catalog.store import records
+from catalog import Catalog, CatalogError
+from catalog.progress import silent
+from catalog.writing.transaction import alone
+from mishaps import assert_whole, files_limited_to, state, with_a_backup
 from support import records_on, run, serving
-
-KILLS = int(os.environ.get("CATALOG_TEST_KILLS", 3))
-
-# Each change is announced before it starts, and acknowledged by the next announcement.
-WRITER = """
-import itertools, sys
-from catalog import Catalog
-
-library = Catalog(sys.argv[1])
-for n in itertools.count(int(sys.argv[2])):
-    print("add", n, flush=True)
-    library.add([{"id": f"{n}{c}", "title": f"Hive batch{n} {c}"} for c in "xyz"], source="s")
-    print("remove", n, flush=True)
-    library.remove(library.search(f"batch{n} x").hits[0].id)
-    print("rename", n, flush=True)
-    library.edits.rename(sys.argv[3], f"Name {n}")
-    print("cluster", n, flush=True)
-    library.cluster(topics=3)
-"""
-
-
-def assert_whole(library):
-    """The snapshot that the store points to is sound as it is, and holds just its records."""
-    library.close()
-    snapshots = set(library.instance.snapshots.iterdir())
-    with library.reading() as reader:
-        assert reader.snapshot.folder in snapshots
-        assert reader.db.execute("PRAGMA integrity_check").fetchone() == ("ok",)
-        stored = [f"r{number}" for number in records.live_numbers(reader.db)]
-        assert sorted(h.id for h in reader.search(Request(limit=1000)).hits) == sorted(stored)
-    assert all(row["topic_path"] for row in library.export())
-
-
-@pytest.mark.parametrize("trial", range(KILLS))
-def test_a_kill_at_any_moment_loses_nothing_that_was_acknowledged(small, trial):
-    violins = small.search("violins").topics[0].id
-    victim = ("add", "remove", "cluster")[trial % 3]
-    command = [sys.executable, "-c", WRITER, small.instance.folder, "0", violins]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as writer:
-        # The second round shows how long the change takes, and the third is cut short.
-        heard = [(writer.stdout.readline().split(), time.monotonic()) for _ in range(9)]
-        at = [step for step, _ in heard].index([victim, "1"])
-        steps = [step for step, _ in heard]
-        while steps[-1] != [victim, "2"]:
-            steps.append(writer.stdout.readline().split())
-            assert steps[-1]
-        time.sleep(random.Random(trial).random() * (heard[at + 1][1] - heard[at][1]))
-        writer.kill()
-        *acknowledged, _ = steps + [line.split() for line in writer.stdout]
-
-    assert_whole(small)
-    names = [edit.summary for edit in small.edits.history()]
-    for action, n in acknowledged:
-        held = small.search(f"batch{n}").total
-        assert held in {"add": (2, 3)}.get(action, (2,))
-        assert action != "rename" or f"Name {n}" in names[int(n)]
-    assert small.search("batch2").total in (0, 2, 3)
-    assert {t.id: t.label for t in small.topics()}[violins] == f"Name {len(names) - 1}"
-    assert small.add(records_on("lighthouses", 1)).added == 1
-    assert len(list(small.instance.snapshots.iterdir())) == 1
 
 
 @pytest.mark.parametrize(("command", "room"), [("add", 40), ("add", 400), ("cluster", 40)])
@@ -82,7 +23,6 @@ def test_a_failed_write_is_one_line_and_leaves_the_catalog_as_it_was(
     small, tmp_path, command, room
 ):
     """The system refuses to let any file grow past `room` kilobytes."""
-    resource = pytest.importorskip("resource")
     small.edits.rename("t1", "Mine")
     before = list(small.export()), small.topics()
     path = tmp_path / "more.json"
@@ -91,13 +31,84 @@ def test_a_failed_write_is_one_line_and_leaves_the_catalog_as_it_was(
         command,
         *([path] if command == "add" else []),
         instance=small.instance.folder,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room * 1000,) * 2),
+        preexec_fn=files_limited_to(room * 1000),
     )
     assert result.returncode == 1
     assert result.stderr.splitlines()[-1].startswith("Error: Cannot")
+    assert "too large" in result.stderr
     assert "Traceback" not in result.stderr
     assert_whole(small)
     assert (list(small.export()), small.topics()) == before
+
+
+@pytest.mark.parametrize("room", [20, 100, 250])
+def test_a_restore_without_room_changes_nothing(small, room):
+    backup, before = with_a_backup(small), state(small)
+    limit = files_limited_to(room * 1000)
+    result = run("restore", backup, instance=small.instance.folder, preexec_fn=limit)
+    assert (result.returncode, "too large" in result.stderr) == (1, True)
+    assert state(small) == before
+    assert_whole(small)
+
+
+def test_a_restore_whose_commit_fails_changes_nothing(small):
+    resource = pytest.importorskip("resource")
+    backup, before = with_a_backup(small), state(small)
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+
+    def fill_the_disk(stage, done):
+        if stage == "Saving":
+            resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, limits[1]))
+
+    try:
+        with pytest.raises(CatalogError, match="too large"):
+            Catalog(small.instance.folder, fill_the_disk).restore(backup)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert_whole(small)
+    assert state(small) == before
+    assert not list(small.instance.folder.glob("before-restore-*"))
+
+
+@pytest.mark.parametrize(
+    ("error", "message"),
+    [
+        (OSError(errno.ENOENT, "No such file", "/a/b.csv"), "^Cannot use /a/b.csv: No such file.$"),
+        (OSError(errno.ENOSPC, "", "/a/b"), "^Cannot write to /a/b: the disk is full"),
+        (OSError(errno.EROFS, ""), "^Cannot write to .*instance.*read-only"),
+        (TimeoutError("the worker is silent"), "^Cannot go on: the worker is silent.$"),
+    ],
+)
+def test_an_error_during_a_change_names_its_own_file_and_cause(library, error, message):
+    with pytest.raises(CatalogError, match=message), alone(library.instance, silent):
+        raise error
+
+
+@pytest.mark.skipif(not os.access("/dev/full", os.W_OK), reason="there is no /dev/full")
+@pytest.mark.parametrize("command", ["export", "status", "--help", "search bees --json"])
+def test_output_that_cannot_be_written_is_one_line(small, command):
+    options = {"instance": small.instance.folder, "capture_output": False, "stderr": PIPE}
+    with Path("/dev/full").open("w") as full:
+        result = run(*command.split(), stdout=full, **options)
+    assert result.returncode == 1
+    assert result.stderr.startswith("Error: Cannot write to the output: the disk is full")
+    assert result.stderr.count("\n") == 1
+
+
+@pytest.mark.parametrize("command", ["export", "status"])
+def test_a_closed_pipe_ends_quietly(small, command):
+    reading, writing = os.pipe()
+    os.close(reading)
+    options = {"instance": small.instance.folder, "capture_output": False, "stderr": PIPE}
+    result = run(command, stdout=writing, **options)
+    os.close(writing)
+    assert (result.returncode, result.stderr) == (1, "")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs preexec_fn")
+def test_a_closed_stdout_is_one_line(small):
+    result = run("export", instance=small.instance.folder, preexec_fn=lambda: os.close(1))
+    assert (result.returncode, result.stderr.count("\n")) == (1, 1)
 
 
 def test_eight_clients_see_only_whole_states_while_the_catalog_changes(small, tmp_path):
