@@ -1,7 +1,8 @@
 """Named NumPy arrays in one memory-mapped file that never changes.
 
-The file is the arrays' bytes, each aligned, then a JSON directory, then the directory's length.
-One file means one descriptor, and a reader that has opened it survives its deletion.
+The file is the arrays' bytes, each aligned, then a JSON directory, the directory's length, and a
+CRC-32 of all that. One file means one descriptor, and a reader that has opened it survives its
+deletion. The checksum is taken as the bytes are written, and goes with every link or copy.
 """
 
 import json
@@ -16,6 +17,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from zlib_ng.zlib_ng import crc32
 
 Array = NDArray[Any]
 Ints = NDArray[np.integer[Any]]
@@ -24,31 +26,59 @@ Mask = NDArray[np.bool_]
 NamedArrays = Iterator[tuple[str, Array]]
 
 _ALIGNMENT = 64
+_CHECKSUM_SIZE = 4
+_BYTES_AT_ONCE = 2**18
 
 
 def save_arrays(path: Path, arrays: Iterable[tuple[str, Array]]) -> None:
     """Each is written as it comes and let go. Several in a row under one name are one array,
     of the first one's type."""
     directory: dict[str, list[Any]] = {}
+    checksum = 0
     with path.open("xb") as file:
+
+        def write(data: bytes | memoryview) -> None:
+            nonlocal checksum
+            checksum = crc32(data, checksum)
+            file.write(data)
+
         for name, array in arrays:
             if name not in directory:
-                file.write(bytes(-file.tell() % _ALIGNMENT))
+                write(bytes(-file.tell() % _ALIGNMENT))
                 directory[name] = [array.dtype.str, 0, file.tell()]
             assert name == next(reversed(directory))
             directory[name][1] += len(array)
-            file.write(np.ascontiguousarray(array, directory[name][0]).data)
+            write(np.ascontiguousarray(array, directory[name][0]).data)
             del array
         listing = json.dumps(directory).encode()
-        file.write(listing + len(listing).to_bytes(8))
+        write(listing + len(listing).to_bytes(8))
+        file.write(checksum.to_bytes(_CHECKSUM_SIZE))
 
 
 def load_arrays(path: Path) -> dict[str, Array]:
-    """Raises `OSError` or `ValueError` if the file is missing or cut short."""
+    """Raises `OSError` or `ValueError` if the file is missing or cut short. It does not verify."""
     with path.open("rb") as file:
         data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-    directory = json.loads(data[-8 - int.from_bytes(data[-8:]) : -8])
+    end = -8 - _CHECKSUM_SIZE
+    directory = json.loads(data[end - int.from_bytes(data[end : end + 8]) : end])
     return {name: np.frombuffer(data, *entry) for name, entry in directory.items()}
+
+
+def stored_checksum(path: Path) -> int:
+    """The checksum that `save_arrays` wrote."""
+    with path.open("rb") as file:
+        file.seek(-_CHECKSUM_SIZE, os.SEEK_END)
+        return int.from_bytes(file.read())
+
+
+def actual_checksum(path: Path) -> int:
+    """The checksum of the same bytes as they are now. A bad disk raises `OSError`."""
+    checksum, left = 0, path.stat().st_size - _CHECKSUM_SIZE
+    buffer = memoryview(bytearray(_BYTES_AT_ONCE))
+    with path.open("rb") as file:
+        while left > 0 and (size := file.readinto(buffer[:left])):
+            checksum, left = crc32(buffer[:size], checksum), left - size
+    return checksum
 
 
 def share_file(source: Path, folder: Path) -> None:

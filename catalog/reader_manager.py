@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from sqlite3 import Connection
 
 from catalog.errors import CatalogError
 from catalog.instance import Instance
 from catalog.privacy import PublicFields
 from catalog.reader import Reader, Status
 from catalog.settings import SettingsFile
-from catalog.snapshot import Snapshot
+from catalog.snapshot import Snapshot, is_intact
 from catalog.store import trees
 from catalog.store.database import Database
 
@@ -31,7 +30,8 @@ class ReaderManager:
         self._opened: tuple[str | None, Snapshot | None] = None, None
 
     def status(self) -> Status:
-        with self.reading() as reader:
+        """Verifies the snapshot's checksums, and rebuilds it if they are wrong."""
+        with self.reading(verify=True) as reader:
             return reader.status()
 
     def close(self) -> None:
@@ -39,25 +39,27 @@ class ReaderManager:
         self._opened = None, None
 
     @contextmanager
-    def reading(self) -> Iterator[Reader]:
+    def reading(self, verify: bool = False) -> Iterator[Reader]:
         """A view that no writer disturbs. A damaged or outdated snapshot is rebuilt first."""
         for _ in range(_ATTEMPTS_TO_READ):
             settings = self._settings.current()
             with self._database.reading() as db:
-                if snapshot := self._snapshot(db, settings.public):
+                _, name = trees.published(db)
+                if snapshot := self._snapshot(name, settings.public, verify):
                     yield Reader(db, snapshot, settings)
                     return
             with self._database.reading() as db:
-                was_just_replaced = self._snapshot(db, settings.public) is not None
+                was_just_replaced = trees.published(db)[1] != name
             if not was_just_replaced:
                 with self._editing():
                     pass
         raise CatalogError(f"Cannot open the index in {self.instance.snapshots}.")
 
-    def _snapshot(self, db: Connection, public: PublicFields) -> Snapshot | None:
-        _, name = trees.published(db)
+    def _snapshot(self, name: str | None, public: PublicFields, verify: bool) -> Snapshot | None:
         if name is None:
             return Snapshot.empty(public)
+        if verify and not is_intact(self.instance.snapshots / name):
+            return None
         opened, snapshot = self._opened
         if opened != name or snapshot is None or snapshot.public != public:
             snapshot = Snapshot.open(self.instance.snapshots / name, public)

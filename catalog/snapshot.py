@@ -3,18 +3,23 @@
 import json
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
+from zlib import crc32
 
-from catalog.index.index import Index
+from catalog.arrays import actual_checksum, stored_checksum
+from catalog.index.index import MANIFEST, Index
 from catalog.privacy import PublicFields
 from catalog.topics.profiles import Profiles
 from catalog.topics.tree import Tree
 
-FORMAT = 3
+FORMAT = 4
 """Raise this when the arrays or the analysis change. Older snapshots are then rebuilt."""
 
 _MANIFEST = "snapshot.json"
+_ARRAY_FILES = ".segment", ".profiles", ".arrays"
+_UNREADABLE = OSError, ValueError, KeyError, TypeError
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,24 +38,51 @@ class Snapshot:
 
     @staticmethod
     def open(folder: Path, public: PublicFields) -> "Snapshot | None":
-        """None if it is missing or damaged, or was made by other rules."""
+        """None if it is missing or cut short, or was made by other rules. It does not verify."""
         try:
-            if json.loads((folder / _MANIFEST).read_text()) != _manifest(folder, public):
+            if _manifest(folder)["summary"] != _summary(folder, public):
                 return None
             index, tree = Index.open(folder), Tree.open(folder)
             return Snapshot(folder, index, tree, Profiles.open(folder, index, tree), public)
-        except (OSError, ValueError, KeyError, TypeError):
+        except _UNREADABLE:
             return None
 
     @staticmethod
+    def open_subset(folder: Path, public: PublicFields) -> "Snapshot | None":
+        """The same, but it may be made from fewer fields than are public now."""
+        try:
+            summary = _manifest(folder)["summary"]
+            hidden, columns = tuple(summary["hidden"]), tuple(summary["columns"])
+        except _UNREADABLE:
+            return None
+        if set(hidden) >= set(public.hidden) and set(columns) <= set(public.columns):
+            return Snapshot.open(folder, replace(public, hidden=hidden, columns=columns))
+        return None
+
+    @staticmethod
     def for_writing(folder: Path, public: PublicFields) -> "Snapshot | None":
-        """The snapshot that a change starts from. None if it must be rebuilt."""
-        return Snapshot.open(folder, public)
+        """The snapshot that a change starts from, verified. None if it must be rebuilt."""
+        return Snapshot.open(folder, public) if is_intact(folder) else None
+
+
+def is_intact(folder: Path) -> bool:
+    """Whether every file is as it was written. This reads all of them."""
+    try:
+        found = {path.name: _checksum(path) for path in _files(folder)}
+        return found == _manifest(folder)["checksums"] and all(
+            actual_checksum(path) == found[path.name]
+            for path in _files(folder)
+            if path.suffix in _ARRAY_FILES
+        )
+    except _UNREADABLE:
+        return False
 
 
 def seal(folder: Path, public: PublicFields) -> None:
     """Finish a snapshot, and see that it is on disk before the store points to it."""
-    (folder / _MANIFEST).write_text(json.dumps(_manifest(folder, public)))
+    checksums = {path.name: _checksum(path) for path in _files(folder)}
+    manifest = {"summary": _summary(folder, public), "checksums": checksums}
+    (folder / _MANIFEST).write_text(json.dumps(manifest))
     folders = [folder, folder.parent] if os.name == "posix" else []
     sync([*folder.iterdir(), *folders])
 
@@ -64,7 +96,26 @@ def sync(paths: Iterable[Path]) -> None:
             os.close(descriptor)
 
 
-def _manifest(folder: Path, public: PublicFields) -> dict[str, object]:
-    ours = (".segment", ".profiles", ".arrays", ".toc")
-    sizes = {path.name: path.stat().st_size for path in folder.iterdir() if path.suffix in ours}
-    return {"format": FORMAT, "public": public.signature, "sizes": sizes}
+def _manifest(folder: Path) -> Any:
+    return json.loads((folder / _MANIFEST).read_text())
+
+
+def _summary(folder: Path, public: PublicFields) -> dict[str, object]:
+    """What can be compared without reading the files."""
+    return {
+        "format": FORMAT,
+        "public": public.signature,
+        "hidden": list(public.hidden),
+        "columns": list(public.columns),
+        "sizes": {path.name: path.stat().st_size for path in _files(folder)},
+    }
+
+
+def _files(folder: Path) -> list[Path]:
+    ours = *_ARRAY_FILES, ".toc"
+    return [path for path in folder.iterdir() if path.suffix in ours or path.name == MANIFEST]
+
+
+def _checksum(path: Path) -> int:
+    """Only files of arrays are shared between snapshots, and they carry their own."""
+    return stored_checksum(path) if path.suffix in _ARRAY_FILES else crc32(path.read_bytes())
