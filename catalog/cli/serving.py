@@ -59,18 +59,23 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 def _serve(folder: str | None, listener: socket.socket) -> None:
-    import waitress
-
     from catalog.web import create_app, warm_up
+    from catalog.web.server import run
+    from catalog.writing.rebuilding import is_busy
 
     with open_catalog(folder) as library:
-        count = len(library)
+        library.patience = 0
+        try:
+            served = counted(library.status().records, "record")
+        except CatalogError as error:
+            if not is_busy(error):
+                raise
+            served = "the catalog"  # The app has the index rebuilt when the writer has finished.
     app = create_app(library.instance.folder)
     warm_up(app)
     host, port = listener.getsockname()[:2]
     address = f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
-    tell(f"Serving {counted(count, 'record')} at {address} (Ctrl+C stops it)")
+    tell(f"Serving {served} at {address} (Ctrl+C stops it)")
     logging.basicConfig(level=logging.WARNING)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    largest = app.config["LARGEST_BODY"]
-    waitress.serve(app, sockets=[listener], ident="Cluster Catalog", max_request_body_size=largest)
+    run(app, listener)

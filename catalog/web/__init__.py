@@ -14,6 +14,7 @@ from jinja2 import ChoiceLoader, FileSystemLoader, PrefixLoader
 from catalog.library import Catalog
 from catalog.settings import SettingsFile
 from catalog.web import errors, formatting, public, reading, regrouping, staff
+from catalog.web.advice import for_browser
 from catalog.web.mounting import Mounted
 
 _HEADERS = {
@@ -31,7 +32,7 @@ def create_app(instance: str | os.PathLike[str] | None = None) -> Flask:
     """A WSGI app for the catalog in this instance folder.
 
     A view that takes uploads raises its own `request.max_content_length`, and with it
-    `config["LARGEST_BODY"]`, which is the most that `catalog serve` will read.
+    `config["LARGEST_BODY"]`, which is the most that `catalog serve` will keep.
     """
     library = Catalog(instance)
     settings = SettingsFile(library.instance.settings)
@@ -66,7 +67,7 @@ def _install_templates(app: Flask, own: Path) -> None:
         [FileSystemLoader(own), shipped, PrefixLoader({"shipped": shipped})]
     )
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
-    app.jinja_env.filters.update(formatting.FILTERS)
+    app.jinja_env.filters.update(formatting.FILTERS, for_browser=for_browser)
 
 
 def _install_assets(app: Flask) -> None:

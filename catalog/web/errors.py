@@ -1,19 +1,33 @@
 """Errors as pages, or as JSON under /api."""
 
-from flask import Flask, current_app, jsonify, make_response, render_template, request
+from flask import Flask, Response, current_app, jsonify, make_response, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 from werkzeug.http import HTTP_STATUS_CODES
 
 from catalog.errors import CatalogError, NotFoundError, QueryError
 from catalog.web.forwarding import to_heir
+from catalog.web.store_reader import RebuildingError
+
+_RETRY_SECONDS = 5
 
 
 def install(app: Flask) -> None:
     app.register_error_handler(NotFoundError, lambda error: to_heir() or _answer(404, str(error)))
     app.register_error_handler(QueryError, lambda error: _answer(400, str(error)))
     app.register_error_handler(CatalogError, _unavailable)
+    app.register_error_handler(RebuildingError, lambda error: rebuilding())
     app.register_error_handler(HTTPException, _refused)
+
+
+def rebuilding(status: int = 503) -> Response:
+    message = (
+        "The catalog is being updated. Searching and topics will be back shortly,"
+        " and links to records work as usual."
+    )
+    response = make_response(_answer(status, message, "Back shortly"))
+    response.headers.update({"Retry-After": str(_RETRY_SECONDS), "Cache-Control": "no-store"})
+    return response
 
 
 def _refused(error: HTTPException) -> ResponseReturnValue:
@@ -31,7 +45,8 @@ def _unavailable(error: CatalogError) -> ResponseReturnValue:
     return _answer(503, "The catalog cannot be opened just now. The server's log says why.")
 
 
-def _answer(status: int, message: str) -> ResponseReturnValue:
+def _answer(status: int, message: str, title: str = "") -> ResponseReturnValue:
     if request.path.startswith("/api/"):
         return jsonify(error=message), status
-    return render_template("error.html", title=HTTP_STATUS_CODES[status], message=message), status
+    title = title or HTTP_STATUS_CODES[status]
+    return render_template("error.html", title=title, message=message), status

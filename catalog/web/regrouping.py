@@ -13,6 +13,7 @@ from werkzeug.exceptions import TooManyRequests
 from catalog.reader import Reader
 from catalog.search.request import Request
 from catalog.search.results import Group
+from catalog.settings import Settings
 from catalog.web.reading import reader
 
 _MINUTE = 60
@@ -25,10 +26,12 @@ class Regrouper:
     def __init__(self) -> None:
         self._working = Lock()
         self._started: deque[float] = deque()
-        self._answers: dict[tuple[Path | None, Request], list[Group]] = {}
+        self._answers: dict[tuple[Path | None, Settings, Request], list[Group]] = {}
 
     def groups(self, reader: Reader, request: Request) -> list[Group]:
-        key = reader.snapshot.folder, replace(request, limit=0, offset=0, sort="relevance")
+        # Groups are named from the store's records, whose public fields the settings decide.
+        plain = replace(request, limit=0, offset=0, sort="relevance")
+        key = reader.snapshot.folder, reader.settings, plain
         if (kept := self._answers.get(key)) is not None:
             return kept
         # A queue would tie up the threads that serve everyone else.

@@ -9,7 +9,10 @@ from support import serving
 
 @pytest.fixture
 def client(library):
-    return create_app(library.instance.folder).test_client()
+    """Its requests wait for a rebuild to end, however slow the machine is."""
+    app = create_app(library.instance.folder)
+    app.config["REBUILD_GRACE"] = 60
+    return app.test_client()
 
 
 @pytest.fixture(scope="session")

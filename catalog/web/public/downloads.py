@@ -57,7 +57,10 @@ def _matches(name: str, format: str, state: State) -> Response:
     request = state.request()
 
     def select(reader: Reader) -> Selection:
-        if (total := reader.search(replace(request, limit=0, offset=0)).total) > MAX_RECORDS:
+        is_narrowed = request.query.strip() or request.topic or request.filters
+        counting = replace(request, limit=0, offset=0)
+        total = reader.search(counting).total if is_narrowed else len(reader)
+        if total > MAX_RECORDS:
             raise QueryError(
                 f"A download can have at most {MAX_RECORDS:,} records, and this one has {total:,}."
                 " Narrow the search, or choose a subtopic."
@@ -71,11 +74,10 @@ def _download(name: str, format: str, select: Callable[[Reader], Selection]) -> 
     """The stream outlives the request, so it holds a view of the catalog of its own."""
     if format not in FORMATS:
         raise NotFoundError(f"A download is in one of these formats: {', '.join(FORMATS)}.")
-    library = reading.library()
     chosen = FORMATS[format]
 
     def pieces() -> Iterator[str]:
-        with library.reading() as reader:
+        with reading.new_reader() as reader:
             selection = select(reader)
             yield ""
             # The server wakes its loop for each piece, which costs more than writing a record.

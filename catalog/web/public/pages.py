@@ -11,10 +11,12 @@ from catalog.exports import FORMATS
 from catalog.reader import MOST_REGROUPED
 from catalog.record import Record
 from catalog.search.results import Hit
+from catalog.web import errors
 from catalog.web.public import downloads
 from catalog.web.reading import reader
 from catalog.web.regrouping import regrouped
 from catalog.web.state import PAGE_SIZE, State
+from catalog.web.store_reader import StoreReader
 
 blueprint = Blueprint("pages", __name__)
 
@@ -25,8 +27,11 @@ def _helpers() -> dict[str, Any]:
 
 
 @blueprint.get("/")
-def home() -> str:
+def home() -> ResponseReturnValue:
     """`zoom` names the topic that fills the treemap."""
+    if isinstance(reader(), StoreReader):
+        # A proxy that checks this page must not take the record pages out of service.
+        return errors.rebuilding(200)
     topics, zoom = reader().topics(depth=2), request.args.get("zoom")
     zoomed = reader().topic(zoom, depth=2) if zoom else None
     return render_template(

@@ -1,7 +1,8 @@
 """The pages on which staff change the catalog. They are off until there is a password."""
 
-from flask import Blueprint, Flask, Response, render_template
+from flask import Blueprint, Flask, Response, render_template, request
 from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import RequestEntityTooLarge
 
 from catalog.errors import CatalogError, NotFoundError
 from catalog.web.staff import gate, jobs, records, topics, trees
@@ -15,6 +16,7 @@ def install(app: Flask) -> None:
     for part in (jobs, records, topics, trees):
         staff.register_blueprint(part.blueprint)
     staff.register_error_handler(CatalogError, _explain)
+    staff.register_error_handler(RequestEntityTooLarge, _too_large)
     staff.after_request(_private)
     app.register_blueprint(staff)
     app.config["LARGEST_BODY"] = jobs.LARGEST_UPLOAD + 2**20
@@ -24,6 +26,11 @@ def _explain(error: CatalogError) -> ResponseReturnValue:
     """Staff are told the cause, and the browser's Back button still has what they typed."""
     status = 404 if isinstance(error, NotFoundError) else 400
     return render_template("staff/refused.html", message=str(error)), status
+
+
+def _too_large(error: RequestEntityTooLarge) -> ResponseReturnValue:
+    limit, parts = request.max_content_length, request.max_form_parts
+    return render_template("staff/too_large.html", limit=limit, parts=parts), 413
 
 
 def _private(response: Response) -> Response:

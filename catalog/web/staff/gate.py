@@ -1,6 +1,4 @@
-"""Who may use the staff pages: the password, the session, CSRF tokens and a limit on guesses."""
-
-from datetime import timedelta
+"""Who may use the staff pages: the password, the session's cookie and CSRF tokens."""
 
 from flask import (
     Blueprint,
@@ -11,24 +9,18 @@ from flask import (
     redirect,
     render_template,
     request,
+    session,
     url_for,
 )
 from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
 from flask.typing import ResponseReturnValue
-from flask_limiter import Limiter
-from flask_limiter.util import get_remote_address
-from flask_login import LoginManager, UserMixin, current_user, login_user, logout_user
-from flask_wtf.csrf import CSRFProtect
+from flask_wtf.csrf import CSRFError, CSRFProtect
 
-from catalog.staff.access import Access
+from catalog.errors import CatalogError
+from catalog.staff.access import SESSION_LIFETIME, Access
+from catalog.staff.throttle import ThrottledError
 from catalog.web.reading import library
 from catalog.web.staff.jobs import LARGEST_UPLOAD
-
-_WRONG_GUESSES = "5 per minute; 30 per hour"
-
-
-class _Staff(UserMixin):  # type: ignore[misc]
-    id = "staff"
 
 
 class _Sessions(SecureCookieSessionInterface):
@@ -37,7 +29,7 @@ class _Sessions(SecureCookieSessionInterface):
     def open_session(self, app: Flask, request: Request) -> SecureCookieSession | None:
         if not request.path.startswith("/staff"):
             return None
-        app.secret_key = Access(library().instance).secret_key()
+        app.secret_key = _access().secret_key()
         return super().open_session(app, request)
 
     def get_cookie_path(self, app: Flask) -> str:
@@ -52,22 +44,13 @@ def install(app: Flask, staff: Blueprint) -> None:
     app.config.update(
         SESSION_COOKIE_NAME="catalog_staff",
         SESSION_COOKIE_SAMESITE="Lax",
-        PERMANENT_SESSION_LIFETIME=timedelta(hours=12),
+        PERMANENT_SESSION_LIFETIME=SESSION_LIFETIME,
         WTF_CSRF_CHECK_DEFAULT=False,
         WTF_CSRF_TIME_LIMIT=None,
     )
     CSRFProtect(app)
-    LoginManager(app, add_context_processor=False).user_loader(lambda id: _Staff())
-    limiter = app.extensions["login_limiter"] = Limiter(
-        get_remote_address, app=app, storage_uri="memory://"
-    )
-    limited = limiter.limit(
-        _WRONG_GUESSES,
-        methods=["POST"],
-        deduct_when=lambda response: response.status_code == 403,
-        error_message="Too many wrong passwords. Wait a while, and try again.",
-    )
-    staff.add_url_rule("/login", "login", limited(_login), methods=["GET", "POST"])
+    staff.register_error_handler(CSRFError, _stale_form)
+    staff.add_url_rule("/login", "login", _login, methods=["GET", "POST"])
     staff.add_url_rule("/logout", "logout", _logout, methods=["POST"])
 
 
@@ -75,11 +58,11 @@ def keep() -> ResponseReturnValue | None:
     """Runs before every staff page. A visitor's upload is never parsed."""
     if not current_app.secret_key:
         abort(404, "The staff pages are off. `catalog passwd` turns them on.")
-    if current_user.is_authenticated:
+    if _access().is_logged_in(session.get("token", "")):
         request.max_content_length = request.max_form_memory_size = LARGEST_UPLOAD
     elif request.endpoint != "staff.login":
         if request.method == "POST":
-            abort(403, "Log in to the staff pages first.")
+            return _log_in_again("You are not logged in, or your session has ended."), 403
         return redirect(url_for("staff.login"))
     current_app.extensions["csrf"].protect()
     return None
@@ -88,12 +71,35 @@ def keep() -> ResponseReturnValue | None:
 def _login() -> ResponseReturnValue:
     if request.method != "POST":
         return render_template("staff/login.html")
-    if not Access(library().instance).admits(request.form.get("password", "")):
-        return render_template("staff/login.html", is_wrong=True), 403
-    login_user(_Staff())
+    try:
+        token = _access().log_in(request.form.get("password", ""), request.remote_addr or "")
+    except ThrottledError as error:
+        page = render_template("staff/login.html", problem=str(error))
+        return page, 429, {"Retry-After": str(error.seconds)}
+    except CatalogError as error:
+        # Anyone can get here, and the cause names a path on the server.
+        current_app.logger.error("%s", error)
+        problem = "Nobody can log in just now. The server’s log says why."
+        return render_template("staff/login.html", problem=problem), 503
+    if token is None:
+        return render_template("staff/login.html", problem="That is not the password."), 403
+    _access().log_out(session.get("token", ""))
+    session["token"] = token
     return redirect(url_for("staff.jobs.desk"), 303)
 
 
 def _logout() -> ResponseReturnValue:
-    logout_user()
+    _access().log_out(session.pop("token", ""))
     return redirect(url_for("staff.login"), 303)
+
+
+def _stale_form(error: CSRFError) -> ResponseReturnValue:
+    return _log_in_again(f"This form is from another session. {error.description}"), 400
+
+
+def _log_in_again(cause: str) -> str:
+    return render_template("staff/logged_out.html", cause=cause)
+
+
+def _access() -> Access:
+    return Access(library().instance)

@@ -1,0 +1,61 @@
+"""A snapshot that is built without the writer's lock, to be served until that lock is free.
+
+It is made by an ordinary rebuild of a copy of the store, and nothing points to it. Readers find
+it by its name, and the next writer to finish sweeps it away.
+"""
+
+import shutil
+import sqlite3
+from contextlib import closing
+from hashlib import blake2b
+from pathlib import Path
+
+from catalog.errors import CatalogError
+from catalog.instance import Instance
+from catalog.privacy import PublicFields
+from catalog.progress import silent
+from catalog.settings import SettingsFile
+from catalog.store import trees
+from catalog.store.database import Database
+from catalog.writing.transaction import editing
+
+_ROOM = 4
+"""Free disk, in sizes of the store. The copy must not take what the writer needs."""
+
+
+def interim_folder(instance: Instance, published: str, public: PublicFields) -> Path:
+    """Where the snapshot is that has the records of the published one, and these fields."""
+    name = blake2b(f"{published} {public.signature}".encode(), digest_size=8).hexdigest()
+    return instance.snapshots / name
+
+
+def build_interim(instance: Instance, database: Database, settings: SettingsFile) -> None:
+    """Only one process at a time may call this."""
+    if shutil.disk_usage(instance.folder).free < _ROOM * instance.store.stat().st_size:
+        raise CatalogError(f"The disk of {instance.folder} has no room for an interim index.")
+    staged = _staging(instance)
+    staged.folder.mkdir(0o700, parents=True)
+    try:
+        with database.reading() as db, closing(sqlite3.connect(staged.store)) as copy:
+            _, published = trees.published(db)
+            db.backup(copy)
+        with (
+            closing(Database(staged.store)) as copied,
+            editing(staged, copied, settings, silent) as editor,
+        ):
+            built = editor.snapshot
+        if published and built.folder:
+            target = interim_folder(instance, published, built.public)
+            shutil.rmtree(target, ignore_errors=True)
+            built.folder.rename(target)
+    finally:
+        clear_staging(instance)
+
+
+def clear_staging(instance: Instance) -> None:
+    """Delete the copy of the store, which a killed process leaves behind."""
+    shutil.rmtree(_staging(instance).folder, ignore_errors=True)
+
+
+def _staging(instance: Instance) -> Instance:
+    return Instance(instance.snapshots / "staging")
