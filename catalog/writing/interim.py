@@ -33,7 +33,7 @@ def build_interim(instance: Instance, database: Database, settings: SettingsFile
     """Only one process at a time may call this."""
     if shutil.disk_usage(instance.folder).free < _ROOM * instance.store.stat().st_size:
         raise CatalogError(f"The disk of {instance.folder} has no room for an interim index.")
-    staged = _staging(instance)
+    staged = Instance(staging_folder(instance))
     staged.folder.mkdir(0o700, parents=True)
     try:
         with database.reading() as db, closing(sqlite3.connect(staged.store)) as copy:
@@ -49,13 +49,9 @@ def build_interim(instance: Instance, database: Database, settings: SettingsFile
             shutil.rmtree(target, ignore_errors=True)
             built.folder.rename(target)
     finally:
-        clear_staging(instance)
+        shutil.rmtree(staged.folder, ignore_errors=True)
 
 
-def clear_staging(instance: Instance) -> None:
-    """Delete the copy of the store, which a killed process leaves behind."""
-    shutil.rmtree(_staging(instance).folder, ignore_errors=True)
-
-
-def _staging(instance: Instance) -> Instance:
-    return Instance(instance.snapshots / "staging")
+def staging_folder(instance: Instance) -> Path:
+    """Where the copy of the store is made. A process that is killed leaves it behind."""
+    return instance.snapshots / "staging"

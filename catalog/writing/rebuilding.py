@@ -1,6 +1,7 @@
 """Migrates the store and rebuilds its snapshot in a thread, for readers that must not wait."""
 
 import logging
+import shutil
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -18,7 +19,7 @@ from catalog.settings import SettingsFile
 from catalog.snapshot import Snapshot
 from catalog.store import trees
 from catalog.store.database import Database
-from catalog.writing.interim import build_interim, clear_staging, interim_folder
+from catalog.writing.interim import build_interim, interim_folder, staging_folder
 from catalog.writing.transaction import editing
 
 _POLL_SECONDS = 0.1
@@ -109,14 +110,15 @@ class Rebuilder:
 
     def _attempt(self, rebuild: Rebuild) -> bool:
         """Whether readers now have what they need. It waits for no lock."""
-        if not self._outdated():
+        staging = staging_folder(self._instance)
+        if not (self._outdated() or staging.exists()):
             return True
         lock = FileLock(self._instance.folder / "rebuild.lock", timeout=0, mode=0o600)
         with suppress(Timeout), lock:
+            shutil.rmtree(staging, ignore_errors=True)
             # Another process may have just done the work.
             if not (target := self._outdated()):
                 return True
-            clear_staging(self._instance)
             try:
                 with editing(self._instance, self._database, self._settings, silent, patience=0):
                     return True

@@ -249,3 +249,10 @@ def test_groups_are_not_remembered_past_a_change_of_the_public_fields(marked, cl
         assert SECRET in client.get("/api/regroup?q=the").text.lower()
         configure(marked, PRIVATE)
         assert SECRET not in client.get("/api/regroup?q=the").text.lower()
+
+
+def test_the_copy_that_a_killed_server_left_is_deleted_at_the_next_start(marked):
+    (staging := marked.instance.snapshots / "staging").mkdir()
+    shutil.copy(marked.instance.store, staging)
+    create_app(marked.instance.folder)
+    eventually(lambda: not staging.exists())

@@ -26,7 +26,7 @@ paths:
           description: What `catalog search --json` prints
           content: {application/json: {schema: {$ref: "#/components/schemas/Results"}}}
         default: &error
-          description: 400 for a bad parameter, 404 for an unknown id, 403 or 429 if regrouping is refused
+          description: 400 for a bad parameter, 404 for an unknown id, 403 or 429 if regrouping is refused, 503 with Retry-After while the index is rebuilt
           content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
   /regroup:
     get:
