@@ -42,9 +42,9 @@ class ReaderManager:
     def reading(self, verify: bool = False) -> Iterator[Reader]:
         """A view that no writer disturbs. A damaged or outdated snapshot is rebuilt first."""
         for _ in range(_ATTEMPTS_TO_READ):
-            settings = self._settings.current()
             with self._database.reading() as db:
                 _, name = trees.published(db)
+                settings = self._settings.current()
                 if snapshot := self._snapshot(name, settings.public, verify):
                     yield Reader(db, snapshot, settings)
                     return

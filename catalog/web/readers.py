@@ -8,7 +8,7 @@ from sqlite3 import Connection
 from catalog.errors import CatalogError
 from catalog.instance import Instance
 from catalog.reader import Reader
-from catalog.settings import Settings, SettingsFile
+from catalog.settings import SettingsFile
 from catalog.snapshot import Snapshot
 from catalog.store import trees
 from catalog.store.database import Database
@@ -36,10 +36,9 @@ class Readers:
             return time.monotonic() < until and not (rebuild.failure or rebuild.is_blocked)
 
         while True:
-            settings = self._settings.current()
             if self._rebuilder.store_is_open():
                 with self._database.reading() as db:
-                    reader = self._reader(db, settings, is_worth_waiting)
+                    reader = self._reader(db, is_worth_waiting)
                     if reader is not None:
                         yield reader
                         return
@@ -47,10 +46,10 @@ class Readers:
                 raise CatalogError(opening.failure) if opening.failure else RebuildingError
             time.sleep(_POLL_SECONDS)
 
-    def _reader(
-        self, db: Connection, settings: Settings, is_worth_waiting: Callable[[Rebuild], bool]
-    ) -> Reader | None:
+    def _reader(self, db: Connection, is_worth_waiting: Callable[[Rebuild], bool]) -> Reader | None:
         _, name = trees.published(db)
+        # After the store's view is fixed, so that no record is shown by settings older than it.
+        settings = self._settings.current()
         if name is None:
             return Reader(db, Snapshot.empty(settings.public), settings)
         rebuilder, target = self._rebuilder, Target(name, settings.public)

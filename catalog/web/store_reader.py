@@ -34,7 +34,7 @@ class StoreReader(Reader):
         raise RebuildingError
 
     def __len__(self) -> int:
-        query = "SELECT (SELECT count(*) FROM records) - (SELECT count(*) FROM withdrawals)"
+        query = "SELECT (SELECT count(*) FROM records) - count(DISTINCT record) FROM withdrawals"
         return int(self.db.execute(query).fetchone()[0])
 
     def similar(self, id: str, limit: int = 5) -> list[Hit]:
