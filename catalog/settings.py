@@ -1,14 +1,17 @@
 """The owner's choices, read from `settings.toml` in the instance folder."""
 
+import os
 import re
 import tomllib
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, fields
+from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
 
 from catalog.errors import CatalogError
 from catalog.privacy import PublicFields
-from catalog.record import STANDARD_FIELDS
+from catalog.record import SOURCE_FIELDS
 
 _KINDS = {
     str: "text in quotes",
@@ -48,11 +51,34 @@ class Settings:
         return PublicFields(
             hidden=tuple(
                 n
-                for n in STANDARD_FIELDS
+                for n in SOURCE_FIELDS
                 if n.removeprefix("original_") in self.private_fields or n in self.private_fields
             ),
             columns=tuple(sorted({name.strip().lower() for name in self.public_columns})),
         )
+
+    def problems(self, folder: Path, columns: Collection[str] | None) -> list[str]:
+        """A line for each setting that names something which is not there.
+
+        These are not errors: nothing leaks by them, and a folder may only be unmounted.
+        `folder` is the instance folder. `columns` are the names of the records' own columns,
+        or None before the first import.
+        """
+        found = []
+        logo, documents = folder / self.logo, folder / self.documents_folder
+        if Path(self.logo).is_absolute() or os.path.normpath(self.logo).startswith(f"..{os.sep}"):
+            found.append(f"logo: {self.logo} must be named from {folder}, and be inside it.")
+        elif self.logo and not _is_there(logo.is_file):
+            found.append(f"logo: there is no file {logo}.")
+        if self.documents_folder and not _is_there(documents.is_dir):
+            found.append(f"documents_folder: there is no folder {documents}.")
+        known = {name.lower(): name for name in columns or ()}
+        for name in self.public_columns if columns is not None else ():
+            if (wanted := name.strip().lower()) not in known:
+                near = get_close_matches(wanted, known, n=1)
+                hint = f" Did you mean {known[near[0]]!r}?" if near else ""
+                found.append(f"public_columns: no record has a column {name!r}.{hint}")
+        return found
 
 
 class SettingsFile:
@@ -72,6 +98,14 @@ class SettingsFile:
         if self._read[0] != (stamp := (stat.st_mtime_ns, stat.st_size)):
             self._read = stamp, _read_settings(self.path)
         return self._read[1]
+
+
+def _is_there(test: Callable[[], bool]) -> bool:
+    """What may not be looked at, or lies on a dead mount, is as good as missing."""
+    try:
+        return test()
+    except OSError:
+        return False
 
 
 def _read_settings(path: Path) -> Settings:
@@ -96,8 +130,8 @@ def _read_settings(path: Path) -> Settings:
 
     settings = Settings(**given)
     for name in settings.private_fields:
-        if name not in STANDARD_FIELDS:
+        if name not in SOURCE_FIELDS:
             raise CatalogError(
-                f"{path}: {name!r} is not a standard field ({', '.join(STANDARD_FIELDS)})."
+                f"{path}: {name!r} is not a standard field ({', '.join(SOURCE_FIELDS)})."
             )
     return settings

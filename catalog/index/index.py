@@ -2,7 +2,7 @@
 
 import json
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -96,6 +96,17 @@ class Index:
         found = [locate(segment.numbers, wanted)[1] + base for base, segment in self.parts()]
         docs = distinct(_joined(found)).astype(np.int32)
         return docs[~locate(self.deleted, docs)[0]]
+
+    def has_word(self, word: str, fields: Collection[str]) -> bool:
+        """Whether a live doc has this very word. A segment's vocabulary outlasts its docs."""
+        for base, segment in self.parts():
+            if number := segment.word_number(word):
+                for text in map(segment.fields.__getitem__, fields):
+                    places = text.places(number)
+                    for some in (places[:1], places[1:]):
+                        if len(some) and self.is_live[text.docs_at(some) + base].any():
+                            return True
+        return False
 
 
 def _joined(arrays: Sequence[Ints]) -> Ints:

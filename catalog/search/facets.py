@@ -1,12 +1,10 @@
 """Exact facet counts over the matches, and narrowing by a facet's value."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from catalog.arrays import Ints, best_first, tally
 from catalog.errors import QueryError
-from catalog.index.facets import FACETS, FacetColumn
+from catalog.index.facets import FACETS
 from catalog.index.index import Index
 from catalog.index.segment import NO_DOCS, NO_YEAR
 from catalog.search.parser import as_indexed, year_range
@@ -76,7 +74,7 @@ def commonest(index: Index, name: str, docs: Ints, limit: int) -> list[FacetValu
         distinct_keys, places = np.unique(all_keys, return_inverse=True)
         totals = np.bincount(places, np.concatenate([totals, *counts])).astype(np.int64)
         best = best_first(totals, limit)
-        labels = [_label(columns, key) for key in distinct_keys[best].tolist()]
+        labels = [_label(index, name, key) for key in distinct_keys[best].tolist()]
     else:
         best = best_first(totals, limit)
         labels = [columns[0].labels[value] for value in values[best].tolist()]
@@ -84,7 +82,11 @@ def commonest(index: Index, name: str, docs: Ints, limit: int) -> list[FacetValu
     return sorted(found, key=lambda value: (-value.count, value.value))
 
 
-def _label(columns: Sequence[FacetColumn], key: int) -> str:
-    """As the largest segment that has the value spells it."""
-    places = ((column, column.find(key)) for column in columns)
-    return next(column.labels[value] for column, value in places if value is not None)
+def _label(index: Index, name: str, key: int) -> str:
+    """As it is spelt by the largest segment in which a live doc has the value."""
+    for base, segment in index.parts():
+        column = segment.facets[name]
+        docs = column.holders(key)
+        if len(docs) > len(index.deleted) or index.is_live[docs + base].any():
+            break
+    return column.labels[column.find(key) or 0]

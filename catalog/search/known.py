@@ -34,7 +34,7 @@ class KnownItems:
 
     def tree(self) -> query.Query:
         """The parsed query, widened to the record that it names if syntax would hide that."""
-        if (word := identifier_word(self.text)) and self._is_indexed(word):
+        if (word := identifier_word(self.text)) and self.index.has_word(word, ["identifier"]):
             return query.Term("identifier", word)
         parsed = parse(self.text)
         if self.words and self._is_pasted_title(parsed):
@@ -59,7 +59,8 @@ class KnownItems:
                 docs = sorted(ranks)
                 scores = np.array([ranks[doc] for doc in docs], np.float32)
                 parts.append(Matches(np.array(docs, np.int32) + base, scores))
-        return union(parts)
+        known = union(parts)
+        return known.where(self.index.is_live[known.docs]) if len(self.index.deleted) else known
 
     def _by_title(self, segment: Segment, numbers: Ints) -> Iterator[tuple[list[int], int]]:
         has_article = len(self.words) > 1 and self.words[0] in _ARTICLES
@@ -89,9 +90,6 @@ class KnownItems:
             yield same, SAME_WORDS
             compared = same[:_TITLES_COMPARED]
             yield [doc for doc in compared if tidy(segment.titles[doc]) == self.text], SAME_LETTERS
-
-    def _is_indexed(self, word: str) -> bool:
-        return any(segment.words.find(word) for segment in self.index.segments)
 
     def _is_pasted_title(self, parsed: query.Query) -> bool:
         """Whether the query's brackets, dashes or capitals are those of a title that we hold."""

@@ -1,8 +1,11 @@
 """What a record is like, and why it is where it is."""
 
+from itertools import islice
+
 import numpy as np
 
 from catalog.index.evaluator import Evaluator
+from catalog.index.queries import Word
 from catalog.search.ranking import weighted_words
 from catalog.search.results import Hit, hits_of
 from catalog.search.telling import heaviest, telling_words
@@ -30,5 +33,14 @@ def reasons(snapshot: Snapshot, doc: int, leaf: int) -> list[str]:
     excess = here - 1 / snapshot.tree.sizes[leaf] - everywhere
     ties = {word: w * e for (word, w), e in zip(own_weights.items(), excess.tolist(), strict=True)}
     segment, own = snapshot.index.segment_of(doc)
-    strongest = heaviest(ties, _REASONS)
-    return [segment.as_written(word, own) for word, tie in strongest.items() if tie > 0]
+    strongest = (word for word, tie in heaviest(ties, len(ties)).items() if tie > 0)
+    shared = (word for word in strongest if _is_shared(snapshot, word, leaf))
+    return [segment.as_written(word, own) for word in islice(shared, _REASONS)]
+
+
+def _is_shared(snapshot: Snapshot, word: str, leaf: int) -> bool:
+    """Whether two live docs of the leaf have the word. Profiles still count deleted ones."""
+    if not len(snapshot.index.deleted):
+        return True
+    docs = Evaluator(snapshot.index).postings(Word(None, word)).docs
+    return int(snapshot.tree.holds(leaf, docs).sum()) > 1

@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from itertools import islice
 
 import numpy as np
 from rapidfuzz.distance import OSA
@@ -10,6 +11,7 @@ from whoosh import query
 from catalog.arrays import Ints
 from catalog.index.analysis.words import is_unspaced, tokens
 from catalog.index.evaluator import Evaluator
+from catalog.index.fields import DEFAULT_FIELDS
 from catalog.index.queries import Word, wanted_leaves
 
 _MOST_CORRECTIONS = 5
@@ -81,4 +83,6 @@ def _neighbours(evaluator: Evaluator, word: str) -> list[tuple[str, int]]:
         for (number, edits), count in zip(near.items(), counts, strict=True):
             if edits:
                 uses[segment.words[number], edits] += count
-    return sorted(uses, key=lambda item: (item[1], -uses[item], item[0]))[:_CANDIDATES]
+    ranked = sorted(uses, key=lambda item: (item[1], -uses[item], item[0]))
+    live = (item for item in ranked if evaluator.index.has_word(item[0], DEFAULT_FIELDS))
+    return list(islice(live, _CANDIDATES))

@@ -41,6 +41,7 @@ class TreeRow:
     """In UTC."""
     recipe: Mapping[str, Any]
     named_from: str
+    """The signature of the public fields that its names are known to be true of, or ""."""
     records: int
     """How many records it was built from."""
     newest: int
@@ -93,6 +94,12 @@ def set_named_from(db: Connection, tree: int, named_from: str) -> None:
     db.execute("UPDATE trees SET named_from = ? WHERE number = ?", (named_from, tree))
 
 
+def mark_unchecked(db: Connection, but: Sequence[int] = ()) -> None:
+    """Note that the trees' names may no longer be true of their records."""
+    query = "UPDATE trees SET named_from = '' WHERE number NOT IN (SELECT value FROM json_each(?))"
+    db.execute(query, (json.dumps(but),))
+
+
 def tree_row(db: Connection, tree: int) -> TreeRow:
     return _tree_rows(db, "number = ?", tree)[0]
 
@@ -130,6 +137,12 @@ def save_topics(db: Connection, tree: int, topics: Sequence[TopicRow]) -> None:
     db.executemany("INSERT OR REPLACE INTO topics VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
 
+def save_names(db: Connection, tree: int, by_position: Mapping[int, TopicRow]) -> None:
+    query = "UPDATE topics SET label = ?, keywords = ? WHERE tree = ? AND position = ?"
+    rows = ((t.label, json.dumps(t.keywords), tree, at) for at, t in by_position.items())
+    db.executemany(query, rows)
+
+
 def load_topics(db: Connection, tree: int) -> list[TopicRow]:
     query = """
         SELECT parent, number, kind, label, keywords, see_also
@@ -145,8 +158,10 @@ def save_seats(db: Connection, tree: int, seats: Iterable[Seat]) -> None:
     db.executemany(f"INSERT INTO seats VALUES ({tree:d}, ?, ?, ?)", seats)
 
 
-def unseat(db: Connection, tree: int, records: Sequence[int]) -> None:
-    db.execute(f"DELETE FROM seats WHERE tree = ? AND {_AMONG}", (tree, json.dumps(records)))
+def unseat(db: Connection, tree: int, records: Sequence[int]) -> bool:
+    """Returns whether any of them had a seat."""
+    query = f"DELETE FROM seats WHERE tree = ? AND {_AMONG}"
+    return db.execute(query, (tree, json.dumps(records))).rowcount > 0
 
 
 def load_seats(db: Connection, tree: int, records: Sequence[int] | None) -> Iterator[Seat]:
@@ -155,6 +170,14 @@ def load_seats(db: Connection, tree: int, records: Sequence[int] | None) -> Iter
     if records is None:
         return db.execute(query, (tree,))
     return db.execute(f"{query} AND {_AMONG}", (tree, json.dumps(records)))
+
+
+def load_seats_in(db: Connection, tree: int, topics: Sequence[int]) -> Iterator[Seat]:
+    query = """
+        SELECT record, topic, is_home FROM seats
+        WHERE tree = ? AND topic IN (SELECT value FROM json_each(?))
+    """
+    return db.execute(query, (tree, json.dumps(topics)))
 
 
 def save_heirs(db: Connection, heirs: Mapping[int, int]) -> None:

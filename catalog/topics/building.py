@@ -1,7 +1,7 @@
 """Builds a named tree over a compact index."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -27,7 +27,7 @@ from catalog.topics.growing.strays import settle_strays
 from catalog.topics.layout import Layout
 from catalog.topics.naming.describing import Described, describe
 from catalog.topics.naming.names import name_topics
-from catalog.topics.outline import MAX_DEPTH
+from catalog.topics.outline import MAX_DEPTH, ROOT, Outline
 
 
 @dataclass(frozen=True)
@@ -90,13 +90,36 @@ def build_tree(materials: Materials, recipe: Recipe, progress: Progress) -> Layo
     return Layout(name_topics(described, materials.text), seats[in_order])
 
 
-def rename_tree(
-    materials: Materials, topics: Sequence[TopicRow], homes: Ints, progress: Progress
-) -> list[TopicRow]:
-    """Name a tree's topics again, from what is public now. `homes` is each doc's leaf."""
+def rename_topics(
+    materials: Materials,
+    topics: Sequence[TopicRow],
+    homes: Ints,
+    positions: Sequence[int],
+    progress: Progress,
+) -> dict[int, TopicRow]:
+    """The topics at these positions with new keywords, and with a label where they have none.
+
+    `homes` is each doc's leaf. Only the topics above, beside and just below them play a part.
+    """
     progress("Naming topics", None)
+    asked = set(positions)
+    outline = Outline.of([topic.parent for topic in topics])
+    opened = {ROOT}.union(*map(outline.path, asked))
+    nearby = [TopicRow(-1, ROOT, "root", "")]
+    # Each topic's position in `nearby`, or that of its nearest ancestor there.
+    place = [ROOT] * len(topics)
+    for at, topic in enumerate(topics[1:], 1):
+        place[at] = place[topic.parent]
+        if topic.parent in opened and (topic.label or at in opened):
+            nearby.append(replace(topic, parent=place[at]))
+            place[at] = len(nearby) - 1
     terms, corpus = materials.corpus(Preparation(), "", progress)
-    return name_topics(describe(topics, homes[terms.docs], terms, corpus, {}), materials.text)
+    described = describe(nearby, np.array(place)[homes[terms.docs]], terms, corpus, {})
+    named = name_topics(described, materials.text)
+    return {
+        at: replace(topics[at], label=named[place[at]].label, keywords=named[place[at]].keywords)
+        for at in asked
+    }
 
 
 def _grown(materials: Materials, recipe: Recipe, progress: Progress) -> tuple[Described, Ints]:

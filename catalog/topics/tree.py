@@ -69,8 +69,9 @@ class Tree:
         return TOPIC_IDS.of(self.numbers[position])
 
     def position(self, id: str, hidden: bool = False) -> int:
+        """`hidden` is for staff: it lets through a topic that is hidden or has no records."""
         found = np.flatnonzero(self.numbers == TOPIC_IDS.number(id))
-        if not (len(found) and (hidden or self.is_shown[found[0]])):
+        if not (len(found) and (hidden or (self.is_shown[found[0]] and self.sizes[found[0]]))):
             raise TOPIC_IDS.missing(id)
         return int(found[0])
 

@@ -18,7 +18,7 @@ from catalog.settings import Settings
 from catalog.snapshot import Snapshot, seal
 from catalog.store import edits, records, trees
 from catalog.store.edits import EditRow
-from catalog.topics.building import Materials, Recipe, build_tree, rename_tree
+from catalog.topics.building import Materials, Recipe, build_tree
 from catalog.topics.layout import Layout
 from catalog.topics.profiles import profile_path
 from catalog.topics.tree import TREE, Tree, tree_arrays
@@ -26,6 +26,7 @@ from catalog.topics.upkeep.editing import Edited, marked
 from catalog.topics.upkeep.filing import best_leaves, profile_arrays
 from catalog.topics.upkeep.lineage import heirs
 from catalog.writing import layouts
+from catalog.writing.names import Change, NameChecker, StoredTree, with_label
 
 _HANDFUL = 10
 
@@ -51,16 +52,22 @@ class Editor:
             self.rebuild()
 
     def reindex(self, put: Sequence[int], drop: Sequence[int] = ()) -> None:
-        """Follow a change to the records. New ones are filed, and old ones stay where they are."""
+        """Follow a change to the records. New ones are filed, and old ones stay where they are.
+
+        A topic loses the name and keywords that its records no longer support.
+        """
         if not (put or drop):
             return
         old, folder = self.snapshot, self.fresh_folder()
         index = update_index(old.index, folder, self._fetch_runs, put, drop)
+        renamed = self._check_names(index, Change(old.index, [*put, *drop]))
+        trees.mark_unchecked(self.db, but=self._trees_in_use())
         staying = layouts.live(old)
         arrivals = np.setdiff1d(np.array(put, np.int32), staying.seats[:, 0]).tolist()
         # One that comes back from withdrawal has its old place.
         returning = self._edited(arrivals).layout.only(np.array(arrivals))
-        layout = Layout(staying.topics, np.vstack([staying.seats, returning.seats]))
+        topics = returning.topics if renamed else staying.topics
+        layout = Layout(topics, np.vstack([staying.seats, returning.seats]))
         self._publish(folder, index, self._filed(layout, index), same_shape=True)
 
     def mark(self, edit: EditRow) -> None:
@@ -79,6 +86,9 @@ class Editor:
 
     def reshape(self, tree: int) -> Edited:
         """Follow any edit, or a change of tree. The ids that go are given heirs."""
+        if tree != self.tree_number:
+            # Which of the later records are in the parts of a split depends on the live tree.
+            trees.mark_unchecked(self.db, but=[tree])
         before, self.tree_number = layouts.live(self.snapshot), tree
         result = self._lay_out(*self._same_index())
         gone = heirs(before, layouts.live(self.snapshot))
@@ -104,10 +114,7 @@ class Editor:
 
     def _lay_out(self, folder: Path, index: Index) -> Edited:
         """Publish the stored tree with its edits, and file the records that it has no seat for."""
-        if self.tree_number:
-            for tree in (self.tree_number, *(edit.parts for edit in edits.in_force(self.db))):
-                if tree:
-                    self._name_from_public_fields(tree, index)
+        self._check_names(index)
         result = self._edited()
         self._publish(folder, index, result.layout)
         if (layout := self._filed(result.layout, index)) is not result.layout:
@@ -132,27 +139,42 @@ class Editor:
         filed = np.column_stack(
             [numbers, old.tree.numbers[np.concatenate(leaves)], np.ones_like(docs)]
         )
-        trees.unseat(self.db, self.tree_number, numbers.tolist())
+        if trees.unseat(self.db, self.tree_number, numbers.tolist()):
+            trees.mark_unchecked(self.db)
         trees.save_seats(self.db, self.tree_number, layouts.rows(filed))
         seated = layout.seats[~np.isin(layout.seats[:, 0], numbers)]
         return Layout(layout.topics, np.vstack([seated, filed]))
 
-    def _name_from_public_fields(self, tree: int, index: Index) -> None:
-        """An old name may quote a field that is no longer public."""
-        if trees.tree_row(self.db, tree).named_from == self.settings.public.signature:
-            return
-        layout = layouts.load(self.db, tree)
-        numbers = np.intersect1d(layout.homes[:, 0], index.numbers[index.live])
-        own = self._index_of(numbers if len(numbers) else layout.homes[:, 0], index)
-        homes = layout.over(own).homes
-        topics = rename_tree(self._materials(own), layout.topics, homes, self.progress)
-        trees.save_topics(self.db, tree, topics)
-        trees.set_named_from(self.db, tree, self.settings.public.signature)
+    def _check_names(self, index: Index, change: Change | None = None) -> bool:
+        """Take from the trees in use what `index` does not support. Returns whether there was any.
+
+        One that was not checked against the records as they were before is checked whole.
+        """
+        if self.tree_number is None:
+            return False
+        checker = NameChecker(
+            index, lambda numbers: self._materials(self._index_of(numbers, index)), self.progress
+        )
+        signature, altered = self.settings.public.signature, False
+        for number in self._trees_in_use():
+            tree = StoredTree(self.db, number, self.tree_number)
+            if trees.tree_row(self.db, number).named_from != signature:
+                self.progress("Checking the topics' names", None)
+                altered |= checker.check(tree, None)
+                trees.set_named_from(self.db, number, signature)
+            elif change:
+                altered |= checker.check(tree, change)
+        return altered
+
+    def _trees_in_use(self) -> list[int]:
+        """The live tree and the parts of its splits."""
+        parts = (edit.parts for edit in edits.in_force(self.db))
+        return list(filter(None, (self.tree_number, *parts)))
 
     def _publish(
         self, folder: Path, index: Index, layout: Layout, same_shape: bool = False
     ) -> None:
-        arrays = tree_arrays(layout.topics, index, layout.memberships)
+        arrays = tree_arrays(list(map(with_label, layout.topics)), index, layout.memberships)
         self._publish_arrays(folder, index, arrays, same_shape)
 
     def _publish_arrays(

@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 import regex
 
-from catalog.arrays import Ints, Mask, spans
+from catalog.arrays import Ints, Mask, locate, spans
 from catalog.index.analysis.words import is_unspaced, words
-from catalog.index.segment import Segment
+from catalog.index.segment import FieldText, Segment
 from catalog.topics.content.acronyms import find_acronyms
 from catalog.topics.content.sentences import Sentences
 
@@ -84,6 +84,16 @@ class Text:
             **{name: Sentences.unweighted(fields[name]) for name in _HEADINGS},
             **{name: Sentences.of(fields[name], content, full_stop) for name in _PROSE},
         }
+
+
+def is_joined(segment: Segment, field: FieldText, places: range) -> bool:
+    """Whether the words at these places have no punctuation between them but hyphens."""
+    forms = [segment.forms[form] for form in field.forms[places.start : places.stop].tolist()]
+    return not (
+        any(map(_CLOSES.search, forms[:-1]))
+        or any(map(_OPENS.search, forms[1:]))
+        or locate(field.pauses, np.array(places[:-1], field.pauses.dtype))[0].any()
+    )
 
 
 def _has_substance(word: str) -> bool:

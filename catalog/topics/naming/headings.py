@@ -39,7 +39,7 @@ def heading_candidates(text: Text, speller: Speller, docs: Ints) -> Candidates:
     spellings: defaultdict[int, Counter[str]] = defaultdict(Counter)
     pairs = []
     for heading, label in enumerate(column.labels):
-        for name, quality in _readings(label, speller):
+        for name, quality in readings(label, speller.in_a_sentence):
             number = numbers.setdefault(name.casefold(), len(numbers))
             best[number] = max(best.get(number, (0, "")), (quality, name))
             spellings[number][name] += uses[heading]
@@ -50,8 +50,8 @@ def heading_candidates(text: Text, speller: Speller, docs: Ints) -> Candidates:
         has_content = bool(text.is_content[found].any())
         return has_content and len(found) <= _MOST_WORDS and not _DANGLING.search(name)
 
-    readings, headings = np.array(pairs, np.int32).reshape(-1, 2).T
-    parts = incidence(readings, headings, (len(numbers), len(column.keys)))
+    names, headings = np.array(pairs, np.int32).reshape(-1, 2).T
+    parts = incidence(names, headings, (len(numbers), len(column.keys)))
     holders = parts @ facet_matrix(column, docs).T.tocsr()
     holders.data[:] = 1
     qualities = np.array([quality * is_fit(name) for quality, name in best.values()])
@@ -63,15 +63,15 @@ def heading_candidates(text: Text, speller: Speller, docs: Ints) -> Candidates:
     return Candidates(holders, qualities, spell)
 
 
-def _readings(heading: str, speller: Speller) -> Iterator[tuple[str, float]]:
+def readings(heading: str, in_a_sentence: Callable[[str], str]) -> Iterator[tuple[str, float]]:
     """A main heading offers itself, and each subdivision alone and after it: "France: History"."""
     parts = (part.lstrip(" .*").rstrip(" *") for part in _DASHES.split(heading))
     main, *subdivisions = (_FULL_STOP.sub("", part).rstrip() for part in parts)
-    main = natural_order(main, speller.in_a_sentence)
+    main = natural_order(main, in_a_sentence)
     yield main, _MAIN
     for part in subdivisions:
         # "Civil War, 1861-1865" is a subject, but "Early works to 1800" is only a period.
-        subdivision = natural_order(part, speller.in_a_sentence)
+        subdivision = natural_order(part, in_a_sentence)
         if subdivision and not re.search(r"\d", subdivision):
             yield subdivision, _SUBDIVISION if " " in subdivision else _ONE_WORD_SUBDIVISION
             yield f"{main}: {subdivision}", _QUALIFIED

@@ -51,16 +51,18 @@ class Labeller:
         parent: int,
         children: Sequence[int],
         above: Sequence[str],
+        in_use: Sequence[str],
         hints: Mapping[int, Sequence[str]],
     ) -> Iterator[tuple[int, str]]:
         """The child with the strongest claim chooses first. One with no phrase left is skipped.
 
-        `above` are the ancestors' names, and `hints` the words by which an algorithm named a child.
+        `above` are the ancestors' names, `in_use` those that topics nearby already have, and
+        `hints` the words by which an algorithm named a child.
         """
         in_parent = self.counts[parent : parent + 1].toarray()[0]
         shortlists = {child: self._shortlist(child, in_parent) for child in children}
         said = frozenset[int]().union(*map(self.meaning, above))
-        taken: set[Meaning] = set()
+        taken = set(map(self.meaning, in_use))
 
         def still_free(child: int) -> Iterator[_Option]:
             for option in shortlists[child]:

@@ -24,5 +24,9 @@ def language_candidates(passage: Passage, row_count: int) -> Candidates:
     return Candidates(
         incidence(spoken[is_enough], speakers[is_enough], shape),
         _QUALITY * is_foreign,
-        lambda number: f"works in {language_name(segment.languages[number])}",
+        lambda number: works_in(segment.languages[number]),
     )
+
+
+def works_in(language: str) -> str:
+    return f"works in {language_name(language)}"

@@ -15,11 +15,12 @@ from catalog.topics.naming.passage import read_passage
 from catalog.topics.naming.phrases import phrase_candidates
 from catalog.topics.naming.spelling import Speller, capitalised
 
+MISCELLANY = "Miscellany"
 _FIXED_LABELS = {"root": "", "general": "General", "unsorted": "Unsorted"}
 
 
 def name_topics(tree: Described, text: Text) -> list[TopicRow]:
-    """From the top down, so that no name repeats what those above it say."""
+    """From the top down, so that no name repeats what those above it say. A label is kept."""
     passage = read_passage(text, tree.docs)
     speller = Speller(passage)
     candidates = Candidates.join(
@@ -38,27 +39,32 @@ def name_topics(tree: Described, text: Text) -> list[TopicRow]:
     hints = {at: spelt(words) for at, words in tree.hints.items()}
     keywords = {at: spelt(w) for at, w in tree.keywords.items() if topics[at].kind != "unsorted"}
     labels = {at: _FIXED_LABELS[t.kind] for at, t in enumerate(topics) if t.kind != "topic"}
+    kept = {at: t.label for at, t in enumerate(topics) if t.kind == "topic" and t.label}
+    labels |= kept
     for parent in range(len(topics)):
         if children := [child for child in outline.children(parent) if child not in labels]:
             above = [labels[ancestor] for ancestor in outline.path(parent)]
-            labels.update(labeller.name_children(parent, children, above, hints))
-            _settle(children, labels, keywords)
+            nearby = (at for top in (parent, *children) for at in outline.children(top))
+            in_use = [kept[at] for at in nearby if at in kept]
+            labels.update(labeller.name_children(parent, children, above, in_use, hints))
+            _settle(children, labels, keywords, in_use)
     return [
         replace(t, label=labels[at], keywords=keywords.get(at, ())) for at, t in enumerate(topics)
     ]
 
 
 def _settle(
-    siblings: list[int], labels: dict[int, str], keywords: Mapping[int, Sequence[str]]
+    siblings: list[int],
+    labels: dict[int, str],
+    keywords: Mapping[int, Sequence[str]],
+    in_use: Sequence[str],
 ) -> None:
     """Where no phrase was left for a topic, or a sibling has its name, fall back on a keyword."""
-    used: set[str] = set()
+    used = set(map(str.lower, in_use))
     for topic in sorted(siblings, key=lambda topic: topic not in labels):
         spare = list(map(capitalised, keywords[topic]))
         first = labels.get(topic)
         choices = [first, *(f"{first}: {word}" for word in spare)] if first else spare
-        numbered = (f"Miscellany {n}" for n in range(2, len(siblings) + 2))
-        labels[topic] = next(
-            n for n in [*choices, "Miscellany", *numbered] if n.lower() not in used
-        )
+        numbered = (f"{MISCELLANY} {n}" for n in range(2, len(siblings) + len(in_use) + 2))
+        labels[topic] = next(n for n in [*choices, MISCELLANY, *numbered] if n.lower() not in used)
         used.add(labels[topic].lower())
