@@ -1,10 +1,11 @@
 """Only listed fields are public."""
 
-from dataclasses import fields
+from dataclasses import fields, replace
 
 import pytest
 
 from catalog import CatalogError
+from catalog.exports import FORMATS
 from catalog.settings import Settings
 from catalog.web import create_app
 from support import ROOT, configure, found, three_subjects, walk
@@ -56,6 +57,66 @@ def test_full_text_is_searched_but_served_whole_only_on_request(library):
     assert client.get("/records/r1").text.count("calm seas") < 100
     configure(library, "show_full_text = true")
     assert client.get("/records/r1").text.count("calm seas") >= 500
+
+
+def test_the_source_id_can_be_private(small):
+    client = create_app(small.instance.folder).test_client()
+    urls = ["/api/search?q=bees", "/api/records/r1", "/records/r1"]
+    urls += [f"/download/search.{format}" for format in FORMATS]
+    assert "bees-0" in client.get("/api/records/r1").text
+    configure(small, 'private_fields = ["source_id"]')
+    assert small.record("r1").source_id == "bees-0"
+    assert [url for url in urls if "bees-" in client.get(url).text] == []
+
+
+@pytest.mark.parametrize("field", ["text", "abstract"])
+def test_an_untitled_record_does_not_show_the_opening_of_a_private_field(library, field):
+    library.add([{field: "Zanzibar in winter"}])
+    configure(library, f'private_fields = ["{field}"]')
+    assert found(library, "") == ["Untitled"]
+    client = create_app(library.instance.folder).test_client()
+    downloads = "".join(client.get(f"/download/records/r1.{name}").text for name in FORMATS)
+    assert "zanzibar" not in public_text(library, client) + downloads.lower()
+
+
+def test_no_page_links_to_the_list_of_a_private_field(noted):
+    client = create_app(noted.instance.folder).test_client()
+    configure(noted, 'private_fields = ["authors"]')
+    assert len(noted) == 36
+    for url in ("/", "/search", "/search?q=nowhere", "/authors", "/records/r1"):
+        page = client.get(url).text
+        assert "/subjects" in page
+        assert "/authors" not in page
+        assert "sort=author" not in page
+
+
+@pytest.mark.parametrize(
+    ("given", "complaint"),
+    [
+        ({"logo": "lgoo.svg"}, "logo: there is no file"),
+        ({"logo": "../logo.svg"}, "be inside it"),
+        ({"documents_folder": "reprots"}, "documents_folder: there is no folder"),
+        ({"documents_folder": "logo.svg"}, "documents_folder: there is no folder"),
+        ({"public_columns": ("Shelfs",)}, "column 'Shelfs'. Did you mean 'Shelves'?"),
+    ],
+)
+def test_a_setting_that_names_what_is_not_there_is_a_problem(tmp_path, given, complaint):
+    (tmp_path / "logo.svg").touch()
+    (tmp_path / "reports").mkdir()
+    right = Settings(logo="logo.svg", documents_folder="reports", public_columns=(" shelves",))
+    assert right.problems(tmp_path, ["Shelves"]) == []
+    (problem,) = replace(right, **given).problems(tmp_path, ["Shelves"])
+    assert complaint in problem
+
+
+def test_columns_may_be_listed_before_the_first_import(tmp_path):
+    assert Settings(public_columns=("Shelves",)).problems(tmp_path, None) == []
+
+
+def test_a_missing_file_or_column_leaves_the_site_up(small):
+    configure(small, 'logo = "a.svg"\ndocuments_folder = "b"\npublic_columns = ["c"]')
+    assert len(small) == 36
+    assert create_app(small.instance.folder).test_client().get("/records/r1").status_code == 200
 
 
 @pytest.mark.parametrize(

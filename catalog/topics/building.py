@@ -25,7 +25,7 @@ from catalog.topics.growing.grower import Grower
 from catalog.topics.growing.nodes import Node
 from catalog.topics.growing.strays import settle_strays
 from catalog.topics.layout import Layout
-from catalog.topics.naming.describing import Described, describe
+from catalog.topics.naming.describing import KEYWORDS, Described, describe
 from catalog.topics.naming.names import name_topics
 from catalog.topics.outline import MAX_DEPTH, ROOT, Outline
 
@@ -97,7 +97,7 @@ def rename_topics(
     positions: Sequence[int],
     progress: Progress,
 ) -> dict[int, TopicRow]:
-    """The topics at these positions with new keywords, and with a label where they have none.
+    """The topics at these positions with a label where they have none, and keywords filled up.
 
     `homes` is each doc's leaf. Only the topics above, beside and just below them play a part.
     """
@@ -116,10 +116,13 @@ def rename_topics(
     terms, corpus = materials.corpus(Preparation(), "", progress)
     described = describe(nearby, np.array(place)[homes[terms.docs]], terms, corpus, {})
     named = name_topics(described, materials.text)
-    return {
-        at: replace(topics[at], label=named[place[at]].label, keywords=named[place[at]].keywords)
-        for at in asked
-    }
+    return {at: _filled(topics[at], named[place[at]]) for at in asked}
+
+
+def _filled(topic: TopicRow, named: TopicRow) -> TopicRow:
+    held = {keyword.casefold() for keyword in topic.keywords}
+    more = (keyword for keyword in named.keywords if keyword.casefold() not in held)
+    return replace(topic, label=named.label, keywords=(*topic.keywords, *more)[:KEYWORDS])
 
 
 def _grown(materials: Materials, recipe: Recipe, progress: Progress) -> tuple[Described, Ints]:
