@@ -92,7 +92,9 @@ def _keys(record: Record, field: str) -> list[str]:
 
 def _key(value: str) -> str:
     """Its letters and digits. A doi.org link is its DOI, and an ISBN what its two lengths share."""
-    key = _PUNCTUATION.sub("", unquote(value).casefold().rpartition("doi.org/")[2])
+    key = unquote(value).casefold().rpartition("doi.org/")[2]
+    if not key.isalnum():
+        key = _PUNCTUATION.sub("", key)
     return isbn[1] if (isbn := _ISBN.fullmatch(key)) else key
 
 
@@ -106,7 +108,7 @@ def _overlaps(key: str, secrets: list[str]) -> bool:
 
 def _links_to(url: str, secrets: list[str]) -> bool:
     """A short value counts where it is a whole step of the path, as in `/ebooks/84`."""
-    if _overlaps(_key(url), secrets):
+    if _overlaps(key := _key(url), secrets):
         return True
-    short = {secret for secret in secrets if len(secret) < _DISTINCTIVE}
-    return bool(short) and not short.isdisjoint(map(_key, _PARTS_OF_A_LINK.split(url)))
+    held = {secret for secret in secrets if secret in key}
+    return bool(held) and not held.isdisjoint(map(_key, _PARTS_OF_A_LINK.split(url)))
