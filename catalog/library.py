@@ -21,7 +21,7 @@ from catalog.search.request import Request
 from catalog.search.results import Group, Hit, Results
 from catalog.search.suggestions import Suggestion
 from catalog.settings import SettingsFile
-from catalog.store import records
+from catalog.store import records, sources
 from catalog.store.database import Database
 from catalog.topics.views import Placement, Topic
 
@@ -333,6 +333,11 @@ class Catalog:
 
     def status(self) -> Status:
         return self._readers.status()
+
+    def settings_problems(self) -> list[str]:
+        """The settings that name a file, a folder or a column that is not there."""
+        with self.reading() as reader:
+            return reader.settings.problems(self.instance.folder, sources.column_names(reader.db))
 
     def __len__(self) -> int:
         with self.reading() as reader:

@@ -17,6 +17,10 @@ from support import configure, records_on
 
 CHANGES = {
     "add": lambda library: library.add(records_on("lighthouses"), source="coast", cluster=False),
+    "sync": lambda library: library.add(
+        records_on("bees", 3, first=51), source="hives", sync=True, cluster=False
+    ),
+    "undo": lambda library: library.undo_import(),
     "remove": lambda library: library.remove("r3", "r20"),
     "rename": lambda library: library.edits.rename("t2", "Renamed"),
     "cluster": lambda library: library.cluster("kmeans", 2),

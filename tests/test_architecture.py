@@ -8,8 +8,8 @@ import pytest
 from support import ROOT, run
 
 _ORDER = """
-    errors progress parallel spool ids arrays record privacy languages reports settings instance
-    formats store ingest index plugin topics snapshot search exports evaluation reader
+    errors filesystem progress parallel spool ids arrays record privacy languages reports settings
+    instance formats store ingest index plugin topics snapshot search exports evaluation reader
     reader_manager writing library staff sample web cli
 """
 LAYERS = _ORDER.split()

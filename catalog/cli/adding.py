@@ -12,6 +12,7 @@ from catalog.cli.options import (
     json_option,
     open_catalog,
     scheduler_option,
+    tell_of_settings,
 )
 from catalog.cli.output import counted, show, show_json, tell
 
@@ -72,6 +73,7 @@ def add(
         report = library.add(*paths, cluster=not no_cluster, **options)
         with library.reading() as reader:
             now = reader.status()
+        tell_of_settings(library)
     for line in import_reports.report_lines(report):
         tell(line)
     tell(f"The catalog has {counted(now.records, 'record')} in {counted(now.topics, 'topic')}.")

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from catalog.cli.output import tell
 from catalog.cli.progress import progress_bar
 from catalog.errors import PluginError
 
@@ -82,3 +83,8 @@ def read_settings(pairs: Sequence[str]) -> dict[str, str]:
         if "=" not in pair:
             raise PluginError(f"--set takes KEY=VALUE, not {pair!r}.")
     return {key.strip(): value for key, _, value in (pair.partition("=") for pair in pairs)}
+
+
+def tell_of_settings(library: "Catalog") -> None:
+    for problem in library.settings_problems():
+        tell(f"Check {library.instance.settings.name}: {problem}")

@@ -11,6 +11,7 @@ import click
 from catalog.cli.options import (
     instance_option,
     open_catalog,
+    tell_of_settings,
 )
 from catalog.cli.output import counted, tell
 from catalog.errors import CatalogError
@@ -67,6 +68,7 @@ def _serve(folder: str | None, listener: socket.socket) -> None:
         library.patience = 0
         try:
             served = counted(library.status().records, "record")
+            tell_of_settings(library)
         except CatalogError as error:
             if not is_busy(error):
                 raise

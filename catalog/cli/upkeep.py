@@ -10,6 +10,7 @@ from catalog.cli.options import (
     instance_option,
     json_option,
     open_catalog,
+    tell_of_settings,
 )
 from catalog.cli.output import counted, show, show_json, tell
 
@@ -21,6 +22,7 @@ def status(as_json: bool) -> None:
     """Say what the catalog holds."""
     with open_catalog() as library:
         now = library.status()
+        tell_of_settings(library)
     if as_json:
         show_json(now.as_json())
         return

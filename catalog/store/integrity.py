@@ -10,7 +10,7 @@ import orjson
 from catalog.store import records
 from catalog.store.database import is_damage, reporting
 
-_JSON_COLUMNS = {"fields", "recipe", "keywords", "see_also", "taken"}
+_JSON_COLUMNS = {"fields", "recipe", "keywords", "see_also", "taken", "profile", "report", "detail"}
 _STRUCTURED = ("{", "[", "=LDR")
 _ZEROED_SECTOR = "\0" * 512
 

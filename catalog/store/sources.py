@@ -55,6 +55,13 @@ def without_profile(db: Connection) -> list[SourceRow]:
     return [source for source in listed(db) if source.number in numbers]
 
 
+def column_names(db: Connection) -> set[str] | None:
+    """Those of all sources. None while there is no source, or one whose columns are not known."""
+    if without_profile(db) or not (found := listed(db)):
+        return None
+    return {name for source in found for name in source.profile.known_columns}
+
+
 def add(db: Connection, name: str, family: str) -> SourceRow:
     query = "INSERT INTO sources (name, family, profile) VALUES (?, ?, '{}') RETURNING number"
     return SourceRow(db.execute(query, (name, family)).fetchone()[0], name, family, SourceProfile())

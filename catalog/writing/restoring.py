@@ -12,11 +12,12 @@ from tempfile import mkdtemp
 
 from catalog.errors import CatalogError, DamagedStoreError
 from catalog.filesystem import sync_folder
+from catalog.ingest import private_columns
 from catalog.instance import Instance
 from catalog.progress import Progress
 from catalog.settings import SettingsFile
 from catalog.snapshot import sync
-from catalog.store import records, trees
+from catalog.store import records, trees, withdrawals
 from catalog.store.database import Database
 from catalog.store.integrity import damage_in
 from catalog.store.journal import Journal, checksum
@@ -165,7 +166,7 @@ class _Restore:
 
         Each step gets as far as a damaged live store lets it, whatever the damage raises.
         """
-        for step in (_carry_over, self._count_returning):
+        for step in (_continue_numbering, self._keep_columns_private, self._count_returning):
             with (
                 self.source.writing() as restored,
                 suppress(Exception) if is_damaged else nullcontext(),
@@ -173,8 +174,13 @@ class _Restore:
             ):
                 step(restored, live)
 
+    def _keep_columns_private(self, restored: Connection, live: Connection) -> None:
+        if columns := private_columns.carry_over(restored, live):
+            trees.mark_unchecked(restored)
+            self.report.kept_private += columns
+
     def _count_returning(self, restored: Connection, live: Connection) -> None:
-        returning = records.withdrawn_numbers(live).intersection(records.live_numbers(restored))
+        returning = set(withdrawals.numbers(live)).intersection(records.live_numbers(restored))
         now, then = _topics_shown(live), _topics_shown(restored)
         self.report.unhidden = sum(then.get(number, False) for number in now if not now[number])
         self.report.reinstated = len(returning)
@@ -224,11 +230,6 @@ class _Restore:
             file.rename(kept / file.name)
         self.staged.store.rename(self.instance.store)
         sync_folder(self.instance.folder)
-
-
-def _carry_over(restored: Connection, live: Connection) -> None:
-    """Write into the restored store what must outlast a restore."""
-    _continue_numbering(restored, live)
 
 
 def _continue_numbering(restored: Connection, live: Connection) -> None:

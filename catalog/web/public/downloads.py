@@ -41,7 +41,9 @@ def document(id: str) -> Response:
     """Always an attachment, so that an imported HTML file is never a page of this site."""
     if not (path := document_file(id)):
         raise NotFoundError("This record has no file to download.")
-    return send_file(path, "application/octet-stream", as_attachment=True, max_age=0)
+    # A document's source id is its file's name.
+    name = reading.reader().record(id).source_id or f"{id}{path.suffix}"
+    return send_file(path, "application/octet-stream", True, download_name=name, max_age=0)
 
 
 def document_file(id: str) -> Path | None:

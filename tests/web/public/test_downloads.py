@@ -3,6 +3,7 @@ import json
 import pytest
 
 from catalog.exports import FORMATS
+from catalog.web import create_app
 from catalog.web.public import downloads
 from support import configure
 
@@ -71,3 +72,16 @@ def test_too_large_a_download_is_refused(small, client, monkeypatch):
 def test_what_is_withdrawn_or_unknown_is_not_found(small, client, path):
     small.remove("r1")
     assert client.get(f"/download/{path}").status_code == 404
+
+
+def test_a_private_source_id_hides_the_name_of_the_file(library, tmp_path):
+    (folder := tmp_path / "reports").mkdir()
+    (folder / "zanzibar.txt").write_text("Annual report\n\nAll went well.")
+    library.add(folder)
+    client = create_app(library.instance.folder).test_client()
+    for private, name in (([], "zanzibar.txt"), (["source_id"], "r1.txt")):
+        configure(library, f"documents_folder = '{folder}'\nprivate_fields = {private}")
+        assert len(library) == 1
+        with client.get("/download/files/r1") as response:
+            assert response.headers["Content-Disposition"] == f"attachment; filename={name}"
+    assert "zanzibar" not in client.get("/records/r1").text
