@@ -19,6 +19,9 @@ if TYPE_CHECKING:
     from catalog.writing.edits import Edits, Outcome
 
 
+_force_option = click.option("--force", is_flag=True, help="Go ahead if the topic is hidden.")
+
+
 def tell_of_lapses(lapsed: Sequence["Edit"]) -> None:
     for edit in lapsed:
         tell(f"Not carried over: edit {edit.number}, {edit.summary}, since {edit.lapse}.")
@@ -53,9 +56,10 @@ def rename(edits: "Edits", id: str, name: str) -> "Outcome":
 @edit_command
 @click.argument("into", metavar="ID")
 @click.argument("others", nargs=-1, required=True, metavar="OTHER...")
-def merge(edits: "Edits", into: str, others: tuple[str, ...]) -> "Outcome":
+@_force_option
+def merge(edits: "Edits", into: str, others: tuple[str, ...], force: bool) -> "Outcome":
     """Merge other topics into the first."""
-    return edits.merge(into, *others)
+    return edits.merge(into, *others, force=force)
 
 
 @edit_command
@@ -84,9 +88,10 @@ def unhide(edits: "Edits", id: str) -> "Outcome":
 @edit_command
 @click.argument("records", nargs=-1, required=True, metavar="RECORD...")
 @click.argument("topic")
-def move(edits: "Edits", records: tuple[str, ...], topic: str) -> "Outcome":
+@_force_option
+def move(edits: "Edits", records: tuple[str, ...], topic: str, force: bool) -> "Outcome":
     """Move records to a topic."""
-    return edits.move(topic, *records)
+    return edits.move(topic, *records, force=force)
 
 
 @edit_command

@@ -14,21 +14,27 @@ from catalog.cli.options import (
 from catalog.cli.output import counted, show, show_json, tell
 
 if TYPE_CHECKING:
-    from catalog.topics.upkeep.changes import Changes
+    from catalog.topics.upkeep.changes import Changes, Share
 
 
 def tell_of_changes(changes: "Changes") -> None:
     """A first tree changes nothing, so nothing is said of it."""
     for fate in changes.fates:
-        shares = ", ".join(f"{to.count:,} to {to.label} ({to.id})" for to in fate.goes_to)
+        shares = ", ".join(f"{to.count:,} to {_label(to)} ({to.id})" for to in fate.goes_to)
         old = fate.topic
-        tell(f"{fate.outcome:>7}  {old.label} ({old.id}, {old.count:,}): {shares}")
+        tell(f"{fate.outcome:>7}  {_label(old)} ({old.id}, {old.count:,}): {shares}")
     if changes.fates:
         tell(
             f"Topics at all levels: {changes.kept:,} kept, {changes.new:,} new, {changes.gone:,}"
             f" gone. Under another top topic: {counted(changes.moved, 'record')}."
         )
+    for topic in changes.hidden:
+        tell(f"Hidden: {topic.label} ({topic.id}, {topic.size:,})")
     tell_of_lapses(changes.lapsed)
+
+
+def _label(share: "Share") -> str:
+    return f"{share.label} (hidden)" if share.is_hidden else share.label
 
 
 @click.command()

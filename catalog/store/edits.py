@@ -1,6 +1,7 @@
 """The log of what staff have done to the topics. It is replayed on whichever tree is live."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 from sqlite3 import Connection
 from typing import Literal
@@ -20,7 +21,11 @@ class EditRow:
     summary: str
     name: str = ""
     taken: tuple[int, ...] = ()
-    """The topics that are merged into `topic`, or the records that are moved to it."""
+    """The topics that are merged into `topic`, or the records that are moved to it.
+
+    For a split, the subtopics that it leaves whole. For hiding, the topics of other trees that
+    have taken over the hidden records.
+    """
     spare: int = 0
     """A number for a "General" leaf, in case `topic` has subtopics and needs one."""
     parts: int | None = None
@@ -31,6 +36,11 @@ class EditRow:
     @property
     def reshapes(self) -> bool:
         return self.action in ("merge", "split", "move")
+
+    @property
+    def topics(self) -> tuple[int, ...]:
+        """All that it names."""
+        return (self.topic,) if self.action == "move" else (self.topic, *self.taken)
 
 
 def add(db: Connection, edit: EditRow) -> int:
@@ -53,10 +63,19 @@ def in_force(db: Connection) -> list[EditRow]:
     ]
 
 
-def undo(db: Connection, number: int | None) -> EditRow:
-    """Without a number, the latest. It stays in the log."""
+def find(db: Connection, number: int | None) -> EditRow:
+    """One that is not undone. Without a number, the latest."""
     found = [edit for edit in in_force(db) if number in (None, edit.number)]
     if not found:
         raise NotFoundError(f"There is no edit {'' if number is None else f'{number} '}to undo.")
-    db.execute("UPDATE edits SET undone = CURRENT_TIMESTAMP WHERE number = ?", (found[-1].number,))
     return found[-1]
+
+
+def undo(db: Connection, edit: EditRow) -> None:
+    """It stays in the log."""
+    db.execute("UPDATE edits SET undone = CURRENT_TIMESTAMP WHERE number = ?", (edit.number,))
+
+
+def save_taken(db: Connection, log: Iterable[EditRow]) -> None:
+    rows = ((json.dumps(edit.taken), edit.number) for edit in log)
+    db.executemany("UPDATE edits SET taken = ? WHERE number = ?", rows)

@@ -1,6 +1,7 @@
 """Stored trees as layouts: as they were built, and with the staff's edits on top."""
 
 from collections.abc import Container, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import chain, count
 from sqlite3 import Connection
 
@@ -15,8 +16,10 @@ from catalog.topics.layout import Layout
 from catalog.topics.outline import ROOT
 from catalog.topics.tree import NO_TOPICS
 from catalog.topics.upkeep.changes import Edit
-from catalog.topics.upkeep.editing import Edited, Parts, lapses, replay
-from catalog.topics.upkeep.lineage import inherited
+from catalog.topics.upkeep.conflicts import Conflict, conflict
+from catalog.topics.upkeep.draft import Parts
+from catalog.topics.upkeep.editing import Edited, lapses, replay
+from catalog.topics.upkeep.lineage import hidden_successors, inherited
 
 
 def load(db: Connection, tree: int, records: Sequence[int] | None = None) -> Layout:
@@ -33,8 +36,34 @@ def save(db: Connection, tree: int, layout: Layout) -> None:
 
 def edited(db: Connection, base: Layout, records: Sequence[int] | None = None) -> Edited:
     """With `records`, only their seats are sure to be there. The topics are the same."""
-    log = edits.in_force(db)
+    return replayed(db, base, edits.in_force(db), records)
+
+
+def replayed(
+    db: Connection, base: Layout, log: Sequence[EditRow], records: Sequence[int] | None = None
+) -> Edited:
     return replay(base, log, _parts(db, log, records))
+
+
+def log_for(db: Connection, snapshot: Snapshot, tree: Layout) -> list[EditRow]:
+    """The edits in force, with hiding extended to where this tree puts the hidden records."""
+    (number, _), log = trees.published(db), edits.in_force(db)
+    if not (number and snapshot.tree.is_hidden.any()):
+        return log
+    old, hidden_by = live(snapshot), replayed(db, load(db, number, []), log, []).hidden
+    new = replayed(db, tree, log).layout.only(old.homes[:, 0])
+    successors = list(hidden_successors(old, new, hidden_by))
+    return [
+        replace(edit, taken=(*edit.taken, *(t for by, t in successors if by == edit.number)))
+        for edit in log
+    ]
+
+
+def undo_conflict(db: Connection, edit: EditRow) -> Conflict | None:
+    (tree, _), log = trees.published(db), edits.in_force(db)
+    if not tree or edit == log[-1]:
+        return None
+    return conflict(load(db, tree), log, _parts(db, log, None), edit)
 
 
 def _parts(db: Connection, log: Sequence[EditRow], records: Sequence[int] | None) -> Parts:

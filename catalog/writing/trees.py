@@ -3,17 +3,26 @@
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass
+from pathlib import Path
 from sqlite3 import Connection
+from tempfile import TemporaryDirectory
 
+import numpy as np
+
+from catalog.arrays import save_arrays
 from catalog.errors import CatalogError, NoRecordsError
 from catalog.index.index import Index
 from catalog.reader import Reader
 from catalog.snapshot import Snapshot
-from catalog.store import trees
+from catalog.store import edits, trees
 from catalog.store.trees import TreeRow
 from catalog.topics.building import Recipe
 from catalog.topics.layout import Layout
+from catalog.topics.outline import ROOT
+from catalog.topics.profiles import Profiles, profile_path
+from catalog.topics.tree import Tree
 from catalog.topics.upkeep.changes import Changes, changes
+from catalog.topics.upkeep.filing import best_leaves, profile_arrays
 from catalog.writing import layouts
 from catalog.writing.editor import Editor
 
@@ -50,7 +59,7 @@ class Trees:
             return _foreseen(db, editor.snapshot, tree)
 
     def changes(self, tree: int) -> Changes:
-        """What publishing a kept tree would do. Records added since it was built are left out."""
+        """What publishing a kept tree would do."""
         with self._reading() as reader:
             return _foreseen(reader.db, reader.snapshot, tree)
 
@@ -88,6 +97,9 @@ def _publish(editor: Editor, tree: int, new: Layout | None) -> Changes:
 
 def _switch(editor: Editor, tree: int) -> Changes:
     before, had_lapsed = editor.snapshot, layouts.lapsed(editor.db)
+    if before.tree.is_hidden.any():
+        log = layouts.log_for(editor.db, before, layouts.load(editor.db, tree))
+        edits.save_taken(editor.db, log)
     lapsed = layouts.newly_lapsed(editor.db, had_lapsed, editor.reshape(tree))
     trees.drop_old(editor.db)
     return changes(tree, before.tree, editor.snapshot.tree, before.index.live, lapsed)
@@ -95,6 +107,24 @@ def _switch(editor: Editor, tree: int) -> Changes:
 
 def _foreseen(db: Connection, live: Snapshot, tree: int) -> Changes:
     is_preview, layout = trees.kept_row(db, tree).is_preview, layouts.load(db, tree)
-    result = layouts.edited(db, layouts.as_successor(db, live, layout) if is_preview else layout)
+    if is_preview:
+        layout = layouts.as_successor(db, live, layout)
+    result = layouts.replayed(db, layout, layouts.log_for(db, live, layout))
     lapsed = layouts.newly_lapsed(db, layouts.lapsed(db), result)
-    return changes(tree, live.tree, result.layout.over(live.index), live.index.live, lapsed)
+    return changes(tree, live.tree, _filed(result.layout, live.index), live.index.live, lapsed)
+
+
+def _filed(layout: Layout, index: Index) -> Tree:
+    """With the records that have no home in it filed, as they are when it is published."""
+    tree = layout.over(index)
+    docs = index.live[tree.homes[index.live] == ROOT]
+    if not len(docs):
+        return tree
+    with TemporaryDirectory(ignore_cleanup_errors=True) as name:
+        for base, segment in index.parts():
+            arrays = profile_arrays(segment, base, index, tree)
+            save_arrays(profile_path(Path(name), segment), arrays)
+        profiles = Profiles.open(Path(name), index, tree)
+        leaves = [best_leaves(s, own, index, profiles) for s, own in index.split(docs) if len(own)]
+    filed = np.column_stack([index.numbers[docs], np.concatenate(leaves), np.ones_like(docs)])
+    return Layout.of(layout.topics, np.vstack([layout.memberships, filed])).over(index)

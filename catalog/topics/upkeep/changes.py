@@ -28,11 +28,12 @@ class Edit:
 
 @dataclass(frozen=True)
 class Share:
-    """A top topic, and how many of the records in question it is home to."""
+    """A top topic, and how many of the records in question it holds."""
 
     id: str
     label: str
     count: int
+    is_hidden: bool
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ class Fate:
     """What becomes of a top topic."""
 
     topic: Share
+    """Its count is its size."""
     outcome: str
     """It is "kept" with its id, "split" among other topics, or "gone" into one or many."""
     goes_to: list[Share]
@@ -51,6 +53,8 @@ class Changes:
     tree: int
     topics: list[Topic]
     """The top topics afterwards, each with all its subtopics."""
+    hidden: list[Topic]
+    """The topics, at any level, that are hidden afterwards."""
     fates: list[Fate]
     moved: int
     """Records that get another top topic."""
@@ -72,12 +76,14 @@ def changes(number: int, old: Tree, new: Tree, live: Ints, lapsed: Sequence[Edit
     is_placed = (old_tops != ROOT) & (new_tops != ROOT)
     old_tops, new_tops = old_tops[is_placed], new_tops[is_placed]
     fates = [
-        _fate(_share(old, top, size), int(old.numbers[top]) in now, new, new_tops[old_tops == top])
-        for top, size in zip(*np.unique(old_tops, return_counts=True), strict=True)
+        _fate(_share(old, top, old.sizes[top]), int(old.numbers[top]) in now, new, old.docs(top))
+        for top in old.children(ROOT, hidden=True)
     ]
+    hidden = np.flatnonzero(new.is_hidden & (new.sizes > 0)).tolist()
     return Changes(
         tree=number,
         topics=view(new, ROOT).children,
+        hidden=[view(new, at, depth=0) for at in hidden],
         fates=fates,
         moved=int(np.count_nonzero(old.numbers[old_tops] != new.numbers[new_tops])),
         kept=len(was & now),
@@ -87,12 +93,14 @@ def changes(number: int, old: Tree, new: Tree, live: Ints, lapsed: Sequence[Edit
     )
 
 
-def _fate(topic: Share, is_kept: bool, new: Tree, new_tops: Ints) -> Fate:
-    counts = np.bincount(new_tops)
+def _fate(topic: Share, is_kept: bool, new: Tree, docs: Ints) -> Fate:
+    counts = new.counts(docs) * (new.outline.parents == ROOT)
     takers = max(1, int(np.sum(counts >= _SHARE_WORTH_NAMING * topic.count)))
     goes_to = [_share(new, top, counts[top]) for top in best_first(counts, takers)]
     return Fate(topic, "kept" if is_kept else "split" if takers > 1 else "gone", goes_to)
 
 
 def _share(tree: Tree, position: int, count: int) -> Share:
-    return Share(tree.id(position), tree.labels[position], int(count))
+    return Share(
+        tree.id(position), tree.labels[position], int(count), bool(tree.is_hidden[position])
+    )

@@ -1,6 +1,7 @@
 """Which topic of a new tree continues which of an old one, judged by the records they share."""
 
-from collections.abc import Container, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -70,7 +71,7 @@ def inherited(new: Layout, olds: Sequence[Layout], on_offer: Container[int]) -> 
     rests = {(first.numbers[t.parent], t.kind): t.number for t in first.topics[1:]}
     for at, topic in enumerate(new.topics):
         place = numbers.get(topic.parent, -1), topic.kind
-        if topic.kind in ("general", "unsorted") and place in rests:
+        if topic.kind in ("general", "unsorted") and rests.get(place, -1) in on_offer:
             numbers[at] = rests[place]
     return numbers
 
@@ -88,6 +89,38 @@ def heirs(old: Layout, new: Layout) -> dict[int, int]:
         for at, topic in enumerate(old.topics)
         if topic.number not in kept
     }
+
+
+def hidden_successors(
+    old: Layout, new: Layout, hidden_by: Mapping[int, int]
+) -> Iterator[tuple[int, int]]:
+    """(edit, topic) for each new topic of which more than half the records were hidden.
+
+    `hidden_by` gives the edit that hides each old topic. A topic that was public stays so, and
+    so do those above it.
+    """
+    hiding = _topmost_hidden(old)
+    was_public = [old.numbers[at] for at in np.flatnonzero(hiding == ROOT)]
+    holds_public = new.outline.totals(np.isin(new.numbers, was_public).astype(np.int64)) > 0
+    overlap, sizes = Overlap.of(old, new), _sizes(new)
+    is_hidden = (hiding[overlap.old] == overlap.old) & (overlap.old != ROOT)
+    counts: dict[int, Counter[int]] = defaultdict(Counter)
+    for was, at, shared in np.column_stack([overlap.old, overlap.new, overlap.shared])[is_hidden]:
+        counts[at][hidden_by[old.numbers[was]]] += shared
+
+    is_open = (_topmost_hidden(new) == ROOT) & ~holds_public
+    for at in sorted(counts):
+        if is_open[at] and 2 * counts[at].total() > sizes[at]:
+            is_open[at : new.outline.ends[at]] = False
+            yield counts[at].most_common(1)[0][0], new.numbers[at]
+
+
+def _topmost_hidden(layout: Layout) -> Ints:
+    """By position, the first hidden topic on the way down to each topic, or else the root."""
+    found = np.full(len(layout.topics), ROOT)
+    for at in np.flatnonzero([topic.is_hidden for topic in layout.topics])[::-1]:
+        found[at : layout.outline.ends[at]] = at
+    return found
 
 
 def _sizes(layout: Layout) -> Ints:

@@ -2,16 +2,19 @@
 
 from typing import TYPE_CHECKING, Any
 
-from flask import Blueprint, request
+from flask import Blueprint, request, url_for
 from flask.typing import ResponseReturnValue
 
+from catalog.topics.hiding import HidingError
 from catalog.web.reading import library, reader
+from catalog.web.staff import resubmission
 from catalog.web.staff.common import done, form_number, jobs, page, start, writer
 
 if TYPE_CHECKING:
     from catalog.writing.edits import Outcome
 
 blueprint = Blueprint("topics", __name__, url_prefix="/topics")
+resubmission.guard(blueprint)
 
 
 @blueprint.get("/")
@@ -49,9 +52,12 @@ def unhide(id: str) -> ResponseReturnValue:
 
 @blueprint.post("/<id>/merge")
 def merge(id: str) -> ResponseReturnValue:
-    into = request.form["topic"].strip()
-    with writer() as catalog:
-        return _report(catalog.edits.merge(into, id), ".topic", id=into)
+    try:
+        with writer() as catalog:
+            outcome = catalog.edits.merge(request.form["topic"], id, force="force" in request.form)
+    except HidingError as error:
+        return _confirmation(error, "Merge", url_for(".topic", id=id))
+    return _report(outcome, ".topic", id=outcome.topic)
 
 
 @blueprint.post("/<id>/split")
@@ -63,8 +69,12 @@ def split(id: str) -> ResponseReturnValue:
 
 @blueprint.post("/move/<record>")
 def move(record: str) -> ResponseReturnValue:
-    with writer() as catalog:
-        outcome = catalog.edits.move(request.form["topic"].strip(), record)
+    to = request.form["topic"]
+    try:
+        with writer() as catalog:
+            outcome = catalog.edits.move(to, record, force="force" in request.form)
+    except HidingError as error:
+        return _confirmation(error, "Move", url_for("staff.records.record", id=record))
     return _report(outcome, "staff.records.record", id=record)
 
 
@@ -72,6 +82,10 @@ def move(record: str) -> ResponseReturnValue:
 def undo(edit: int) -> ResponseReturnValue:
     with writer() as catalog:
         return _report(catalog.edits.undo(edit), ".overview")
+
+
+def _confirmation(error: HidingError, verb: str, back: str) -> ResponseReturnValue:
+    return page("confirm", warning=error.warning, verb=verb, back=back), 409
 
 
 def _report(outcome: "Outcome", endpoint: str, **values: Any) -> ResponseReturnValue:

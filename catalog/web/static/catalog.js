@@ -127,6 +127,12 @@ function closeWhenLeft(menu) {
   });
 }
 
+// The second click of a double click may land on the next page, where Hide has become Unhide.
+function ignoreSecondClick(button) {
+  button.addEventListener("click", (event) => event.detail > 1 && event.preventDefault());
+}
+
+document.querySelectorAll("form[method=post] button").forEach(ignoreSecondClick);
 document.querySelectorAll("[data-suggest]").forEach(suggestFor);
 document.querySelectorAll("#map").forEach(zoomInPlace);
 document.querySelectorAll("[data-copy]").forEach(copyWith);
