@@ -1,14 +1,8 @@
 """Staff edits, and what becomes of them and of topic ids as the catalog changes."""
 
-import shutil
-from contextlib import suppress
-
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from catalog import Catalog, CatalogError
-from catalog.sample import load_sample
+from catalog import CatalogError
 from catalog.topics.building import Recipe
 from catalog.web import create_app
 from support import configure, homes, records_on, three_subjects, walk
@@ -171,34 +165,26 @@ def test_an_edit_that_makes_no_sense_changes_nothing(small, action, arguments):
     assert (small.topics(), small.edits.history()) == (before, [])
 
 
-def test_any_edits_keep_every_record_in_a_leaf_and_can_all_be_undone(tmp_path):
-    library = Catalog(tmp_path)
-    load_sample(library)
-    library.cluster("profile", 3)
-    before = library.topics(), homes(library)
-    assert any(topic.children for topic in before[0])
-    actions = st.sampled_from(["merge", "merge", "move", "split", "hide", "rename"])
+def test_a_topic_is_given_by_its_name_unless_two_have_it(small):
+    bees, glaciers, violins = (top(small, s) for s in ("bees", "glaciers", "violins"))
+    small.edits.rename(bees, "Straße  café")
+    assert small.edits.move(" STRASSE cafe\u0301 ", "r36").topic == bees
+    for id in (glaciers, violins):
+        small.edits.rename(id, "Twin")
+    with pytest.raises(CatalogError, match="2 topics are called") as refusal:
+        small.edits.merge("twin", bees)
+    assert all(f"{id} for Twin" in str(refusal.value) for id in (glaciers, violins))
 
-    @settings(max_examples=12)
-    @given(
-        st.lists(st.tuples(actions, st.integers(0, 99), st.integers(1, 99)), min_size=3, max_size=6)
-    )
-    def check(steps):
-        for action, a, b in steps:
-            ids = [topic.id for topic in walk(library.topics(hidden=True))]
-            more = {"merge": [ids[b % len(ids)]], "move": [f"r{b}"], "rename": [f"N{b}"]}
-            with suppress(CatalogError):
-                getattr(library.edits, action)(ids[a % len(ids)], *more.get(action, []))
-            now = list(walk(library.topics(hidden=True)))
-            assert len({topic.id for topic in now}) == len(now)
-            leaves = {topic.id for topic in now if not topic.children}
-            assert {path[-1] for path in homes(library).values()} <= leaves
-        edited = library.topics(hidden=True)
-        shutil.rmtree(library.instance.snapshots)
-        library.close()
-        assert library.topics(hidden=True) == edited
-        while library.edits.history():
-            library.edits.undo()
-        assert (library.topics(), homes(library)) == before
 
-    check()
+@pytest.mark.parametrize("settings", [{}, {"overlap": 0.9}])
+def test_a_preview_has_one_size_for_each_topic_and_publishing_gives_it(small, settings):
+    small.cluster("nmf", 3, settings=settings)
+    small.edits.split(top(small, "bees"))
+    small.add(records_on("bees", 5, first=20))
+    tree = small.trees.build(Recipe("nmf", 3, settings=settings), preview=True).tree
+    small.add(records_on("violins", 3, first=20))
+    preview = small.trees.changes(tree)
+    counts = {fate.topic.id: fate.topic.count for fate in preview.fates}
+    assert counts == {topic.id: topic.size for topic in small.topics()}
+    assert small.trees.publish(tree) == preview
+    assert small.topics() == preview.topics

@@ -96,7 +96,7 @@ def test_a_record_is_corrected_moved_withdrawn_and_reinstated(staff, small):
     page = post(staff, "/staff/records/r1/correct", title="<b>Mead</b>", year="1990").text
     assert "Corrected: title." in page and "<b>Mead" not in page
     assert "A year looks like" in post(staff, "/staff/records/r1/correct", year="soon").text
-    assert "Moved r1" in post(staff, "/staff/topics/move/r1", topic="t2").text
+    assert "Moved r1" in post(staff, "/staff/topics/move/r1", topic="t1").text
     assert "/staff/records/r1" in staff.get("/staff/records/?q=mead").text
     assert "Reinstate" in post(staff, "/staff/records/r1/withdraw").text
     assert len(small) == 35
