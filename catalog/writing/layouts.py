@@ -50,9 +50,9 @@ def log_for(db: Connection, snapshot: Snapshot, tree: Layout) -> list[EditRow]:
     (number, _), log = trees.published(db), edits.in_force(db)
     if not (number and snapshot.tree.is_hidden.any()):
         return log
-    old, hidden_by = live(snapshot), replayed(db, load(db, number, []), log, []).hidden
-    new = replayed(db, tree, log).layout.only(old.homes[:, 0])
-    successors = list(hidden_successors(old, new, hidden_by))
+    old, new = replayed(db, load(db, number), log), replayed(db, tree, log)
+    records = snapshot.index.numbers[snapshot.index.live]
+    successors = list(hidden_successors(old.layout, new.layout.only(records), old.hidden))
     return [
         replace(edit, taken=(*edit.taken, *(t for by, t in successors if by == edit.number)))
         for edit in log
@@ -108,6 +108,7 @@ def as_successor(db: Connection, snapshot: Snapshot, new: Layout) -> Layout:
         base = load(db, tree).only(records)
         olds = [base, base.only(records[records <= trees.tree_row(db, tree).newest]), *olds]
     olds += _split_and_gone(db, olds[0])
+    olds += _hidden_and_gone(db, {number for old in olds for number in old.numbers})
     on_offer = {number for old in olds for number in old.numbers}
     return numbered(new, olds, on_offer, trees.next_topic_number(db))
 
@@ -118,9 +119,23 @@ def _split_and_gone(db: Connection, base: Layout) -> Iterator[Layout]:
     in_use = {*base.numbers, *(edit.spare for edit in log)}
     for edit in log:
         if edit.parts and edit.topic not in in_use:
-            records = load(db, edit.parts).homes[:, 0]
-            seats = np.column_stack(np.broadcast_arrays(records, edit.topic, 1))
-            yield Layout([*NO_TOPICS, TopicRow(ROOT, edit.topic, "topic", "")], seats)
+            yield _one_topic(edit.topic, load(db, edit.parts).homes[:, 0])
+
+
+def _hidden_and_gone(db: Connection, in_use: set[int]) -> Iterator[Layout]:
+    """Likewise each topic that staff hid, as the newest of the kept trees has it."""
+    gone = {t for edit in edits.in_force(db) if edit.action == "hide" for t in edit.topics} - in_use
+    for tree in (row.number for row in trees.kept(db) if gone and not row.is_preview):
+        if found := gone.intersection(load(db, tree, []).numbers):
+            gone, old = gone - found, load(db, tree)
+            for topic in sorted(found):
+                is_held = old.outline.holds(old.numbers.index(topic), old.homes[:, 1])
+                yield _one_topic(topic, old.homes[is_held, 0])
+
+
+def _one_topic(number: int, records: Ints) -> Layout:
+    seats = np.column_stack(np.broadcast_arrays(records, number, 1))
+    return Layout([*NO_TOPICS, TopicRow(ROOT, number, "topic", "")], seats)
 
 
 def rows(seats: Ints) -> Iterator[trees.Seat]:

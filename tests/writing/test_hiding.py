@@ -137,3 +137,10 @@ def test_going_back_to_a_tree_from_before_the_hiding_keeps_it(small):
     small.edits.hide(whole.id)
     small.trees.roll_back()
     assert (small.topics(), len(small.topics(hidden=True))) == ([], 3)
+
+
+def test_a_hidden_topic_that_one_tree_loses_is_hidden_in_the_next(small, ids):
+    hiding = small.edits.hide(ids[0]).edit
+    assert [edit.number for edit in small.trees.build(Recipe(topics=1)).lapsed] == [hiding]
+    small.cluster(topics=3)
+    assert public_subjects(small) == {"glaciers", "violins"}
