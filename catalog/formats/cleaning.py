@@ -31,7 +31,7 @@ _FULL_NAME = r"[^\W\da-z][\w.'’-]*(?: [^\W\da-z][\w.'’-]*){1,3}"
 _FULL_NAMES = re.compile(rf"{_FULL_NAME}(?:(?:,? and |,? & |, ){_FULL_NAME}){{2,}}")
 _MESH_STAR = re.compile(r"\*(?=\w)(?:(?<![^\n/\[]\*)|(?<=[,-] \*))")
 _NEXT_NAME = re.compile(r", (?!(?:\w\.[ -]?)+(?:,|$)|Jr\b)")
-_PLAIN_ADDRESS = re.compile(r"https?://[^\s;|,@\\]+")
+_PLAIN_ADDRESS = re.compile(r"https?://[^\s;|,@\\]+(?=\Z|; )")
 _URL = re.compile(r"(?:https?|ftp)://\S*[^\s;,]", re.IGNORECASE)
 _WEB_ADDRESS = re.compile(rf"{_URL.pattern}|\bwww\.\S*[^\s;,]", re.IGNORECASE)
 
@@ -175,8 +175,8 @@ def label(cell: object) -> str:
 def web_address(cell: object) -> str:
     """The first one, without any user name and password. A `www.` in a file's path is none."""
     text = prose(cell)
-    if _PLAIN_ADDRESS.fullmatch(text):
-        return text
+    if plain := _PLAIN_ADDRESS.match(text):
+        return plain[0]
     found = _WEB_ADDRESS.search(without_paths(text)) or _URL.search(text)
     return without_credentials(without_paths(found[0])) if found else ""
 

@@ -28,6 +28,7 @@ _FILE_PATH = re.compile(
     """,
     re.VERBOSE,
 )
+_SIGN = re.compile(r"[a-z\\~$%]|(?<!\w)/|\.[A-Z][A-Z]")
 _VALUE = re.compile(r"[;|\n]*\s*([^;|\n]*)")
 _USERINFO = re.compile(
     r"(?<=://)(?:[^\s/?#]*|[^\s/?#:\[]+:(?!\d*[/?#])[^\s@]{0,256})@"  # A password may hold a slash.
@@ -40,12 +41,19 @@ def has_path(text: str) -> bool:
 
 def without_paths(text: str) -> str:
     """Of the values that `;`, `|` or line breaks separate, those that hold no file path."""
-    if "/" not in text and "\\" not in text and "file:" not in text:
+    if not _may_have_path(text) or not _may_have_path(_PUBLIC.sub("", text)):
         return text
     masked = _PUBLIC.sub(lambda found: "x" * len(found[0]), text)
     values = (found for found in _VALUE.finditer(masked) if not _FILE_PATH.search(found[1]))
     kept = "".join(text[found.start() : found.end()] for found in values)
     return text if kept == text else kept.strip(";| \n")
+
+
+def _may_have_path(text: str) -> bool:
+    """A quick look, which spares shelf marks in capitals and digits the full one."""
+    if "/" in text:
+        return bool(_SIGN.search(text))
+    return "\\" in text or "file:" in text
 
 
 def without_credentials(text: str) -> str:

@@ -275,9 +275,11 @@ def test_any_corrections_are_in_the_tags_and_import_again(original, changes):
 
 
 def comparable(record, name):
-    """MARC orders headings and numbers by their tags."""
+    """MARC orders headings and numbers by their tags, and their closing marks are its own."""
     value = getattr(record, name)
-    return set(value) if isinstance(value, tuple) and name != "languages" else value
+    if isinstance(value, tuple) and name != "languages":
+        return {item.rstrip(".,") for item in value}
+    return value
 
 
 def test_real_records_take_each_others_values(data):

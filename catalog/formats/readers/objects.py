@@ -141,6 +141,6 @@ def _entries(item: object, place: str, original: str, mapper: Mapper) -> Iterabl
 def _read_wrapped(wrapped: wrappers.Items, place: str, mapper: Mapper) -> Iterator[Entry]:
     for path, value in wrapped:
         if value is wrappers.LEFT_OUT:
-            yield Notice(f"{place}, {path}", "left out, since it is in no list of records")
+            yield Notice(f"{place}, {path}", "left out, since it is no list of records with titles")
         else:
             yield from read_objects([(f"{place}, {path}", value)], mapper)

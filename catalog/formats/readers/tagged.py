@@ -20,7 +20,7 @@ from catalog.reports import Reject
 
 RIS_NOTE_TAG = "U5"
 
-_END = re.compile(r"\n *ER(?: {1,2}-.*| *$)", re.MULTILINE)
+_END = re.compile(r"\nER(?: {1,2}-.*| *$)", re.MULTILINE)
 _RIS = Crosswalk(
     {
         "source_id": "ID, AN",
@@ -86,16 +86,18 @@ class Syntax:
         for place, piece in cut(file.blocks(), self.start, preamble=True):
             if self.start.match(piece):
                 yield self.record(leading + piece, place, file.mapper)
-                piece = "".join(_END.split(piece, 1)[1:])
-            parts = _END.split(piece) if piece.strip() else [""]
-            leading = parts.pop() if parts[-1][-1:] != "\n" and self._has_field(parts[-1]) else ""
+                end = _END.search(piece)
+                piece = piece[end.end() :] if end else ""
+            leading, parts = "", _END.split(piece) if piece.strip() else []
+            if parts and parts[-1][-1:] != "\n" and self._has_field(parts[-1]):
+                leading = parts.pop()
             for part in filter(self._has_field, parts):
                 yield self.record(part, f"after {place}", file.mapper)
         if leading:
             yield self.record(leading, f"after {place}", file.mapper)
 
     def _has_field(self, text: str) -> bool:
-        return bool(text) and any(map(self.crosswalk.rule, self.tag.findall(text)))
+        return any(map(self.crosswalk.rule, self.tag.findall(text)))
 
     def record(self, text: str, place: str, mapper: Mapper) -> Record | Reject:
         parts = self.tag.split(text)

@@ -13,7 +13,7 @@ Items = list[tuple[str, Any]]
 """Values, each after its path in the wrapper."""
 
 LEFT_OUT = object()
-"""Stands for a lone object with a title, which most likely describes the file."""
+"""Stands for objects without titles, or for a lone titled one, which may describe the file."""
 
 _ENVELOPE = frozenset({"meta", "links", "facets", "aggregations", "errors", "warnings", "schema"})
 """What an API sends beside its records, at times with titles."""
@@ -31,6 +31,8 @@ def items_in(wrapper: Mapping[str, Any], mapper: Mapper, path: str = "") -> Item
         is_flag = "true" in FLAGS.get(plain(str(name)), ())  # As in {"deleted": [...]}.
         if isinstance(value, list) and (is_flag or has_records(value, mapper)):
             items = numbered(value, f"{path}{name}, ")
+        elif isinstance(value, list) and any(isinstance(item, dict) for item in value):
+            items = [(f"{path}{name}", LEFT_OUT)]
         elif isinstance(value, dict):
             items = items_in(value, mapper, f"{path}{name}, ")
             if _is_record(value, mapper) and not has_list(value, mapper):
@@ -65,7 +67,7 @@ def has_records(value: object, mapper: Mapper) -> bool:
     return isinstance(value, list) and any(
         _is_record(item, mapper)
         or has_records(item, mapper)
-        or (isinstance(item, dict) and items_in(item, mapper))
+        or (isinstance(item, dict) and any_read(items_in(item, mapper)))
         for item in value
     )
 

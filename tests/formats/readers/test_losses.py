@@ -29,6 +29,8 @@ def test_every_array_of_records_is_read(read, content, indent):
 def test_titled_objects_that_are_not_read_as_records_are_reported(read):
     beside = read(json.dumps({"books": [A], "featured": B}))
     assert (beside.titles, [n.place for n in beside.notices]) == (["A"], ["line 1, featured"])
+    untitled = read(json.dumps({"books": [A], "maps": [{"Werk": "B"}]}))
+    assert [notice.place for notice in untitled.notices] == ["line 1, maps"]
     inside = read(json.dumps({"title": "Stock", "books": [A, B]}))
     assert "'books'" in inside.notices[0].cause
     late = read(json.dumps({"a": [A], "b": [{"x": 1}] * 20 + [B]}))
