@@ -21,6 +21,7 @@ from catalog.search.request import Request
 from catalog.search.results import Group, Hit, Results
 from catalog.search.suggestions import Suggestion
 from catalog.settings import SettingsFile
+from catalog.staff_reader import StaffReader
 from catalog.store import records, sources
 from catalog.store.database import Database
 from catalog.topics.views import Placement, Topic
@@ -114,17 +115,13 @@ class Catalog:
 
     def sources(self) -> list[Source]:
         """The sources, in the order in which they were made."""
-        from catalog.ingest.history import list_sources
-
-        with self.reading() as reader:
-            return list_sources(reader.db, reader.settings.public)
+        with self._staff_reading() as reader:
+            return reader.sources()
 
     def imports(self) -> list[Import]:
         """The log of imports, oldest first. It includes those that were undone."""
-        from catalog.ingest.history import list_imports
-
-        with self.reading() as reader:
-            return list_imports(reader.db)
+        with self._staff_reading() as reader:
+            return reader.imports()
 
     def undo_import(self, number: int | None = None) -> Import:
         """Take back the latest import, or any other that no later one has built on."""
@@ -170,7 +167,7 @@ class Catalog:
 
     def versions(self, id: str) -> list[Version]:
         """The record after each import and correction, oldest first."""
-        with self.reading() as reader:
+        with self._staff_reading() as reader:
             return reader.versions(id)
 
     def restore_version(self, id: str, version: int) -> None:
@@ -369,6 +366,11 @@ class Catalog:
         from catalog.ingest.inputs import walker_for
 
         return walker_for(inputs, encoding, columns or {}, self.progress, self.instance.folder)
+
+    @contextmanager
+    def _staff_reading(self) -> Iterator[StaffReader]:
+        with self._database.reading() as db:
+            yield StaffReader(db, self._settings.current().public)
 
     @contextmanager
     def _changing(self, id: str) -> Iterator[tuple[Connection, int]]:

@@ -12,7 +12,6 @@ from catalog.errors import NotFoundError
 from catalog.exports.selection import Selection
 from catalog.ids import RECORD_IDS, TOPIC_IDS
 from catalog.record import Record
-from catalog.reports import Version
 from catalog.search.engine import Search
 from catalog.search.parser import parse, tidy
 from catalog.search.related import reasons, similar
@@ -22,7 +21,7 @@ from catalog.search.snippets import Highlighter
 from catalog.search.suggestions import Suggestion, suggest
 from catalog.settings import Settings
 from catalog.snapshot import Snapshot
-from catalog.store import corrections, records, sources, trees, versions, withdrawals
+from catalog.store import records, sources, trees, withdrawals
 from catalog.topics.outline import MAX_DEPTH, ROOT
 from catalog.topics.views import Placement, Topic, trail, view
 
@@ -162,19 +161,6 @@ class Reader:
             drift=round(drift, 4),
             should_cluster=len(self) > 0 and (drift > _MOST_DRIFT or unplaced > _MOST_UNPLACED),
         )
-
-    def corrected_fields(self, id: str) -> list[str]:
-        return list(corrections.of(self.db, RECORD_IDS.number(id)))
-
-    def versions(self, id: str) -> list[Version]:
-        """For the owner, of a record that is public or withdrawn."""
-        if not records.source_of(self.db, number := RECORD_IDS.number(id)):
-            raise RECORD_IDS.missing(id)
-        return versions.history(self.db, number)
-
-    def withdrawn(self, limit: int) -> list[Record]:
-        """For staff: the newest of the withdrawn records."""
-        return list(records.fetch(self.db, withdrawals.numbers(self.db)[:limit]))
 
     def _drift(self, built: trees.TreeRow) -> tuple[float, float]:
         index, tree = self.snapshot.index, self.snapshot.tree

@@ -10,7 +10,7 @@ from support import ROOT, run
 _ORDER = """
     errors filesystem progress parallel spool ids arrays record privacy languages reports settings
     instance formats store ingest index plugin topics snapshot search exports evaluation reader
-    reader_manager writing library staff sample web cli
+    reader_manager staff_reader writing library staff sample web cli
 """
 LAYERS = _ORDER.split()
 

@@ -21,6 +21,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from catalog.errors import CatalogError, NotFoundError
+from catalog.filesystem import describe
 from catalog.instance import Instance
 from catalog.progress import Progress
 
@@ -53,14 +54,24 @@ class Job:
 class Jobs:
     instance: Instance
 
-    def new(self) -> str:
-        """The id of a job to be. Its input files go in `uploads`."""
+    def new(self, taking_over: str | None = None) -> str:
+        """The id of a job to be. Its input files go in `uploads`, or are those of another job."""
+        id = f"{time.time_ns():x}{secrets.token_hex(2)}"
+        try:
+            self.uploads(id).parent.mkdir(0o700, parents=True)
+            if taking_over:
+                self.uploads(taking_over).rename(self.uploads(id))
+            self.uploads(id).mkdir(exist_ok=True)
+        except OSError as error:
+            raise CatalogError(describe(error, self.instance.jobs)) from error
         for old in self.recent()[_KEPT:]:
             if old.has_ended:
                 shutil.rmtree(self.instance.jobs / old.id, ignore_errors=True)
-        id = f"{time.time_ns():x}{secrets.token_hex(2)}"
-        self.uploads(id).mkdir(parents=True)
         return id
+
+    def is_waiting(self, job: Job) -> bool:
+        """Whether it is an upload that has been planned or has failed, and still has its files."""
+        return job.has_ended and "options" in job.arguments and self.uploads(job.id).exists()
 
     def uploads(self, id: str) -> Path:
         return self.instance.jobs / id / "uploads"
@@ -109,12 +120,13 @@ class Jobs:
             print("started", flush=True)
             os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
             try:
-                result = _carry_out(job, self.instance, progress)
-                self._save(replace(job, result=result))
+                result = _carry_out(job, self, progress)
+                job = replace(job, result=result)
             except CatalogError as error:
-                self._save(replace(job, error=str(error)))
-            finally:
+                job = replace(job, error=str(error))
+            if job.result and "log" not in job.result:  # A plan's files wait for its approval.
                 shutil.rmtree(self.uploads(job.id), ignore_errors=True)
+            self._save(job)
 
     def _lock(self, id: str) -> FileLock:
         return FileLock(self.instance.jobs / id / "alive.lock")
@@ -132,15 +144,19 @@ class Jobs:
         draft.replace(draft.with_suffix(".json"))
 
 
-def _carry_out(job: Job, instance: Instance, progress: Progress) -> dict[str, Any]:
+def _carry_out(job: Job, jobs: Jobs, progress: Progress) -> dict[str, Any]:
     from catalog.library import Catalog
+    from catalog.staff.uploads import plan_or_import
     from catalog.topics.building import Recipe
 
     given = dict(job.arguments)
-    with Catalog(instance.folder, progress) as library:
+    with Catalog(jobs.instance.folder, progress) as library:
         match job.task:
             case "add":
-                return library.add(*given.pop("paths"), **given).as_json()
+                paths = [jobs.uploads(job.id) / name for name in given.pop("files")]
+                return plan_or_import(library, paths, **given)
+            case "undo":
+                return asdict(library.undo_import(**given))
             case "preview":
                 return {"tree": library.trees.build(Recipe(**given), preview=True).tree}
             case "publish":

@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from catalog.errors import CatalogError, NotFoundError
-from catalog.web.staff import gate, jobs, records, topics, trees
+from catalog.web.staff import gate, imports, jobs, records, topics, trees
 
 
 def install(app: Flask) -> None:
@@ -13,13 +13,13 @@ def install(app: Flask) -> None:
     staff = Blueprint("staff", __name__, url_prefix="/staff")
     staff.before_request(gate.keep)
     gate.install(app, staff)
-    for part in (jobs, records, topics, trees):
+    for part in (jobs, imports, records, topics, trees):
         staff.register_blueprint(part.blueprint)
     staff.register_error_handler(CatalogError, _explain)
     staff.register_error_handler(RequestEntityTooLarge, _too_large)
     staff.after_request(_private)
     app.register_blueprint(staff)
-    app.config["LARGEST_BODY"] = jobs.LARGEST_UPLOAD + 2**20
+    app.config["LARGEST_BODY"] = imports.LARGEST_UPLOAD + 2**20
 
 
 def _explain(error: CatalogError) -> ResponseReturnValue:

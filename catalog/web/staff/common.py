@@ -1,8 +1,9 @@
 """What the staff views share."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
 
 from flask import flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -10,9 +11,41 @@ from flask.typing import ResponseReturnValue
 from catalog.errors import CatalogError
 from catalog.library import Catalog
 from catalog.staff.jobs import Jobs
-from catalog.web.reading import library
+from catalog.staff_reader import StaffReader
+from catalog.web.reading import library, reader
+from catalog.web.state import whole_number
 
+T = TypeVar("T")
+
+PAGE_SIZE = 50
 _PATIENCE = 3
+
+
+@dataclass(frozen=True)
+class Paged(Generic[T]):
+    """One page of a list."""
+
+    items: Sequence[T]
+    number: int
+    total: int
+
+    @staticmethod
+    def of(everything: Sequence[T]) -> "Paged[T]":
+        """The page that the request asks for."""
+        first = (page_number() - 1) * PAGE_SIZE
+        return Paged(everything[first : first + PAGE_SIZE], page_number(), len(everything))
+
+    @property
+    def last(self) -> int:
+        return max(1, -(-self.total // PAGE_SIZE))
+
+
+def page_number() -> int:
+    return whole_number("page", 1, 1, 10**6)
+
+
+def staff_reader() -> StaffReader:
+    return StaffReader(reader().db, reader().settings.public)
 
 
 def page(name: str, **context: Any) -> str:

@@ -20,7 +20,7 @@ from catalog.errors import CatalogError
 from catalog.staff.access import SESSION_LIFETIME, Access
 from catalog.staff.throttle import ThrottledError
 from catalog.web.reading import library
-from catalog.web.staff.jobs import LARGEST_UPLOAD
+from catalog.web.staff.imports import LARGEST_UPLOAD
 
 
 class _Sessions(SecureCookieSessionInterface):

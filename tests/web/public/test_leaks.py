@@ -202,15 +202,11 @@ def split_a_hidden_topic(site, choice):
     assert site.labels() <= before
 
 
-EDITS_OF_HIDDEN_TOPICS = [
-    merge_a_hidden_topic_away,
-    merge_a_renamed_topic_away,
-    split_a_hidden_topic,
-]
 STEPS = [
     *(withdraw, withdraw_a_subject, reinstate, correct, update),
     *(make_field_private, make_column_private),
     *(hide, merge, split, move, undo, cluster, publish_a_kept_tree),
+    *(merge_a_hidden_topic_away, merge_a_renamed_topic_away, split_a_hidden_topic),
 ]
 
 

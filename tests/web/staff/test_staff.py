@@ -32,7 +32,7 @@ def ended(client, response):
 
 
 def routes(client, method):
-    values = {"id": "t1", "record": "r1", "tree": 1, "edit": 1}
+    values = {"id": "t1", "record": "r1", "tree": 1, "edit": 1, "number": 1}
     rules = client.application.url_map.iter_rules()
     return [
         rule.build({name: values[name] for name in rule.arguments})[1]
@@ -87,7 +87,11 @@ def test_an_upload_is_reported_and_a_large_one_refused(staff, small, monkeypatch
     table = "Werk,Shelf mark of ours\n" + "".join(f"Moss {n} {'x' * 900},B\n" for n in range(99))
     file = io.BytesIO(table.encode()), "../../moss.csv"
     page = ended(staff, post(staff, "/staff/upload", files=file, columns="Werk=title"))
-    assert "Read as CSV or TSV: 99 added" in page and "Kept private: Shelf mark of ours" in page
+    assert (
+        len(small) == 36
+        and "Read as CSV or TSV: 99 added" in page
+        and "Kept private: Shelf mark of ours" in page
+    )
     monkeypatch.setattr("catalog.web.staff.gate.LARGEST_UPLOAD", 1000)
     assert post(staff, "/staff/upload", files=(io.BytesIO(b"x" * 2000), "a.txt")).status_code == 413
 
@@ -142,8 +146,9 @@ def test_from_login_through_upload_and_clustering_to_a_rename(browser, library, 
         page.get_by_label("Password").fill(PASSWORD)
         click("button", "Log in")
         page.get_by_label("Files").set_input_files(path)
-        click("button", "Upload and import")
-        page.get_by_role("status").filter(has_text="48 added").wait_for(timeout=90_000)
+        click("button", "Upload and see the plan")
+        click("button", "Import")
+        page.get_by_role("status").filter(has_text="Imported: 48 added").wait_for(timeout=90_000)
         click("link", "Clustering")
         click("link", "nmf")
         page.get_by_label("Top topics").fill("2")

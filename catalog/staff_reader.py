@@ -1,0 +1,70 @@
+"""What staff and the owner look up in the store. None of it is public."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from sqlite3 import Connection
+
+from catalog.errors import NotFoundError
+from catalog.ids import RECORD_IDS
+from catalog.ingest import history
+from catalog.privacy import PublicFields
+from catalog.record import Record
+from catalog.reports import Import, Source, Version
+from catalog.store import corrections, records, sources, versions, withdrawals
+
+
+@dataclass(frozen=True)
+class StaffReader:
+    """Records come whole, and may be withdrawn."""
+
+    db: Connection
+    public: PublicFields
+
+    def sources(self) -> list[Source]:
+        return history.list_sources(self.db, self.public)
+
+    def imports(self) -> list[Import]:
+        return history.list_imports(self.db)
+
+    def records(self, ids: Sequence[str]) -> list[Record]:
+        return list(records.fetch(self.db, map(self._number, ids)))
+
+    def ids_named(self, id: str) -> list[str]:
+        """The records that have this as the catalog's id or as their source's."""
+        numbers = [number for _, _, number in records.with_keys(self.db, [id])]
+        with suppress(NotFoundError):
+            numbers.insert(0, self._number(id.lower()))
+        return list(map(RECORD_IDS.of, dict.fromkeys(numbers)))
+
+    def source_of(self, id: str) -> str:
+        number = records.source_of(self.db, self._number(id))
+        return next(source.name for source in sources.listed(self.db) if source.number == number)
+
+    def versions(self, id: str) -> list[Version]:
+        return versions.history(self.db, self._number(id))
+
+    def corrected_fields(self, id: str) -> list[str]:
+        return list(corrections.of(self.db, self._number(id)))
+
+    def causes(self, id: str) -> list[withdrawals.Cause]:
+        """Why the record is withdrawn. Empty if it is public."""
+        return withdrawals.causes(self.db, self._number(id))
+
+    def withdrawn(self, query: str = "") -> list[str]:
+        """The latest first. With a query, those that have its words in an id, title or author."""
+        numbers, wanted = withdrawals.numbers(self.db), query.casefold().split()
+        if not wanted:
+            return list(map(RECORD_IDS.of, numbers))
+        return [r.id for r in records.fetch(self.db, numbers) if _has_all(r, wanted)]
+
+    def _number(self, id: str) -> int:
+        if not records.source_of(self.db, number := RECORD_IDS.number(id)):
+            raise RECORD_IDS.missing(id)
+        return number
+
+
+def _has_all(record: Record, words: Sequence[str]) -> bool:
+    ids = record.id, record.source_id.casefold()
+    text = " ".join([record.display_title, *record.authors]).casefold()
+    return all(word in ids or word in text for word in words)
