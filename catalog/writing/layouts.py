@@ -19,6 +19,7 @@ from catalog.topics.upkeep.changes import Edit
 from catalog.topics.upkeep.conflicts import Conflict, conflict
 from catalog.topics.upkeep.draft import Parts
 from catalog.topics.upkeep.editing import Edited, lapses, replay
+from catalog.topics.upkeep.forecast import with_all_filed
 from catalog.topics.upkeep.lineage import hidden_successors, inherited
 
 
@@ -51,8 +52,9 @@ def log_for(db: Connection, snapshot: Snapshot, tree: Layout) -> list[EditRow]:
     if not (number and snapshot.tree.is_hidden.any()):
         return log
     old, new = replayed(db, load(db, number), log), replayed(db, tree, log)
-    records = snapshot.index.numbers[snapshot.index.live]
-    successors = list(hidden_successors(old.layout, new.layout.only(records), old.hidden))
+    index = snapshot.index
+    filed = with_all_filed(new.layout.only(index.numbers[index.live]), index)
+    successors = list(hidden_successors(old.layout, filed, old.hidden))
     return [
         replace(edit, taken=(*edit.taken, *(t for by, t in successors if by == edit.number)))
         for edit in log

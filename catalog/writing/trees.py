@@ -3,13 +3,8 @@
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass
-from pathlib import Path
 from sqlite3 import Connection
-from tempfile import TemporaryDirectory
 
-import numpy as np
-
-from catalog.arrays import save_arrays
 from catalog.errors import CatalogError, NoRecordsError
 from catalog.index.index import Index
 from catalog.reader import Reader
@@ -18,11 +13,8 @@ from catalog.store import edits, trees
 from catalog.store.trees import TreeRow
 from catalog.topics.building import Recipe
 from catalog.topics.layout import Layout
-from catalog.topics.outline import ROOT
-from catalog.topics.profiles import Profiles, profile_path
-from catalog.topics.tree import Tree
 from catalog.topics.upkeep.changes import Changes, changes
-from catalog.topics.upkeep.filing import best_leaves, profile_arrays
+from catalog.topics.upkeep.forecast import with_all_filed
 from catalog.writing import layouts
 from catalog.writing.editor import Editor
 
@@ -111,20 +103,5 @@ def _foreseen(db: Connection, live: Snapshot, tree: int) -> Changes:
         layout = layouts.as_successor(db, live, layout)
     result = layouts.replayed(db, layout, layouts.log_for(db, live, layout))
     lapsed = layouts.newly_lapsed(db, layouts.lapsed(db), result)
-    return changes(tree, live.tree, _filed(result.layout, live.index), live.index.live, lapsed)
-
-
-def _filed(layout: Layout, index: Index) -> Tree:
-    """With the records that have no home in it filed, as they are when it is published."""
-    tree = layout.over(index)
-    docs = index.live[tree.homes[index.live] == ROOT]
-    if not len(docs):
-        return tree
-    with TemporaryDirectory(ignore_cleanup_errors=True) as name:
-        for base, segment in index.parts():
-            arrays = profile_arrays(segment, base, index, tree)
-            save_arrays(profile_path(Path(name), segment), arrays)
-        profiles = Profiles.open(Path(name), index, tree)
-        leaves = [best_leaves(s, own, index, profiles) for s, own in index.split(docs) if len(own)]
-    filed = np.column_stack([index.numbers[docs], np.concatenate(leaves), np.ones_like(docs)])
-    return Layout.of(layout.topics, np.vstack([layout.memberships, filed])).over(index)
+    new = with_all_filed(result.layout, live.index).over(live.index)
+    return changes(tree, live.tree, new, live.index.live, lapsed)

@@ -5,7 +5,7 @@ import shutil
 from dataclasses import dataclass
 from itertools import count
 
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from catalog import Catalog, CatalogError
@@ -171,6 +171,12 @@ class Model:
 
 ACTIONS = ["hide", "split", "merge", "undo", "move", "rename"] * 2 + ["undo", "unhide", "cluster"]
 STEPS = st.tuples(st.sampled_from(ACTIONS), st.integers(0, 199), st.integers(0, 199))
+# Later trees put records under split topics whose parts do not know them. They must stay put.
+SPLITS_ACROSS_TREES = [
+    *[("split", 151, 0), ("move", 94, 154), ("cluster", 160, 148), ("merge", 155, 3)],
+    *[("cluster", 66, 141), ("split", 49, 0), ("cluster", 138, 140), ("cluster", 101, 163)],
+    ("move", 59, 162),
+]
 
 
 def test_edits_do_what_they_say_and_undoing_restores_or_is_refused(tmp_path):
@@ -181,7 +187,8 @@ def test_edits_do_what_they_say_and_undoing_restores_or_is_refused(tmp_path):
     assert any(row.parent for row, _ in state.topics.values())
     assert any(leaves[1:] for leaves in state.leaves.values())
 
-    @settings(max_examples=14)
+    @settings(max_examples=12)
+    @example(SPLITS_ACROSS_TREES)
     @given(st.lists(STEPS, min_size=6, max_size=10))
     def check(steps):
         shutil.rmtree(tmp_path / "copy", ignore_errors=True)

@@ -158,8 +158,7 @@ class Draft:
         parent = self.rows[anchor].parent
         place = sum(t not in replaced for t in takewhile(anchor.__ne__, self.children[parent]))
         hiding = self._hiding(edit.topic, parent)
-        are_filed = np.isin(self._stored_homes, parts.numbers[1:-1])
-        filed = np.intersect1d(np.flatnonzero(are_filed), self.records_in(replaced))
+        records = self.records_in(replaced)
 
         spared, sparing = [], self._sparing(edit).difference(replaced)
         for topic in replaced:
@@ -169,14 +168,14 @@ class Draft:
                     spared.append(subtopic)
                 self._prune(topic)
         staying = self.records_in(spared)
-        # Records that came after the split were filed straight into its parts.
-        filed = np.setdiff1d(filed, staying)
-        self.homes[filed] = self._stored_homes[filed]
+        # A record that the parts do not know is filed once, and its stored seat says where.
+        leaves = np.array(parts.numbers)[parts.outline.is_leaf]
+        leaving = np.setdiff1d(records[~np.isin(self.homes[records], leaves)], staying)
+        self.homes[leaving] = self._stored_homes[leaving]
 
         # A record that fits no part must not pass between hidden and public on its way to Unsorted.
         is_apart = hiding or any(t in self.hidden for t in (self.unsorted, *self._path(parent)))
-        first_leaf = parts.numbers[int(parts.outline.is_leaf.argmax())]
-        outliers = first_leaf if is_apart and anchor != self.unsorted else self.unsorted
+        outliers = int(leaves[0]) if is_apart and anchor != self.unsorted else self.unsorted
         moving = parts.seats[~np.isin(parts.seats[:, 0], staying)]
         self._graft(Layout(parts.topics, moving), parent, place, outliers)
         if hiding:
