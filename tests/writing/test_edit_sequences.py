@@ -188,6 +188,9 @@ def test_edits_do_what_they_say_and_undoing_restores_or_is_refused(tmp_path):
     assert any(leaves[1:] for leaves in state.leaves.values())
 
     @settings(max_examples=12)
+    @example([("hide", 0, 0), ("split", 0, 0)])
+    @example([("merge", 0, 20), ("split", 0, 0), ("undo", 0, 0)])
+    @example([("hide", 0, 0), ("merge", 0, 21)])
     @example(SPLITS_ACROSS_TREES)
     @given(st.lists(STEPS, min_size=6, max_size=10))
     def check(steps):
