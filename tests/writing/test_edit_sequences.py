@@ -147,6 +147,10 @@ class Model:
                 assert now.topics[topic][0].is_hidden == (made.action == "unhide")
             case "merge" if made.before.topics[others[0]][0].kind == "topic":
                 assert others[0] in now.topics, "A merged topic did not come back"
+                moved = {r for m in self.log.values() if m.action == "move" for r in m.arguments}
+                for record, (home, *_) in made.before.leaves.items():
+                    if home == others[0] and record not in moved:
+                        assert now.leaves[record][0] == home, "It came back without its records"
             case "split":
                 parts = made.after.topics.keys() - made.before.topics.keys()
                 assert parts.isdisjoint(now.topics)
