@@ -5,7 +5,7 @@ import shutil
 from dataclasses import dataclass
 from itertools import count
 
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from catalog import Catalog, CatalogError
@@ -147,6 +147,10 @@ class Model:
                 assert now.topics[topic][0].is_hidden == (made.action == "unhide")
             case "merge" if made.before.topics[others[0]][0].kind == "topic":
                 assert others[0] in now.topics, "A merged topic did not come back"
+                moved = {r for m in self.log.values() if m.action == "move" for r in m.arguments}
+                for record, (home, *_) in made.before.leaves.items():
+                    if home == others[0] and record not in moved:
+                        assert now.leaves[record][0] == home, "It came back without its records"
             case "split":
                 parts = made.after.topics.keys() - made.before.topics.keys()
                 assert parts.isdisjoint(now.topics)
@@ -171,6 +175,12 @@ class Model:
 
 ACTIONS = ["hide", "split", "merge", "undo", "move", "rename"] * 2 + ["undo", "unhide", "cluster"]
 STEPS = st.tuples(st.sampled_from(ACTIONS), st.integers(0, 199), st.integers(0, 199))
+# Later trees put records under split topics whose parts do not know them. They must stay put.
+SPLITS_ACROSS_TREES = [
+    *[("split", 151, 0), ("move", 94, 154), ("cluster", 160, 148), ("merge", 155, 3)],
+    *[("cluster", 66, 141), ("split", 49, 0), ("cluster", 138, 140), ("cluster", 101, 163)],
+    ("move", 59, 162),
+]
 
 
 def test_edits_do_what_they_say_and_undoing_restores_or_is_refused(tmp_path):
@@ -181,7 +191,11 @@ def test_edits_do_what_they_say_and_undoing_restores_or_is_refused(tmp_path):
     assert any(row.parent for row, _ in state.topics.values())
     assert any(leaves[1:] for leaves in state.leaves.values())
 
-    @settings(max_examples=14)
+    @settings(max_examples=12)
+    @example([("hide", 0, 0), ("split", 0, 0)])
+    @example([("merge", 0, 20), ("split", 0, 0), ("undo", 0, 0)])
+    @example([("hide", 0, 0), ("merge", 0, 21)])
+    @example(SPLITS_ACROSS_TREES)
     @given(st.lists(STEPS, min_size=6, max_size=10))
     def check(steps):
         shutil.rmtree(tmp_path / "copy", ignore_errors=True)
