@@ -7,7 +7,7 @@ demo: .venv/installed
 	$(BIN)/catalog demo $(ARGS)
 
 test: .venv/installed-test
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
 
 lint: .venv/installed-test .venv/installed-lint
 	$(BIN)/ruff check .

@@ -18,7 +18,10 @@ from support import configure, records_on
 CHANGES = {
     "add": lambda library: library.add(records_on("lighthouses"), source="coast", cluster=False),
     "sync": lambda library: library.add(
-        records_on("bees", 3, first=51), source="hives", sync=True, cluster=False
+        [*records_on("bees", 3, first=50)[1:], *records_on("bees", 1, first=60)],
+        source="hives",
+        sync=True,
+        cluster=False,
     ),
     "undo": lambda library: library.undo_import(),
     "remove": lambda library: library.remove("r3", "r20"),

@@ -11,7 +11,7 @@ from catalog.ingest.inputs import File
 from catalog.ingest.matches import Matches
 from catalog.ingest.matching import candidates, match
 from catalog.ingest.rows import Rows
-from catalog.ingest.shares import is_few, is_most
+from catalog.ingest.shares import HANDFUL, is_few, is_most
 from catalog.store import sources
 from catalog.store.sources import SourceRow
 
@@ -50,11 +50,9 @@ def claims(db: Connection, file: File, rows: Rows, among: Sequence[SourceRow]) -
     for source in nearest[:_SOURCES_COMPARED]:
         matches = match(db, rows, file.header, source, found[source.number])
         by_id, size = matches.by_id + deleted[source.number], sources.size(db, source.number)
-        is_alike = file.family in source.profile.columns
-        verdicts = [
-            _by_ids(by_id),
-            _by_content(matches, min(len(rows), size)) if is_alike else None,
-        ]
+        verdicts = [_by_ids(by_id)]
+        if file.family in source.profile.columns:
+            verdicts.append(_by_content(matches, rows, size))
         if any(verdict is not None for verdict in verdicts):
             seen = _seen(file, source, matches)
             result.append(Claim(source, file, rows, matches, any(verdicts), seen))
@@ -70,11 +68,13 @@ def _by_ids(by_id: Counter[Agreement]) -> bool | None:
     return False if is_most(same + possible, met) or not is_few(same, met) else None
 
 
-def _by_content(matches: Matches, size: int) -> bool | None:
-    """The same for the rows themselves. `size` is that of the file or the source, the smaller."""
-    same = matches.same_items
+def _by_content(matches: Matches, rows: Rows, source_size: int) -> bool | None:
+    """The same for the rows themselves, as a share of the file or the source, the smaller."""
+    same, size = matches.same_items, min(len(rows), source_size)
     if is_most(same, size):
         return True
+    if any(rows.ids):  # A few rows with ids of their own are new, whatever they resemble.
+        size = max(size, min(HANDFUL, source_size))
     return False if is_most(same + matches.proposed, size) or not is_few(same, size) else None
 
 

@@ -176,7 +176,7 @@ def test_a_change_of_public_fields_leaves_true_names_alone(case):
 def test_stale_names_stored_by_the_first_release_go_at_the_upgrade(case):
     case.close()
     with closing(sqlite3.connect(case.instance.store)) as db, db:
-        db.execute("INSERT INTO withdrawals (record) VALUES (1), (2)")
+        db.execute("INSERT INTO withdrawals (record, cause) VALUES (1, 'staff'), (2, 'staff')")
         db.execute("UPDATE trees SET named_from = '[[], []]'")
     shutil.rmtree(case.instance.snapshots)
     with Catalog(case.instance.folder) as upgraded:

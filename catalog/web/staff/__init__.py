@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from catalog.errors import CatalogError, NotFoundError
-from catalog.web.staff import gate, imports, jobs, records, topics, trees
+from catalog.web.staff import gate, imports, jobs, records, resubmission, topics, trees
 
 
 def install(app: Flask) -> None:
@@ -13,6 +13,7 @@ def install(app: Flask) -> None:
     staff = Blueprint("staff", __name__, url_prefix="/staff")
     staff.before_request(gate.keep)
     gate.install(app, staff)
+    resubmission.guard(staff)
     for part in (jobs, imports, records, topics, trees):
         staff.register_blueprint(part.blueprint)
     staff.register_error_handler(CatalogError, _explain)

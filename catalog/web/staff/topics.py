@@ -7,14 +7,12 @@ from flask.typing import ResponseReturnValue
 
 from catalog.topics.hiding import HidingError
 from catalog.web.reading import library, reader
-from catalog.web.staff import resubmission
 from catalog.web.staff.common import done, form_number, jobs, page, start, writer
 
 if TYPE_CHECKING:
     from catalog.writing.edits import Outcome
 
 blueprint = Blueprint("topics", __name__, url_prefix="/topics")
-resubmission.guard(blueprint)
 
 
 @blueprint.get("/")

@@ -4,11 +4,9 @@ from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from catalog.web.reading import library, reader
-from catalog.web.staff import resubmission
 from catalog.web.staff.common import form_number, jobs, page, start
 
 blueprint = Blueprint("trees", __name__, url_prefix="/trees")
-resubmission.guard(blueprint)
 
 
 @blueprint.get("/")

@@ -126,6 +126,7 @@ def test_a_private_column_is_on_no_public_route(client, library):
         "sheet": [0],
         "edit": [1],
         "tree": [1],
+        "number": [1],
     }
     queries = "", "q=bees&view=regrouped", "q=bees&view=topics", "q=zanz", "q=zanzibax", "q=zan*"
     for rule in routes.iter_rules():

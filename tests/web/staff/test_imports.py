@@ -46,7 +46,7 @@ def log_in(browser, library):
 
 def test_an_upload_asks_shows_its_plan_is_imported_and_is_undone(library, log_in, tmp_path):
     books = shelf(40)
-    add(library, sheet(tmp_path / "stock.csv", books))
+    library.add(sheet(tmp_path / "stock.csv", books))
     before, staff = list(library.export()), log_in()
     staff.upload(sheet(tmp_path / "moved.csv", [b | {"location": "<b>Depot"} for b in books]))
     staff.sees("Which source is this?")
