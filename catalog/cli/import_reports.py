@@ -32,7 +32,8 @@ def report_lines(report: ImportReport) -> Iterator[str]:
     if duplicates := [group for group in report.duplicates if group.ids not in paired]:
         yield f"{counted(len(duplicates), 'likely duplicate')} (see: catalog duplicates)"
         yield from (f"  {duplicate_line(duplicate)}" for duplicate in duplicates[:_LISTED])
-    if report.updated or report.withdrawn or paired:
+    known = (file for file in report.files if not file.is_new_source)
+    if paired or any(file.updated or file.withdrawn for file in known):
         yield f"To take this import back: catalog imports undo {report.number}"
 
 

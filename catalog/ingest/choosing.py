@@ -1,8 +1,8 @@
 """Which source is a file? One if the evidence is overwhelming, a new one if there is none."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Container, Sequence
+from dataclasses import dataclass, replace
 from sqlite3 import Connection
 
 from catalog.ingest import deletions
@@ -57,6 +57,26 @@ def claims(db: Connection, file: File, rows: Rows, among: Sequence[SourceRow]) -
             seen = _seen(file, source, matches)
             result.append(Claim(source, file, rows, matches, any(verdicts), seen))
     return result
+
+
+def best(found: Sequence[Claim], unnameable: Container[str]) -> Claim | None:
+    """The source to join or, if it is not certain, to ask about. None is for a new source."""
+    ranked = sorted(found, key=lambda claim: claim.strength, reverse=True)
+    if ranked and ranked[0].is_certain:
+        first, *others = ranked
+        rivals = [c for c in others if c.source.name not in unnameable and _contests(c, first)]
+        if not rivals:
+            return first
+        seen = f"{first.seen} It repeats the source {rivals[0].source.name!r} too."
+        ranked[0] = replace(first, is_certain=False, seen=seen)
+    return next((claim for claim in ranked if claim.source.name not in unnameable), None)
+
+
+def _contests(claim: Claim, first: Claim) -> bool:
+    """Whether it is as strong, or has many of the rows that joining the first would add again."""
+    doubled = claim.matches.records.keys() - first.matches.records.keys()
+    has_others = claim.is_certain and not is_few(len(doubled), len(first.matches.records))
+    return claim.strength == first.strength or has_others
 
 
 def _by_ids(by_id: Counter[Agreement]) -> bool | None:

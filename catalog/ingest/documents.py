@@ -65,11 +65,15 @@ def match_documents(
     return matches, sources_of
 
 
-def by_source(matches: Matches, sources_of: Mapping[int, int], count: int) -> dict[int, list[int]]:
-    """The rows of each source. New ones go where most of the others are, or else under 0."""
+def by_source(
+    db: Connection, matches: Matches, sources_of: Mapping[int, int], count: int
+) -> dict[int, list[int]]:
+    """The rows of each source. New ones join a source that the others repeat, or go under 0."""
     found = Counter(sources_of[number] for number in matches.records.values())
-    usual = max(found, key=found.__getitem__, default=0)
-    groups = defaultdict(list)
+    repeated = (
+        s for s, size in found.most_common() if is_most(size, min(count, sources.size(db, s)))
+    )
+    usual, groups = next(repeated, 0), defaultdict(list)
     for at in range(count):
         groups[sources_of[matches.records[at]] if at in matches.records else usual].append(at)
     return groups

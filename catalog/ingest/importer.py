@@ -126,15 +126,15 @@ class Importer:
             rows = self._held(stack, self._rows(file, reading, returned))
         except UnreadableError as error:
             failure = error
-        claims = sorted(self._claims(stack, file, reading, rows), key=lambda c: c.strength)
-        is_tied = len(claims) > 1 and claims[-1].strength == claims[-2].strength
-        if claims and claims[-1].is_certain and not is_tied:
-            claim = claims[-1]
+        claims = list(self._claims(stack, file, reading, rows))
+        # The owner could not name a source that this very import has made.
+        claim = choosing.best(claims, unnameable=[n for n, t in self._targets.items() if t.is_new])
+        if claim and claim.is_certain:
             (run := self._begin(claim.file, claim.source)).apply(claim.rows, claim.matches)
-        elif asking := [claim for claim in claims if not self._is_made_now(claim.source)]:
-            claim, self.paths[file.name] = asking[-1], path
+        elif claim:
             question = Question("source", claim.source.name, claim.seen)
             self._results.append(Outcomes(claim.file, question=question))
+            self.paths[file.name] = path
             return
         elif rows is not None:
             (run := self._begin(file, None)).add_all(map(rows.__getitem__, range(len(rows))))
@@ -171,7 +171,7 @@ class Importer:
         only = named.number if named else -1 if self._is_told else None
         is_whole = self.options.sync and named is not None
         matches, sources_of = documents.match_documents(self.db, rows, paths, only, is_whole)
-        groups = documents.by_source(matches, sources_of, len(rows))
+        groups = documents.by_source(self.db, matches, sources_of, len(rows))
         by_number = {source.number: source for source in sources.listed(self.db)}
         for number, positions in groups.items():
             run = self._begin(replace(file, count=len(positions)), named or by_number.get(number))
@@ -230,10 +230,6 @@ class Importer:
                 if self.options.force:
                     target.files[-1].question = None
         return [r.preview(self.public) if isinstance(r, Outcomes) else r for r in self._results]
-
-    def _is_made_now(self, source: SourceRow) -> bool:
-        """The owner could not name such a source in an answer."""
-        return source.name in self._targets and self._targets[source.name].is_new
 
     def _unused(self, wanted: str) -> str:
         names = (wanted if n == 1 else f"{wanted} ({n})" for n in count(1))

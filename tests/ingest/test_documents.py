@@ -79,3 +79,9 @@ def test_a_private_part_of_documents_is_remembered(library, tmp_path):
     add(library, path.parent, columns={"author": "private"})
     save(path, "---\nauthor: Zebulon Quill\n---\n# Bees and wasps\n")
     assert (add(library, path.parent), found(library, "zebulon")) == ((0, 1, 0), [])
+
+
+def test_one_document_in_common_does_not_join_two_folders(library, tmp_path):
+    add(library, fill(tmp_path / "north", "licence", "bees", "ice"))
+    assert add(library, fill(tmp_path / "south", "licence", "bows", "reefs")) == (2, 0, 1)
+    assert [(s.name, s.records) for s in library.sources()] == [("north", 3), ("south", 2)]

@@ -180,3 +180,10 @@ def test_a_file_that_repeats_a_fair_part_of_a_source_is_a_question(library):
     assert (public_titles(library), len(library.imports())) == (before, 1)
     assert library.preview(later)[0].question.source == "records"
     assert add(library, later, new_source=True) == (40, 0, 0)
+
+
+def test_a_file_that_repeats_two_sources_is_a_question(library):
+    for seed in (1, 2):
+        add(library, shelf(10 * seed, seed), source=f"branch {seed}")
+    with pytest.raises(QuestionError, match=r"'branch 2'.*'branch 1' too"):
+        add(library, shelf(10, 1) + shelf(20, 2))
