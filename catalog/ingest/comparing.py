@@ -10,7 +10,10 @@ from catalog.ingest.keys import standard_numbers, surname, title_words, words
 from catalog.ingest.shares import is_most
 from catalog.record import Record
 
-_NUMERAL = re.compile(r".*\d.*|[ivxlc]+")
+_EXACT = re.compile(r".|[ivxlc]+|.*[\d+#\u2e80-\U0003ffff].*")
+"""Words in which one character makes another title: letters, numbers, C++, and Chinese."""
+_OPTIONAL = ("the", "a", "an", "and")
+_LONG_TITLE = 12
 _NO_NAME = re.compile(r"anon(ym\w*)?|unknown( author)?|author unknown|various( authors)?|n [an]|")
 _NAMES_COMPARED = 20
 
@@ -56,8 +59,13 @@ def is_respelling(one: Sequence[str], other: Sequence[str]) -> bool:
     """Whether two titles, as words, differ only in spacing, articles and typing errors."""
     if "".join(one) == "".join(other):
         return True
-    one, other = ([word for word in title if word not in ("the", "an")] for title in (one, other))
-    return len(one) == len(other) and all(map(_is_misspelt, one, other))
+    one, other = ([word for word in title if word not in _OPTIONAL] for title in (one, other))
+    if list(filter(_EXACT.fullmatch, one)) != list(filter(_EXACT.fullmatch, other)):
+        return False
+    if len(one) == len(other) and all(map(_is_misspelt, one, other)):
+        return True
+    letters = "".join(one), "".join(other)
+    return len(letters[0]) >= _LONG_TITLE and OSA.distance(*letters, score_cutoff=1) <= 1
 
 
 def share_an_author(old: Record, new: Record) -> bool | None:
@@ -88,12 +96,12 @@ def _is_one_person(one: tuple[str, list[str]], other: tuple[str, list[str]]) -> 
 
 
 def _is_misspelt(word: str, other: str) -> bool:
-    """One edit in a word of four letters and two in one of six, but never in a number."""
+    """One edit in a word of four letters, and two in one of six that starts the same."""
     if word == other:
         return True
-    edits = min(2, max(len(word), len(other)) // 2 - 1)
+    edits = min(1 + (word[:1] == other[:1]), max(len(word), len(other)) // 2 - 1)
     is_near = edits > 0 and OSA.distance(word, other, score_cutoff=edits) <= edits
-    return is_near and not (_NUMERAL.fullmatch(word) or _NUMERAL.fullmatch(other))
+    return is_near and not (_EXACT.fullmatch(word) or _EXACT.fullmatch(other))
 
 
 def _texts_differ(old: Record, new: Record) -> bool:
