@@ -44,23 +44,29 @@ class FileImport:
 
     def add_all(self, rows: Iterable[Record]) -> None:
         """For a new source, which has nothing to match."""
-        for row in rows:
-            self._add(row)
+        with self._additions:
+            for row in rows:
+                self._add(row)
 
     def apply(self, rows: Rows, matches: Matches) -> None:
         overlay = Overlay.of(self.file, self.source.profile)
         self._digests.update(rows.digests[at] for at in matches.records)
-        for at, id in enumerate(rows.ids):
-            if at not in matches.records:
-                self._add(rows[at], matches.doubts.get(at), id in matches.known_ids)
-                continue
-            number = matches.records[at]
-            self._note_id(id)
-            if at in matches.identical and at not in rows.hidden and number not in self._withdrawn:
-                self.present.add(number)
-                self.outcomes.counts["unchanged"] += 1
-            else:
-                self._update(number, rows[at], overlay.applied)
+        with self._additions:
+            for at, id in enumerate(rows.ids):
+                if at not in matches.records:
+                    self._add(rows[at], matches.doubts.get(at), id in matches.known_ids)
+                    continue
+                number = matches.records[at]
+                self._note_id(id)
+                if (
+                    at in matches.identical
+                    and at not in rows.hidden
+                    and number not in self._withdrawn
+                ):
+                    self.present.add(number)
+                    self.outcomes.counts["unchanged"] += 1
+                else:
+                    self._update(number, rows[at], overlay.applied)
 
     def apply_documents(
         self, rows: Rows, positions: Sequence[int], paths: Sequence[str], matches: Matches
@@ -69,27 +75,26 @@ class FileImport:
         private = self._remembered_private()
         self._digests.update(rows.digests[at] for at in positions if at in matches.records)
         added = {}
-        for at in positions:
-            row = made_private(rows[at], private)
-            if at not in matches.records:
-                added[self._add(row, matches.doubts.get(at))] = paths[at]
-                continue
-            number = matches.records[at]
-            (stored,) = records.fetch_imported(self.db, [number])
-            was_at = document_paths.of(self.db, number)
-            if was_at == paths[at] or (
-                was_at and row.text == stored.text and Path(was_at).exists()
-            ):
-                row = replace(row, original=stored.original)
-            else:
-                self.changeset.move(number, paths[at])
-            self._update(number, row, self._with_document)
-        self._additions.flush()
+        with self._additions:
+            for at in positions:
+                row = made_private(rows[at], private)
+                if at not in matches.records:
+                    added[self._add(row, matches.doubts.get(at))] = paths[at]
+                    continue
+                number = matches.records[at]
+                (stored,) = records.fetch_imported(self.db, [number])
+                was_at = document_paths.of(self.db, number)
+                if was_at == paths[at] or (
+                    was_at and row.text == stored.text and Path(was_at).exists()
+                ):
+                    row = replace(row, original=stored.original)
+                else:
+                    self.changeset.move(number, paths[at])
+                self._update(number, row, self._with_document)
         for number in filter(None, added):
             self.changeset.move(number, added[number])
 
     def finish(self) -> None:
-        self._additions.close()
         self._obey_deletions()
         self._keep_private()
         profile, file = self.source.profile, self.file

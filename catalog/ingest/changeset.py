@@ -1,8 +1,10 @@
 """Makes the changes of one import in the store, and logs each so that it can be undone."""
 
 from collections.abc import Iterable
+from contextlib import closing
 from dataclasses import asdict
 from sqlite3 import Connection
+from typing import Self
 
 from catalog.ingest.corrections import layered
 from catalog.ingest.keys import stored_keys
@@ -17,12 +19,14 @@ from catalog.store import (
     versions,
     withdrawals,
 )
+from catalog.store.bulk import BulkInserter
 from catalog.store.corrections import Corrections
 from catalog.store.imports import Action, Change
 from catalog.store.sources import UNDONE, SourceProfile, SourceRow
 from catalog.store.withdrawals import Cause
 
-_BATCH = 5000
+_BATCH = 1000
+_KEYS_AT_ONCE = 200_000
 _BATCH_CHARACTERS = 20_000_000
 
 
@@ -85,12 +89,13 @@ class Changeset:
 
 
 class Additions:
-    """Adds one file's new records to a source, in batches."""
+    """Adds one file's new records to a source, in batches. They are all there after the block."""
 
     def __init__(self, changeset: Changeset, source: int) -> None:
         self.changeset, self.db, self.source = changeset, changeset.db, source
         self._first = self._next = versions.next_number(self.db)
         self._may_revive = sources.size(self.db, UNDONE) > 0
+        self._bulk = BulkInserter(self.db)
         self._rows: list[versions.NewRow] = []
         self._marks: list[match_keys.Mark] = []
         self._titles: list[match_keys.TitleKey] = []
@@ -109,18 +114,30 @@ class Additions:
         self._titles += titles
         self._characters += len(fields)
         if len(self._rows) == _BATCH or self._characters > _BATCH_CHARACTERS:
-            self.flush()
+            self._send()
         return number
 
     def flush(self) -> None:
-        versions.insert(self.db, self._rows)
-        match_keys.put(self.db, sorted(self._marks), sorted(self._titles))
-        self._rows, self._marks, self._titles, self._characters = [], [], [], 0
+        self._send()
+        self._bulk.wait()
 
-    def close(self) -> None:
-        self.flush()
-        if added := range(self._first, self._next):
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        with closing(self._bulk):
+            if kind is None:
+                self._send()
+                match_keys.put_many(self._bulk, self._marks, self._titles)
+        if kind is None and (added := range(self._first, self._next)):
             imports.log_added(self.db, self.changeset.number, self.source, added)
+
+    def _send(self) -> None:
+        if len(self._titles) >= _KEYS_AT_ONCE:
+            match_keys.put_many(self._bulk, self._marks, self._titles)
+            self._marks, self._titles = [], []
+        versions.insert(self._bulk, self._rows)
+        self._rows, self._characters = [], 0
 
 
 def replace_record(db: Connection, number: int, stored: Record, record: Record) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from sqlite3 import Connection
 
 from catalog.ids import RECORD_IDS
-from catalog.ingest.keys import MARK_KINDS, marks_of
+from catalog.ingest.keys import MARK_KINDS, stored_keys
 from catalog.reports import Duplicate
 from catalog.store import imports, match_keys, records, sources
 
@@ -40,5 +40,5 @@ def _shared_marks(db: Connection, among: Collection[int] | None) -> list[tuple[i
     if among is None or len(among) > _FEW:
         return list(match_keys.shared_marks(db, None))
     # A small import need not look at every mark in the catalog.
-    marks = [mark for record in records.fetch_imported(db, among) for mark, _ in marks_of(record)]
+    marks = [m[0] for r in records.fetch_imported(db, among) for m in stored_keys(r, 0, 0)[0]]
     return list(match_keys.shared_marks(db, marks))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from catalog.formats.crosswalk import plain
 from catalog.ingest.comparing import is_respelling, share_an_author
-from catalog.ingest.keys import standard_numbers, title_key, title_words, words
+from catalog.ingest.keys import standard_numbers, title_words, words
 from catalog.ingest.overlay import Header
 from catalog.record import SOURCE_FIELDS, Record
 
@@ -97,4 +97,4 @@ class SharedColumns:
         if dois := frozenset(value for scheme, value in standard_numbers(record) if scheme == DOI):
             cells[DOI] = hash(dois)
         names = Record(title=record.display_title, authors=record.authors)
-        return Features(number, names, cells | {TITLE: title_key(record)})
+        return Features(number, names, cells | {TITLE: hash("".join(title_words(names.title)))})

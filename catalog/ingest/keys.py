@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from functools import lru_cache
+from zlib import crc32
 
 from catalog.record import Record
 from catalog.store.match_keys import Mark, TitleKey
@@ -25,7 +27,10 @@ def words(text: str) -> list[str]:
 
 def title_words(title: str) -> list[str]:
     """Without its article, whether that comes first or is put last, as in "Hobbit, The"."""
-    found = words(title)
+    return _without_article(words(title), title)
+
+
+def _without_article(found: list[str], title: str) -> list[str]:
     if len(found) > 1 and found[0] in _ARTICLES:
         return found[1:]
     is_inverted = len(found) > 1 and found[-1] in _ARTICLES and title[-5:].count(", ")
@@ -33,10 +38,18 @@ def title_words(title: str) -> list[str]:
 
 
 def title_key(record: Record) -> int:
-    """The same for "The Sea-Wolf" and "Seawolf". It is stored, so a change needs a migration."""
-    return hashed("".join(title_words(record.display_title)).encode())
+    """The same for "The Sea-Wolf" and "Seawolf", and now and then for unrelated titles.
+
+    It is stored, so a change needs a migration.
+    """
+    return _hash_of(title_words(record.display_title))
 
 
+def _hash_of(title: list[str]) -> int:
+    return crc32("".join(title).encode())
+
+
+@lru_cache(maxsize=2**16)
 def surname(name: str) -> str:
     """Of "Austen, Jane", "Jane Austen" and "Austen JM" alike."""
     family, comma, _ = name.partition(",")
@@ -59,20 +72,18 @@ def standard_numbers(record: Record) -> set[tuple[str, str]]:
     return numbers
 
 
-def marks_of(record: Record) -> list[tuple[int, int]]:
-    """Hashes of what names the work in any source, each with its position in `MARK_KINDS`."""
-    marks = []
+def stored_keys(record: Record, number: int, source: int) -> tuple[list[Mark], list[TitleKey]]:
+    """Its title key, and its marks: what names the work in any source, by `MARK_KINDS`."""
+    title, marks = record.display_title, []
+    folded = words(title)
     if record.identifiers:
         kinds = {"doi": 0, "isbn": 1}
         marks += [(value, kinds[s]) for s, value in standard_numbers(record) if s in kinds]
     if record.title and record.authors:
-        work = *words(record.title), surname(record.authors[0]), str(record.year)
-        marks.append((" ".join(work), 2))
+        marks.append((" ".join([*folded, surname(record.authors[0]), str(record.year)]), 2))
     if len(record.text) >= _SHORTEST_TEXT:
         marks.append((record.text, 3))
-    return [(hashed(mark.encode()), kind) for mark, kind in marks]
-
-
-def stored_keys(record: Record, number: int, source: int) -> tuple[list[Mark], list[TitleKey]]:
-    marks = [(mark, number, source, kind) for mark, kind in marks_of(record)]
-    return marks, [(title_key(record), source, number)]
+    key = _hash_of(_without_article(folded, title))
+    return [(hashed(m.encode()), number, source, kind) for m, kind in marks], [
+        (key, source, number)
+    ]

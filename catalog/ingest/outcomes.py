@@ -25,13 +25,10 @@ class Outcomes:
     pairs: list[DoubtfulPair] = field(default_factory=list)
     question: Question | None = None
 
-    def wants_example(self, outcome: Outcome) -> bool:
-        return outcome != "unchanged" and self.counts[outcome] < _EXAMPLES
-
     def note(
         self, outcome: Outcome, number: int, record: Record, was: Record | None = None
     ) -> None:
-        if self.wants_example(outcome):
+        if self.counts[outcome] < _EXAMPLES and outcome != "unchanged":
             changes = changes_between(was, record) if was else {}
             shown = {n: (opening(a, _WIDTH), opening(b, _WIDTH)) for n, (a, b) in changes.items()}
             title = opening(record.display_title, _WIDTH)

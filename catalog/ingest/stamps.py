@@ -12,7 +12,6 @@ from catalog.formats import own
 from catalog.ingest.changeset import Changeset
 from catalog.ingest.comparing import Agreement, agreement
 from catalog.ingest.corrections import differences
-from catalog.ingest.keys import title_key
 from catalog.ingest.outcomes import Outcomes
 from catalog.privacy import PublicFields
 from catalog.record import STAMP, STANDARD_FIELDS, Record, full_stamp_of, stamp_of
@@ -119,7 +118,7 @@ def _only(edits: Corrections, of_fields: _Test, of_columns: _Test) -> Correction
 def _is_another_work(exported: Record, row: Record) -> bool:
     """Another title, together with another author, another id, or nothing else that it had."""
     found = agreement(exported, row)
-    if found is Agreement.SAME or title_key(exported) == title_key(row):
+    if found is Agreement.SAME or exported.display_title == row.display_title:
         return False
     has_other_id = bool(row.source_id) and row.source_id != exported.source_id
     kept = (

@@ -2,7 +2,10 @@
 
 import json
 from collections.abc import Collection, Iterable, Iterator
+from operator import itemgetter
 from sqlite3 import Connection
+
+from catalog.store.bulk import BulkInserter
 
 Mark = tuple[int, int, int, int]
 """Hash, record, source and kind."""
@@ -13,6 +16,12 @@ TitleKey = tuple[int, int, int]
 def put(db: Connection, marks: Iterable[Mark], titles: Iterable[TitleKey]) -> None:
     db.executemany("INSERT OR IGNORE INTO marks VALUES (?, ?, ?, ?)", marks)
     db.executemany("INSERT OR IGNORE INTO title_keys VALUES (?, ?, ?)", titles)
+
+
+def put_many(bulk: BulkInserter, marks: list[Mark], titles: list[TitleKey]) -> None:
+    """In order, so that few pages are written twice."""
+    bulk.insert("INSERT OR IGNORE INTO marks", sorted(marks, key=itemgetter(0)))
+    bulk.insert("INSERT OR IGNORE INTO title_keys", sorted(titles, key=itemgetter(0)))
 
 
 def drop(db: Connection, marks: Iterable[Mark], titles: Iterable[TitleKey]) -> None:

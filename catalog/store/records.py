@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from hashlib import blake2b
-from itertools import islice, starmap
+from itertools import compress, islice, starmap
+from operator import attrgetter
 from sqlite3 import Connection
 
 import orjson
@@ -14,6 +15,7 @@ from catalog.privacy import PublicFields
 from catalog.record import LIST_FIELDS, SOURCE_FIELDS, Record
 
 _STORED_FIELDS = (*SOURCE_FIELDS, "columns")
+_stored_values = attrgetter(*_STORED_FIELDS)
 _BATCH = 500
 _RUN_RECORDS = 20_000
 _RUN_CHARACTERS = 30_000_000
@@ -25,7 +27,8 @@ _Row = tuple[int, str, str, str | None]
 
 def encode(record: Record) -> bytes:
     """The record's fields as JSON. Equal records give equal bytes, in any column order."""
-    fields = {name: value for name in _STORED_FIELDS if (value := getattr(record, name))}
+    values = _stored_values(record)
+    fields = dict(compress(zip(_STORED_FIELDS, values, strict=True), values))
     return orjson.dumps(fields, option=orjson.OPT_SORT_KEYS)
 
 

@@ -1,11 +1,12 @@
 """Writes a record's first version, and each later one. No version is ever lost."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from sqlite3 import Connection
 
 from catalog.record import Record
 from catalog.reports import Version
 from catalog.store import corrections
+from catalog.store.bulk import BulkInserter
 from catalog.store.records import decode, digest, encode
 
 NewRow = tuple[int, int, str, int, str, str]
@@ -18,9 +19,8 @@ def next_number(db: Connection) -> int:
     return int(db.execute(query).fetchone()[0])
 
 
-def insert(db: Connection, rows: Iterable[NewRow]) -> None:
-    query = "INSERT INTO records (number, source, key, digest, fields, original) VALUES"
-    db.executemany(f"{query} (?, ?, ?, ?, ?, ?)", rows)
+def insert(bulk: BulkInserter, rows: Sequence[NewRow]) -> None:
+    bulk.insert("INSERT INTO records (number, source, key, digest, fields, original)", rows)
 
 
 def update(db: Connection, number: int, record: Record) -> int:
