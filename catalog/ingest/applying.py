@@ -18,7 +18,12 @@ from catalog.ingest.overlay import (
     Overlay,
     with_text_of,
 )
-from catalog.ingest.private_columns import made_private, newly_private, still_public
+from catalog.ingest.private_columns import (
+    made_private,
+    newly_private,
+    private_corrections,
+    still_public,
+)
 from catalog.ingest.rows import Rows
 from catalog.ingest.shares import is_few
 from catalog.record import Record
@@ -136,13 +141,22 @@ class FileImport:
         record = merged(stored, row)
         has_changed = digest(record, encode(record)) != digest(stored, encode(stored))
         if has_changed or (record.is_document and record.original != stored.original):
-            self.changeset.update(number, stored, record)
+            self._store(number, stored, record)
         outcome: Outcome = "updated" if has_changed else "unchanged"
         if row.status:
             outcome = "withdrawn" if self.changeset.withdraw(number, "source") else outcome
         elif number in self._withdrawn and self.changeset.reinstate(number, self._lifted):
             outcome = "reinstated"
         self.outcomes.note(outcome, number, record, stored)
+
+    def _store(self, number: int, stored: Record, record: Record) -> None:
+        self.changeset.update(number, stored, record)
+        if self._private and (edits := private_corrections(self.db, number, self._private)):
+            self.changeset.correct(number, edits)
+
+    @cached_property
+    def _private(self) -> dict[str, str]:
+        return newly_private(self.file, self.source.profile)
 
     def _with_document(self, stored: Record, document: Record) -> Record:
         is_described = self.source.profile.columns.keys() - {DOCUMENTS}
@@ -180,10 +194,9 @@ class FileImport:
 
     def _keep_private(self) -> None:
         """A column that is made private is so in the records that the file lacks, too."""
-        columns = newly_private(self.file, self.source.profile)
-        for number, stored, record in still_public(self.db, self.source, columns):
+        for number, stored, record in still_public(self.db, self.source, self._private):
             if number not in self.present:
-                self.changeset.update(number, stored, record)
+                self._store(number, stored, record)
                 self.outcomes.note("updated", number, record, stored)
 
     def _remembered_private(self) -> dict[str, str]:

@@ -1,13 +1,18 @@
 """Which source is a file? One if the evidence is overwhelming, a new one if there is none."""
 
-from collections import Counter
-from collections.abc import Container, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Container, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from sqlite3 import Connection
 
+from catalog.errors import UnreadableError
+from catalog.formats.crosswalk import plain
 from catalog.ingest import deletions
 from catalog.ingest.comparing import Agreement
+from catalog.ingest.export_file import ExportFile
 from catalog.ingest.inputs import File
+from catalog.ingest.mappings import combined
 from catalog.ingest.matches import Matches
 from catalog.ingest.matching import candidates, match
 from catalog.ingest.rows import Rows
@@ -23,8 +28,7 @@ class Claim:
     """A source that a file has more in common with than chance would give."""
 
     source: SourceRow
-    file: File
-    rows: Rows
+    export: ExportFile
     """The file as it reads with that source's mapping."""
     matches: Matches
     is_certain: bool
@@ -36,8 +40,40 @@ class Claim:
         return self.is_certain, len(self.matches.identical), len(self.matches.records)
 
 
-def claims(db: Connection, file: File, rows: Rows, among: Sequence[SourceRow]) -> list[Claim]:
+def choose(
+    db: Connection, export: ExportFile, given: Mapping[str, str], unnameable: Container[str]
+) -> Claim | None:
+    """The source to join or, if it is not certain, to ask about. None is for a new source.
+
+    The file is read again for each remembered mapping that would change how it reads. `given` is
+    the owner's own mapping, and `unnameable` are sources that no answer could name.
+    """
+    failure = None
+    try:
+        _ = export.rows
+    except UnreadableError as error:
+        failure = error
+    names = set(map(plain, export.file.columns))
+    by_mapping: defaultdict[tuple[tuple[str, str], ...], list[SourceRow]] = defaultdict(list)
+    for source in sources.listed(db):
+        mapping = combined(source.profile.mapping, given)
+        remembered = set(map(plain, mapping.keys() - given.keys()))
+        matters = remembered if failure else remembered & names
+        by_mapping[tuple(mapping.items()) if matters else ()].append(source)
+    found = []
+    for pairs, among in by_mapping.items():
+        with suppress(UnreadableError):
+            if pairs or not failure:
+                found += _claims(db, export.again(dict(pairs)) if pairs else export, among)
+    claim = _best(found, unnameable)
+    if failure and not claim:
+        raise failure
+    return claim
+
+
+def _claims(db: Connection, export: ExportFile, among: Sequence[SourceRow]) -> list[Claim]:
     """Only the sources that have most of the file's titles and ids are compared with it."""
+    file, rows = export.file, export.rows
     found = candidates(db, rows)
     deleted = {s.number: deletions.agreements(db, file, s) for s in among}
 
@@ -55,12 +91,11 @@ def claims(db: Connection, file: File, rows: Rows, among: Sequence[SourceRow]) -
             verdicts.append(_by_content(matches, rows, size))
         if any(verdict is not None for verdict in verdicts):
             seen = _seen(file, source, matches)
-            result.append(Claim(source, file, rows, matches, any(verdicts), seen))
+            result.append(Claim(source, export, matches, any(verdicts), seen))
     return result
 
 
-def best(found: Sequence[Claim], unnameable: Container[str]) -> Claim | None:
-    """The source to join or, if it is not certain, to ask about. None is for a new source."""
+def _best(found: Sequence[Claim], unnameable: Container[str]) -> Claim | None:
     ranked = sorted(found, key=lambda claim: claim.strength, reverse=True)
     if ranked and ranked[0].is_certain:
         first, *others = ranked

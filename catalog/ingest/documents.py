@@ -1,16 +1,36 @@
 """Which stored record is a document? The one at its path, or the same file found elsewhere."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Container, Hashable, Mapping
 from dataclasses import dataclass
 from sqlite3 import Connection
 
+from catalog.formats.detecting import DOCUMENTS
+from catalog.formats.walking import Reading
+from catalog.ingest.inputs import File
 from catalog.ingest.matches import Doubt, Matches
 from catalog.ingest.pairing import blocks
 from catalog.ingest.rows import Rows
 from catalog.ingest.shares import is_most
 from catalog.record import Record
 from catalog.store import document_paths, records, sources
+
+
+class Documents(Rows):
+    """All the documents of one import, as the rows of one file."""
+
+    def __init__(self, mapping: Mapping[str, str]) -> None:
+        super().__init__()
+        self.file = File(DOCUMENTS, DOCUMENTS, DOCUMENTS, mapping)
+        self.paths: list[str] = []
+
+    def read(self, reading: Reading, path: str) -> None:
+        """They are named after the file or folder that they all came from, if there is one."""
+        origin = reading.name.partition("/")[0]
+        for row in self.file.rows(reading):
+            self.file.name = origin if not self.paths or self.file.name == origin else DOCUMENTS
+            self.put(row)
+            self.paths.append(path)
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,14 +49,17 @@ class _Document:
         return _Document(number, record.source_id, path, way, hash(record.text))
 
 
-def match_documents(
-    db: Connection, rows: Rows, paths: Sequence[str], source: int | None, is_whole: bool
-) -> tuple[Matches, Mapping[int, int]]:
-    """Among the records of one source or of all. Also gives each matched record's source."""
-    sources_of = {n: s for _, s, n in records.with_keys(db, set(rows.ids)) if source in (None, s)}
+def match(
+    db: Connection, rows: Documents, among: Container[int], is_named: bool, sync: bool
+) -> tuple[Matches, dict[int, list[int]]]:
+    """`among` are the sources to look in, and `is_named` says that the owner chose one.
+
+    Also returns the rows of each source, with those for a new one under 0.
+    """
+    sources_of = {n: s for _, s, n in records.with_keys(db, set(rows.ids)) if s in among}
     found = zip(sources_of, records.fetch_imported(db, sources_of), strict=True)
     old = [_Document.of(n, record, document_paths.of(db, n)) for n, record in found]
-    new = [_Document.of(at, rows[at], path) for at, path in enumerate(paths)]
+    new = [_Document.of(at, rows[at], path) for at, path in enumerate(rows.paths)]
     matches = Matches()
 
     def left() -> tuple[list[_Document], list[_Document]]:
@@ -56,19 +79,19 @@ def match_documents(
     # A folder that has moved is known by most of its documents, and the others by their ways.
     sizes = Counter(sources_of[number] for number in matches.records.values())
     whole = {s for s, size in sizes.items() if is_most(size, sources.size(db, s))}
-    pair(lambda d: d.way, lambda d: is_whole or sources_of[d.number] in whole)
-    if source is not None:  # A row that was added first may describe the document.
+    pair(lambda d: d.way, lambda d: (sync and is_named) or sources_of[d.number] in whole)
+    if is_named:  # A row that was added first may describe the document.
         names = Counter(d.name for d in (*new, *old))
         pair(lambda d: d.name, lambda d: not d.way and names[d.name] == 2)
     for documents, stored in blocks(*left(), lambda d: d.way):
         matches.doubts |= {d.number: Doubt(stored[0].number, "file name") for d in documents}
-    return matches, sources_of
+    return matches, _by_source(db, matches, sources_of, len(rows))
 
 
-def by_source(
+def _by_source(
     db: Connection, matches: Matches, sources_of: Mapping[int, int], count: int
 ) -> dict[int, list[int]]:
-    """The rows of each source. New ones join a source that the others repeat, or go under 0."""
+    """New documents join a source that the others repeat."""
     found = Counter(sources_of[number] for number in matches.records.values())
     repeated = (
         s for s, size in found.most_common() if is_most(size, min(count, sources.size(db, s)))

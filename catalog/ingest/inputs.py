@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from catalog.errors import CatalogError, UnreadableError
-from catalog.formats import own
+from catalog.formats import cleaning, own
 from catalog.formats.detecting import DOCUMENTS
 from catalog.formats.mapper import target_called
 from catalog.formats.walking import Failure, Reading, Walker
@@ -83,6 +83,11 @@ def readings(
         else:
             dicts = _Dicts([given] if isinstance(given, Mapping) else given)
             yield walker.read_dicts(list(dicts) if may_read_again else dicts), None
+
+
+def location(path: Path | None) -> str:
+    """Where a file lies, however it was named."""
+    return cleaning.unicode(os.path.realpath(path)) if path else ""
 
 
 @dataclass

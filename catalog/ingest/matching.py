@@ -89,7 +89,10 @@ class _ByContent:
             len(self.rows) - len(self.rows.repeats),
         )
         pairing.pair_same_titles()
-        more = self._features(self._unclaimed(self._touched(pairing) - namesakes))
+        # A row with a new id of its own is no respelling of a record with another title.
+        are_all_new = "source_id" in pairing.decisive and all("source_id" in r.cells for r in rows)
+        others = set() if are_all_new else self._touched(pairing) - namesakes
+        more = self._features(self._unclaimed(others))
         pairing.pair_respelt(more)
         whole = self._repeated_whole(pairing)
         for proposal in pairing.proposals:

@@ -5,14 +5,16 @@ from dataclasses import replace
 from sqlite3 import Connection
 from typing import Any
 
-from catalog.formats import own
+from catalog.formats import cleaning, own
 from catalog.formats.crosswalk import PRIVATE, plain
 from catalog.ingest.changeset import replace_record
+from catalog.ingest.corrections import layered
 from catalog.ingest.inputs import File
 from catalog.ingest.mappings import combined, private_names
 from catalog.ingest.upgrading import complete_sources
 from catalog.record import Record
-from catalog.store import records, sources
+from catalog.store import corrections, records, sources
+from catalog.store.corrections import Corrections
 from catalog.store.sources import SourceProfile, SourceRow
 
 
@@ -33,10 +35,19 @@ def made_private(record: Record, columns: Mapping[str, str]) -> Record:
     for column, field in columns.items():
         value = getattr(record, field)
         if value and column not in record.columns and (not cells or cells.get(column)):
-            text = "; ".join(value) if isinstance(value, tuple) else str(value)
+            text = cleaning.prose(value)
             blank: dict[str, Any] = {field: getattr(Record(), field)}
             record = replace(record, **blank, columns={**record.columns, column: text})
     return record
+
+
+def private_corrections(db: Connection, number: int, columns: Mapping[str, str]) -> Corrections:
+    """What makes staff's wording of these columns private too. Empty if there is none."""
+    present = corrections.of(db, number)
+    fields = {column: field for column, field in columns.items() if present.get(field)}
+    blanks = {field: getattr(Record(), field) for field in fields.values()}
+    cells = {column: cleaning.prose(present[field]) for column, field in fields.items()}
+    return blanks | {"columns": cells} if fields else {}
 
 
 def still_public(
@@ -69,6 +80,8 @@ def _make_private(db: Connection, source: SourceRow, private: Mapping[str, str])
     public = {n: f for _, header in headers for n, f in header.items() if f and plain(n) in names}
     for number, stored, record in still_public(db, source, public):
         replace_record(db, number, stored, record)
+        if edits := private_corrections(db, number, public):
+            corrections.put(db, number, layered(corrections.of(db, number), edits))
     columns = {
         family: {name: None if name in public else field for name, field in header.items()}
         for family, header in headers

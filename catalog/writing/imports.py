@@ -27,6 +27,16 @@ _ERRORS_SHOWN = 3
 
 def add(editor: Editor, inputs: Sequence[Input], walker: Walker, options: Options) -> ImportReport:
     """If no file can be read, or one raises a question, nothing changes."""
+    report, changed = _stored(editor, inputs, walker, options)
+    follow(editor, changed)
+    duplicates = likely_duplicates(editor.db, changed) if changed else []
+    return replace(report, duplicates=tuple(duplicates))
+
+
+def _stored(
+    editor: Editor, inputs: Sequence[Input], walker: Walker, options: Options
+) -> tuple[ImportReport, set[int]]:
+    """The report, and the records that changed. What matching held is freed before indexing."""
     importer = Importer(editor.db, editor.settings.public, walker, options)
     files = importer.run(inputs)
     errors = [file.error for file in files if file.error]
@@ -38,10 +48,7 @@ def add(editor: Editor, inputs: Sequence[Input], walker: Walker, options: Option
             raise _asking(file.question, importer.paths.get(file.name), walker.columns)
     report = ImportReport(tuple(f.as_report() for f in files), number=importer.changeset.number)
     importer.changeset.finish(history.summary(report))
-    changed = importer.changeset.changed()
-    follow(editor, changed)
-    duplicates = likely_duplicates(editor.db, changed) if changed else []
-    return replace(report, duplicates=tuple(duplicates))
+    return report, importer.changeset.changed()
 
 
 @contextmanager

@@ -1,11 +1,13 @@
 import gzip
 import json
+import re
+import shlex
 
 import pytest
 from click.testing import CliRunner
 
 from catalog.cli import main
-from support import found, titled
+from support import configure, found, titled
 
 GERMAN = "Werk;Verfasser\nSalzstraßen;Varga, Ilse\n"
 
@@ -90,3 +92,43 @@ def test_likely_duplicates_are_reported_and_listed(catalog):
     files = {"a": "title,doi\nMoss,10.1000/1\n", "b": "@book{k, title={Moss}, doi={10.1000/1}}"}
     assert "r1 r2  Moss (same DOI)" in catalog("add", "a", "b", **files).stderr
     assert json.loads(catalog("duplicates", "--json").stdout)[0]["ids"] == ["r1", "r2"]
+
+
+def test_a_nightly_update_is_planned_refused_forced_listed_and_undone(catalog, library):
+    rows = [f"{n},Book {n}\n" for n in range(6)]
+    catalog("add", "a", "--source", "koha", a="id,title\n" + "".join(rows))
+    night = "add", "b", "--source", "koha", "--sync"
+    plan = catalog(*night, "--dry-run", b="id,title\n0,Book zero\n").stdout
+    assert "0 added, 1 updated, 0 unchanged, 5 withdrawn" in plan and "need --force" in plan
+    refused = catalog(*night)
+    assert (refused.exit_code, "--force" in refused.stderr, len(library)) == (1, True, 6)
+    assert json.loads(catalog(*night, "--force", "--json").stdout)["withdrawn"] == 5
+    assert "koha: 1 record, 5 withdrawn" in catalog("sources").stdout
+    assert [entry["number"] for entry in json.loads(catalog("imports", "--json").stdout)] == [1, 2]
+    assert "title: Book 0 -> Book zero" in catalog("versions", "r1").stdout
+    assert "Undone: import 2" in catalog("imports", "undo").stderr
+    catalog("versions", "r1", "--restore", "2")
+    catalog("remove", "5", "--source", "koha")
+    assert (len(library), library.record("r1").title) == (5, "Book zero")
+
+
+@pytest.mark.parametrize(("answer", "count"), [(0, 12), (1, 24)])
+def test_either_command_of_a_question_can_be_pasted(catalog, library, answer, count):
+    text = "title,location\n" + "".join(f"Book {n},North\n" for n in range(12))
+    catalog("add", "our list", **{"our list": text})
+    asked = catalog("add", "new list", **{"new list": text.replace("North", "South")})
+    command = re.findall(r"catalog (add [^;\n]+)", asked.stderr)[answer]
+    assert (asked.exit_code, catalog(*shlex.split(command)).exit_code) == (1, 0)
+    assert len(library) == count
+
+
+def test_the_totals_count_the_files_that_were_rejected(catalog, tmp_path):
+    (tmp_path / "shelf").mkdir()
+    said = catalog("add", "shelf", **{"shelf/a.txt": "Moss", "shelf/b.txt": "", "shelf/c.txt": ""})
+    assert re.findall(r"\d+ rejected", said.stderr) == ["2 rejected"]
+
+
+def test_a_setting_that_names_nothing_is_reported(catalog, library):
+    configure(library, 'public_columns = ["Shelvs"]\nlogo = "mark.png"')
+    for said in (catalog("add", "a", a="title,Shelves\nMoss,3\n"), catalog("status")):
+        assert "Did you mean 'shelves'?" in said.stderr and "mark.png" in said.stderr

@@ -161,3 +161,11 @@ def test_an_error_of_the_callers_iterable_comes_out_as_it_is(library, error):
     with pytest.raises(type(error)) as raised:
         library.add(rows())
     assert (raised.value, len(library)) == (error, 0)
+
+
+def test_a_correction_of_a_column_goes_private_with_it(library):
+    add(library, PATRONS)
+    library.correct("r1", {"abstract": "Lost by Zebulon Quill"})
+    add(library, PATRONS, columns={"description": "private"})
+    assert found(library, "zebulon") == []
+    assert library.record("r1").columns == {"description": "Lost by Zebulon Quill"}
