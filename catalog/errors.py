@@ -27,7 +27,7 @@ class UnreadableError(CatalogError):
 
 
 class QuestionError(CatalogError):
-    """An import needs the owner's word: which source a file is, or that a large sync is meant."""
+    """An import needs the owner's word: which source a file is, or that a risk is meant."""
 
 
 class PluginError(CatalogError):

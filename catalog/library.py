@@ -123,12 +123,15 @@ class Catalog:
         with self._staff_reading() as reader:
             return reader.imports()
 
-    def undo_import(self, number: int | None = None) -> Import:
-        """Take back the latest import, or any other that no later one has built on."""
+    def undo_import(self, number: int | None = None, *, force: bool = False) -> Import:
+        """Take back the latest import, or any other that no later one has built on.
+
+        One that made a column private needs `force`, since the column becomes public again.
+        """
         from catalog.writing import imports
 
         with self._editing() as editor:
-            return imports.undo(editor, number)
+            return imports.undo(editor, number, force)
 
     def duplicates(self) -> list[Duplicate]:
         """Records from several sources that seem to be one work, and pairs left in doubt."""
@@ -172,7 +175,7 @@ class Catalog:
 
     def restore_version(self, id: str, version: int) -> None:
         """Correct the record back to one of its `versions`."""
-        from catalog.ingest.corrections import restore_version
+        from catalog.ingest.reverting import restore_version
 
         with self._changing(id) as (db, number):
             restore_version(db, number, version)

@@ -57,13 +57,15 @@ class DoubtfulPair:
 
 @dataclass(frozen=True)
 class Example:
-    """One of the first few records with each outcome."""
+    """One of the first few records with its outcome. Of withdrawn ones, the first thousand."""
 
     outcome: Outcome
     id: str
     title: str
     changes: Mapping[str, tuple[str, str]] = field(default_factory=dict)
     """For each field or column that an update changes, how it began before and how it does now."""
+    overridden: tuple[str, ...] = ()
+    """The changed fields in which a correction by staff goes on standing."""
 
 
 @dataclass(frozen=True)
@@ -101,11 +103,15 @@ class FileReport:
     pairs: tuple[DoubtfulPair, ...] = ()
     """The first thousand of the doubtful ones."""
     examples: tuple[Example, ...] = ()
+    changed: Mapping[str, int] = field(default_factory=dict)
+    """How many of the updates change each field or column."""
     rejects: tuple[Reject, ...] = ()
     """The first thousand."""
     notices: tuple[Notice, ...] = ()
     """The first thousand."""
     private_columns: tuple[str, ...] = ()
+    made_private: tuple[str, ...] = ()
+    """The columns that were public in the source until now."""
     error: str | None = None
     """Why nothing was taken from the file."""
     was_named: bool = True
@@ -183,6 +189,8 @@ class Import:
     withdrawn: int
     reinstated: int
     rejected: int
+    made_private: tuple[str, ...]
+    """The columns that undoing it would make public again."""
 
 
 @dataclass(frozen=True)

@@ -38,8 +38,7 @@ class StaffReader:
         return list(map(RECORD_IDS.of, dict.fromkeys(numbers)))
 
     def source_of(self, id: str) -> str:
-        number = records.source_of(self.db, self._number(id))
-        return next(source.name for source in sources.listed(self.db) if source.number == number)
+        return sources.numbered(self.db, records.source_of(self.db, self._number(id))).name
 
     def versions(self, id: str) -> list[Version]:
         return versions.history(self.db, self._number(id))

@@ -1,10 +1,10 @@
 """The report of an import, or its plan, as lines of text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from catalog.cli.output import counted
 from catalog.record import SOURCE_FIELDS, opening
-from catalog.reports import COUNTS, Duplicate, FileReport, Import, ImportReport, Preview
+from catalog.reports import COUNTS, Duplicate, Example, FileReport, Import, ImportReport, Preview
 
 _LISTED = 10
 _ANSWERS = {
@@ -33,7 +33,7 @@ def report_lines(report: ImportReport) -> Iterator[str]:
         yield f"{counted(len(duplicates), 'likely duplicate')} (see: catalog duplicates)"
         yield from (f"  {duplicate_line(duplicate)}" for duplicate in duplicates[:_LISTED])
     known = (file for file in report.files if not file.is_new_source)
-    if paired or any(file.updated or file.withdrawn for file in known):
+    if paired or any(file.updated or file.withdrawn or file.reinstated for file in known):
         yield f"To take this import back: catalog imports undo {report.number}"
 
 
@@ -54,9 +54,12 @@ def preview_lines(file: Preview) -> Iterator[str]:
     yield ""
     if not (file.question and file.question.about == "source"):
         yield f"Plan: {tally(file)}{_source(file)}."
-    for example in file.examples:
+    for example in _first_of_each(file.examples):
         changes = (f"{n}: {old!r} -> {new!r}" for n, (old, new) in example.changes.items())
-        yield "; ".join([f"  {example.outcome:<11}{example.id}  {example.title}", *changes])
+        standing = (f"the correction of {name} stands" for name in example.overridden)
+        yield "; ".join(
+            [f"  {example.outcome:<11}{example.id}  {example.title}", *changes, *standing]
+        )
     yield from _details(file)
     if file.question:
         yield f"{file.question.seen} {_ANSWERS[file.question.about]}"
@@ -64,6 +67,10 @@ def preview_lines(file: Preview) -> Iterator[str]:
 
 def duplicate_line(duplicate: Duplicate) -> str:
     return f"{' '.join(duplicate.ids)}  {opening(duplicate.title, 70)} (same {duplicate.by})"
+
+
+def _first_of_each(examples: Sequence[Example]) -> list[Example]:
+    return [e for name in COUNTS for e in [e for e in examples if e.outcome == name][:_LISTED]]
 
 
 def _source(file: FileReport) -> str:
@@ -74,10 +81,13 @@ def _source(file: FileReport) -> str:
 def _details(file: FileReport) -> Iterator[str]:
     yield from (f"  Rejected {reject.place}: {reject.cause}." for reject in file.rejects[:_LISTED])
     yield from (f"  Check {notice.place}: {notice.cause}." for notice in file.notices[:_LISTED])
+    if file.changed:
+        counts = [f"{name} in {count:,}" for name, count in file.changed.items()]
+        yield f"  Changed: {', '.join(counts[:_LISTED])}{' and more' if counts[_LISTED:] else ''}."
     if file.shared_ids:
         yield f"  {counted(file.shared_ids, 'record')} had the id of another work. Both were kept."
     if file.doubtful:
-        yield f"  {counted(file.doubtful, 'doubtful pair')}, of which both records were kept:"
+        yield f"  {counted(file.doubtful, 'doubtful pair')}, of which neither overwrote the other:"
     for pair in file.pairs[:_LISTED]:
         held = f"; {pair.id} is not public, since {pair.other} is withdrawn" if pair.is_held else ""
         yield f"    {pair.other} {pair.other_title} | {pair.id} {pair.title} (same {pair.by}{held})"

@@ -52,12 +52,13 @@ def imports(context: click.Context, as_json: bool) -> None:
 
 @imports.command()
 @click.argument("number", type=int, required=False)
+@click.option("--force", is_flag=True, help="Even if it makes a private column public again.")
 @json_option
 @instance_option
-def undo(number: int | None, as_json: bool) -> None:
+def undo(number: int | None, force: bool, as_json: bool) -> None:
     """Take back the latest import, or the one with this number."""
     with open_catalog() as library:
-        entry, count = library.undo_import(number), len(library)
+        entry, count = library.undo_import(number, force=force), len(library)
     tell(f"Undone: import {entry.number}, {_described(entry)}.")
     tell(f"The catalog has {counted(count, 'record')}.")
     if as_json:

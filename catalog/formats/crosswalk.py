@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from catalog.formats import cleaning, identifiers
 from catalog.formats.paths import has_path
-from catalog.formats.visibility import FLAGS, Flag, Status
+from catalog.formats.visibility import FLAGS, Flag, Status, status_of
 from catalog.record import Record
 from catalog.reports import Notice, Reject
 
@@ -160,7 +160,7 @@ class Layout:
         )
 
     def status(self, cells: Sequence[object]) -> Status:
-        said = {flag.get(cleaning.line(cells[at]).lower()) for at, flag in self.flags.items()}
+        said = {status_of(flag, cleaning.line(cells[at])) for at, flag in self.flags.items()}
         return "deleted" if "deleted" in said else "suppressed" if "suppressed" in said else ""
 
     @property

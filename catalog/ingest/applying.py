@@ -28,7 +28,7 @@ from catalog.ingest.rows import Rows
 from catalog.ingest.shares import is_few
 from catalog.record import Record
 from catalog.reports import Notice, Outcome
-from catalog.store import document_paths, records, withdrawals
+from catalog.store import corrections, document_paths, records, withdrawals
 from catalog.store.records import digest, encode
 from catalog.store.sources import SourceRow
 
@@ -102,6 +102,7 @@ class FileImport:
     def finish(self) -> None:
         self._obey_deletions()
         self._keep_private()
+        self.outcomes.made_private = [] if self.outcomes.is_new_source else list(self._private)
         profile, file = self.source.profile, self.file
         columns = {**profile.columns.get(file.family, {}), **file.header}
         are_unique = is_few(self._reused_ids, file.count) or file.family == DOCUMENTS
@@ -109,6 +110,7 @@ class FileImport:
             profile,
             mapping=file.mapping,
             columns={**profile.columns, file.family: columns},
+            displaced={**profile.displaced, **file.displaced, **self._private},
             has_unique_ids=profile.has_unique_ids and are_unique,
         )
         self.changeset.remember(self.source, learnt)
@@ -131,6 +133,12 @@ class FileImport:
         if doubt:
             self.changeset.pair(number, doubt.record, doubt.by)
             (other,) = records.fetch(self.db, [doubt.record])
+            if (
+                row.status
+                and doubt.may_be_same_item
+                and self.changeset.withdraw(doubt.record, "source")
+            ):
+                self.outcomes.note("withdrawn", doubt.record, other)
             self.outcomes.note_pair(number, row, other, doubt.by, is_held)
         self.outcomes.note("withdrawn" if row.status or is_held else "added", number, row)
         return number
@@ -147,7 +155,7 @@ class FileImport:
             outcome = "withdrawn" if self.changeset.withdraw(number, "source") else outcome
         elif number in self._withdrawn and self.changeset.reinstate(number, self._lifted):
             outcome = "reinstated"
-        self.outcomes.note(outcome, number, record, stored)
+        self.outcomes.note(outcome, number, record, stored, corrections.of(self.db, number))
 
     def _store(self, number: int, stored: Record, record: Record) -> None:
         self.changeset.update(number, stored, record)
@@ -171,7 +179,7 @@ class FileImport:
         return is_reused
 
     def _is_hidden(self, number: int) -> bool:
-        return bool(self._withdrawn.get(number, set()) - {"absent"})
+        return bool(set(withdrawals.causes(self.db, number)) - {"absent"})
 
     @cached_property
     def _lifted(self) -> list[withdrawals.Cause]:

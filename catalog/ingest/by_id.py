@@ -2,16 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from sqlite3 import Connection
 
-from catalog.ingest.comparing import Agreement, agreement, years_differ
-from catalog.ingest.matches import Doubt, Matches
+from catalog.ingest.comparing import Agreement, agreement, share_a_title, years_differ
+from catalog.ingest.matches import Candidates, Doubt, Matches
 from catalog.ingest.rows import Rows
 from catalog.ingest.shares import HANDFUL, is_most
 from catalog.record import Record
-from catalog.store import records
+from catalog.store import records, sources
+from catalog.store.sources import SourceRow
 
 _CONTAINER = re.compile(r"(?:box|folder|carton|shelf|drawer)\b", re.IGNORECASE)
 """Archivists put these where an accession number belongs, and one holds many items."""
@@ -25,12 +25,14 @@ class _Link:
     record: int
     agreement: Agreement
     is_trusted: bool
+    has_title: bool
+    """Whether the two have one title, so that they may be one item whatever else differs."""
 
 
 def match_by_id(
-    db: Connection, rows: Rows, known: Mapping[str, Sequence[int]], unique: bool, matches: Matches
+    db: Connection, rows: Rows, among: Candidates, source: SourceRow, matches: Matches
 ) -> bool:
-    """Adds to `matches`, which has the identical rows. `known` gives the records of each id.
+    """Adds to `matches`, which has the identical rows.
 
     Returns False, having matched nothing, if the file numbers its rows anew.
     """
@@ -38,20 +40,25 @@ def match_by_id(
     left = [at for at in range(len(rows)) if at not in matches.records and at not in rows.repeats]
     links = []
     for at in left:
-        if free := [n for n in known.get(rows.ids[at], ())[:HANDFUL] if n not in claimed]:
-            links.append(
-                _link(at, rows[at], db, free, unique and rows.id_counts[rows.ids[at]] == 1)
-            )
+        id = rows.ids[at]
+        if free := [n for n in among.by_id.get(id, ())[:HANDFUL] if n not in claimed]:
+            is_unique = source.profile.has_unique_ids and rows.id_counts[id] == 1
+            links.append(_link(at, rows[at], db, free, is_unique))
     matches.by_id[Agreement.SAME] += sum(bool(rows.ids[at]) for at in matches.identical)
     matches.by_id.update(link.agreement for link in links)
-    if _are_unrelated(matches.by_id) or _have_shifted(db, rows, links, left):
+    odd = [link for link in links if link.agreement is not Agreement.SAME]
+    if _are_unrelated(matches.by_id) or _has_moved_on(db, rows, odd, left):
         return False
+    if odd and is_most(len(claimed) + len(links), sources.size(db, source.number)):
+        namesakes = {n for link in odd for n in among.by_title.get(rows.titles[link.row], ())}
+        if _has_moved_up(db, rows, odd, namesakes - claimed):
+            return False
     suitors = Counter(link.record for link in links if link.is_trusted)
     for link in links:
         if link.is_trusted and suitors[link.record] == 1:
             matches.records[link.row] = link.record
         else:
-            matches.doubts[link.row] = Doubt(link.record, "id", may_be_same_item=False)
+            matches.doubts[link.row] = Doubt(link.record, "id", may_be_same_item=link.has_title)
     return True
 
 
@@ -65,9 +72,11 @@ def _link(at: int, row: Record, db: Connection, numbers: list[int], is_unique: b
         found = Agreement.SAME
     rivals = [agreements[number] for number in others]
     if is_unique and not _CONTAINER.match(row.source_id) and {*rivals} <= {Agreement.CONTRADICTION}:
-        return _Link(at, best, found, found is not Agreement.CONTRADICTION)
-    is_borne_out = found is Agreement.SAME and not years_differ(old, row)
-    return _Link(at, best, found, is_borne_out and found not in rivals and _fits(old, row))
+        is_trusted = found is not Agreement.CONTRADICTION
+    else:
+        is_borne_out = found is Agreement.SAME and not years_differ(old, row)
+        is_trusted = is_borne_out and found not in rivals and _fits(old, row)
+    return _Link(at, best, found, is_trusted, not is_trusted and share_a_title(old, row))
 
 
 def _fits(old: Record, row: Record) -> bool:
@@ -83,13 +92,20 @@ def _are_unrelated(by_id: Counter[Agreement]) -> bool:
     return unrelated > 1 and not is_most(by_id.total() - unrelated, by_id.total())
 
 
-def _have_shifted(db: Connection, rows: Rows, links: list[_Link], left: list[int]) -> bool:
-    """Whether a record's id has gone to another work while the record is there under another id."""
-    displaced = (link.record for link in links if link.agreement is not Agreement.SAME)
+def _has_moved_on(db: Connection, rows: Rows, odd: list[_Link], left: list[int]) -> bool:
+    """Whether a record whose id has gone to another work is in the file under another id."""
+    displaced = (link.record for link in odd)
     ids = {_work(old): old.source_id for old in records.fetch_imported(db, displaced)}
     return bool(ids) and any(
         ids.get(_work(rows[at]), rows.ids[at]) != rows.ids[at] for at in left if rows.ids[at]
     )
+
+
+def _has_moved_up(db: Connection, rows: Rows, odd: list[_Link], namesakes: set[int]) -> bool:
+    """Whether a row with another work's id is a record whose own id the file no longer has."""
+    stored = records.fetch_imported(db, namesakes)
+    gone = {_work(old) for old in stored if old.source_id not in rows.id_counts}
+    return any(_work(rows[link.row]) in gone for link in odd)
 
 
 def _work(record: Record) -> int:

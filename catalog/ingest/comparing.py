@@ -28,7 +28,7 @@ class Agreement(Enum):
     NONE = auto()
     """Nothing but the id ties them."""
     CONTRADICTION = auto()
-    """Another DOI, or another author together with another year or title."""
+    """Another DOI; another author and year or title; or, with no author, title and year."""
 
 
 def agreement(old: Record, new: Record) -> Agreement:
@@ -47,8 +47,15 @@ def agreement(old: Record, new: Record) -> Agreement:
         is_namesake = has_author is False or (not has_author and _texts_differ(old, new))
         return Agreement.POSSIBLE if is_namesake else Agreement.SAME
     has_more = any(getattr(old, n) == getattr(new, n) != "" for n in ("abstract", "text", "url"))
-    is_possible = has_more or (has_author and not years_differ(old, new))
-    return Agreement.POSSIBLE if is_possible else Agreement.NONE
+    if has_more:
+        return Agreement.POSSIBLE
+    if has_author and not _is_named_after_its_author(new):
+        return Agreement.NONE if years_differ(old, new) else Agreement.POSSIBLE
+    return Agreement.CONTRADICTION if has_author or years_differ(old, new) else Agreement.NONE
+
+
+def share_a_title(old: Record, new: Record) -> bool:
+    return is_respelling(title_words(old.display_title), title_words(new.display_title))
 
 
 def years_differ(old: Record, new: Record) -> bool:
@@ -74,6 +81,12 @@ def share_an_author(old: Record, new: Record) -> bool | None:
     if not (before and after):
         return None
     return any(_is_one_person(one, other) for one in before for other in after)
+
+
+def _is_named_after_its_author(record: Record) -> bool:
+    """All of an author's papers of one year get the same citation key, such as `smith2020`."""
+    family = surname(record.authors[0])
+    return len(family) > 1 and "".join(words(record.source_id)).startswith(family)
 
 
 def _people(names: Sequence[str]) -> list[tuple[str, list[str]]]:

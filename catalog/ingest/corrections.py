@@ -4,11 +4,11 @@ import re
 from collections.abc import Mapping
 from sqlite3 import Connection
 
-from catalog.errors import CatalogError, NotFoundError
+from catalog.errors import CatalogError
 from catalog.formats import cleaning
 from catalog.formats.crosswalk import TARGETS
 from catalog.record import LIST_FIELDS, STANDARD_FIELDS, Record
-from catalog.store import corrections, records, versions
+from catalog.store import corrections
 from catalog.store.corrections import Corrections
 
 _EXPECTED = {
@@ -46,17 +46,6 @@ def correct(db: Connection, number: int, fields: Mapping[str, object] | None) ->
     if fields is None and not present:
         return
     corrections.put(db, number, {} if fields is None else layered(present, cleaned(fields)))
-
-
-def restore_version(db: Connection, number: int, version: int) -> None:
-    """It becomes the record's corrections, so that the next import does not undo it."""
-    history = versions.history(db, number)
-    if not 1 <= version <= len(history):
-        raise NotFoundError(f"The record has no version {version}. It has 1 to {len(history)}.")
-    if not differences(history[-1].record, history[version - 1].record):
-        raise CatalogError(f"The record is already as it was in version {version}.")
-    (imported,) = records.fetch_imported(db, [number])
-    corrections.put(db, number, differences(imported, history[version - 1].record))
 
 
 def _cleaned(name: str, given: object) -> object:

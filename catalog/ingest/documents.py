@@ -1,19 +1,23 @@
 """Which stored record is a document? The one at its path, or the same file found elsewhere."""
 
+import os
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Hashable, Mapping
 from dataclasses import dataclass
+from itertools import chain
+from operator import attrgetter
 from sqlite3 import Connection
 
 from catalog.formats.detecting import DOCUMENTS
 from catalog.formats.walking import Reading
 from catalog.ingest.inputs import File
+from catalog.ingest.keys import stored_keys
 from catalog.ingest.matches import Doubt, Matches
 from catalog.ingest.pairing import blocks
 from catalog.ingest.rows import Rows
 from catalog.ingest.shares import is_most
 from catalog.record import Record
-from catalog.store import document_paths, records, sources
+from catalog.store import document_paths, match_keys, records, sources
 
 
 class Documents(Rows):
@@ -43,6 +47,10 @@ class _Document:
     """Its path from the folder or archive that was added."""
     text: int
 
+    @property
+    def was_moved(self) -> bool:
+        return not (self.path and os.path.lexists(self.path))
+
     @staticmethod
     def of(number: int, record: Record, path: str | None) -> "_Document":
         way = record.original.split("/", 1)[-1] if record.is_document else ""
@@ -56,7 +64,13 @@ def match(
 
     Also returns the rows of each source, with those for a new one under 0.
     """
-    sources_of = {n: s for _, s, n in records.with_keys(db, set(rows.ids)) if s in among}
+    marks = (m[0] for at in range(len(rows)) for m in stored_keys(rows[at], 0, 0)[0])
+    alike = chain(
+        records.with_keys(db, set(rows.ids)),
+        match_keys.with_titles(db, set(rows.titles)),
+        match_keys.with_marks(db, marks),
+    )
+    sources_of = {number: source for _, source, number in alike if source in among}
     found = zip(sources_of, records.fetch_imported(db, sources_of), strict=True)
     old = [_Document.of(n, record, document_paths.of(db, n)) for n, record in found]
     new = [_Document.of(at, rows[at], path) for at, path in enumerate(rows.paths)]
@@ -79,12 +93,15 @@ def match(
     # A folder that has moved is known by most of its documents, and the others by their ways.
     sizes = Counter(sources_of[number] for number in matches.records.values())
     whole = {s for s, size in sizes.items() if is_most(size, sources.size(db, s))}
-    pair(lambda d: d.way, lambda d: (sync and is_named) or sources_of[d.number] in whole)
+    whole |= set(sources_of.values()) if sync and is_named else set()
+    pair(lambda d: d.way, lambda d: sources_of[d.number] in whole)
+    pair(lambda d: d.text, lambda d: sources_of[d.number] in whole and d.was_moved)  # Renamed.
     if is_named:  # A row that was added first may describe the document.
         names = Counter(d.name for d in (*new, *old))
         pair(lambda d: d.name, lambda d: not d.way and names[d.name] == 2)
-    for documents, stored in blocks(*left(), lambda d: d.way):
-        matches.doubts |= {d.number: Doubt(stored[0].number, "file name") for d in documents}
+    for by, key in (("file name", attrgetter("way")), ("text", attrgetter("text"))):
+        for documents, stored in blocks(*left(), key):
+            matches.doubts |= {d.number: Doubt(stored[0].number, by) for d in documents}
     return matches, _by_source(db, matches, sources_of, len(rows))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from catalog.formats.crosswalk import plain
-from catalog.ingest.comparing import is_respelling, share_an_author
+from catalog.ingest.comparing import share_a_title, share_an_author
 from catalog.ingest.keys import standard_numbers, title_words, words
 from catalog.ingest.overlay import Header
 from catalog.record import SOURCE_FIELDS, Record
@@ -14,6 +14,7 @@ TITLE, AUTHORS, DOI = "title", "authors", "doi"
 _DESCRIPTIVE = (None, "subjects", "original_title", "original_authors", TITLE, AUTHORS)
 _COPY = re.compile(r"(item)?barcodes?|(item|copy|inventory|accession)(id|no|nr|number|#)")
 _PART = re.compile(r"(vol|volume|tome|part|issue|edition|copy)(no|nr|number|#)?")
+_PLACE = re.compile(r"(home|holding)?(branch|library|site|campus|collection|room|shelf|box|folder)")
 _AFFIX = 6
 
 
@@ -30,7 +31,7 @@ class Features:
         """Where both have a value and they differ. A respelt title or name does not differ."""
         both = among & self.cells.keys() & other.cells.keys()
         found = {name for name in both if self.cells[name] != other.cells[name]}
-        if not is_respelling(title_words(self.names.title), title_words(other.names.title)):
+        if not share_a_title(self.names, other.names):
             found.add(TITLE)
         if share_an_author(self.names, other.names) is False:
             found.add(AUTHORS)
@@ -70,7 +71,11 @@ class SharedColumns:
     def distinguishing(self) -> frozenset[str]:
         """Those in which two editions, formats or copies of one work differ."""
         fields = (name for name in self.fields if name not in _DESCRIPTIVE)
-        columns = (n for n, field in self.columns.items() if field not in _DESCRIPTIVE)
+        columns = (
+            n
+            for n, field in self.columns.items()
+            if field not in _DESCRIPTIVE or _PLACE.match(plain(n))
+        )
         return frozenset([*fields, *(f"columns.{name}" for name in columns)])
 
     @property

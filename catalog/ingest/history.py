@@ -12,6 +12,7 @@ def summary(report: ImportReport) -> dict[str, object]:
     read = [file for file in report.files if not file.error]
     return report.totals | {
         "files": list(dict.fromkeys(file.name.partition("/")[0] for file in read)),
+        "made_private": sorted({name for file in read for name in file.made_private}),
         "sources": list(dict.fromkeys(file.source for file in read if file.source)),
     }
 
@@ -23,9 +24,10 @@ def list_imports(db: Connection) -> list[Import]:
             row.number,
             row.made,
             row.undone,
-            tuple(row.report["files"]),
-            tuple(row.report["sources"]),
-            *(row.report[name] for name in COUNTS),
+            files=tuple(row.report["files"]),
+            sources=tuple(row.report["sources"]),
+            made_private=tuple(row.report["made_private"]),
+            **{name: row.report[name] for name in COUNTS},
         )
         for row in imports.listed(db)
     ]

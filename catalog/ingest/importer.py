@@ -7,9 +7,18 @@ from pathlib import Path
 from sqlite3 import Connection
 
 from catalog.errors import CatalogError, UnreadableError
+from catalog.formats.crosswalk import PRIVATE
 from catalog.formats.detecting import DOCUMENTS
 from catalog.formats.walking import Failure, Reading, Walker
-from catalog.ingest import choosing, documents, mappings, matching, syncing, upgrading
+from catalog.ingest import (
+    choosing,
+    documents,
+    mappings,
+    matching,
+    private_columns,
+    syncing,
+    upgrading,
+)
 from catalog.ingest.applying import FileImport
 from catalog.ingest.changeset import Changeset
 from catalog.ingest.export_file import ExportFile
@@ -19,7 +28,7 @@ from catalog.ingest.outcomes import Outcomes
 from catalog.ingest.stamps import Returned
 from catalog.privacy import PublicFields
 from catalog.record import Record
-from catalog.reports import Preview, Question
+from catalog.reports import Notice, Preview, Question
 from catalog.store import sources
 from catalog.store.database import savepoint
 from catalog.store.sources import SourceRow
@@ -71,7 +80,7 @@ class Importer:
         """Each export is stored by itself, and the documents together."""
         has_mappings = any(source.profile.mapping for source in sources.listed(self.db))
         with documents.Documents(self._walker.columns) as gathered:
-            for found, path in readings(inputs, self._walker, has_mappings and not self._is_told):
+            for found, path in readings(inputs, self._walker, has_mappings):
                 try:
                     if isinstance(found, Failure):
                         raise UnreadableError(found.error)
@@ -92,10 +101,7 @@ class Importer:
         db, source = self.db, self._named()
         with savepoint(db), ExportFile(db, self.public, reading, self._walker.columns) as export:
             if source:
-                among = matching.candidates(db, export.rows)[source.number]
-                is_whole, header = self.options.sync and is_alone, export.file.header
-                matches = matching.match(db, export.rows, header, source, among, is_whole)
-                self._update(export, source, matches)
+                self._update(export, source, is_whole=self.options.sync and is_alone)
             elif self._is_told or not sources.listed(db):
                 self._create(export, export.stream())
             elif not (claim := choosing.choose(db, export, self._given, self._made_now())):
@@ -110,12 +116,29 @@ class Importer:
     def _create(self, export: ExportFile, rows: Iterable[Record]) -> None:
         run = self._begin(export.file, None)
         run.add_all(rows)
+        export.file.notices += private_columns.private_elsewhere(self.db, export.file)
         self._end(run, export.returned)
 
-    def _update(self, export: ExportFile, source: SourceRow, matches: Matches) -> None:
+    def _update(
+        self,
+        export: ExportFile,
+        source: SourceRow,
+        matches: Matches | None = None,
+        is_whole: bool = False,
+    ) -> None:
+        rows = export.rows
+        if renamed := private_columns.renamed_private(export.file, source.profile):
+            export = export.again({**export.file.mapping, **dict.fromkeys(renamed, PRIVATE)})
+            rows, matches = export.rows, None
+            cause = "it seems to be a private column under a new name, so it was kept private"
+            export.file.notices += [Notice(f"column {name!r}", cause) for name in renamed]
+        if matches is None:
+            among, header = matching.candidates(self.db, rows)[source.number], export.file.header
+            taken = self._targets[source.name].present if source.name in self._targets else ()
+            matches = matching.match(self.db, rows, header, source, among, is_whole, taken)
         self._walker.progress("Storing the changes", None)
         run = self._begin(export.file, source)
-        run.apply(export.rows, matches)
+        run.apply(rows, matches)
         self._end(run, export.returned)
 
     def _take_documents(self, gathered: documents.Documents) -> None:
@@ -134,7 +157,7 @@ class Importer:
         is_new = source is None
         if source is None:
             source = sources.add(self.db, self._name or self._unused(file.name), file.family)
-        file.mapping = mappings.combined(source.profile.mapping, self._given)
+        file.mapping = mappings.combined(source.profile.mapping, file.mapping)
         return FileImport(self.changeset, source, Outcomes(file, source.name, is_new))
 
     def _end(self, run: FileImport, returned: Returned | None) -> None:

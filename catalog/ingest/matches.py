@@ -1,11 +1,19 @@
-"""The outcome of comparing a file with one source."""
+"""What goes into comparing a file with one source, and what comes out."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Container
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from catalog.ingest.comparing import Agreement
+
+
+@dataclass
+class Candidates:
+    """The records of one source that have the id or the title key of some row."""
+
+    by_id: defaultdict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
+    by_title: defaultdict[int, list[int]] = field(default_factory=lambda: defaultdict(list))
 
 
 class Doubt(NamedTuple):

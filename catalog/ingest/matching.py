@@ -2,27 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from sqlite3 import Connection
 
 from catalog.ingest.by_id import match_by_id
 from catalog.ingest.features import TITLE, Features, SharedColumns
-from catalog.ingest.matches import Doubt, Matches
+from catalog.ingest.matches import Candidates, Doubt, Matches
 from catalog.ingest.overlay import Header
 from catalog.ingest.pairing import Neighbours, Pairing, blocks
 from catalog.ingest.rows import Rows
 from catalog.ingest.shares import HANDFUL, is_few, is_most
 from catalog.store import imports, match_keys, records, withdrawals
 from catalog.store.sources import SourceRow
-
-
-@dataclass
-class Candidates:
-    """The records of one source that have the id or the title key of some row."""
-
-    by_id: defaultdict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
-    by_title: defaultdict[int, list[int]] = field(default_factory=lambda: defaultdict(list))
 
 
 def candidates(db: Connection, rows: Rows) -> defaultdict[int, Candidates]:
@@ -42,18 +34,22 @@ def match(
     source: SourceRow,
     among: Candidates,
     is_whole: bool = False,
+    taken: Collection[int] = (),
 ) -> Matches:
-    """`is_whole` is the owner's word that the file is all of the source."""
+    """`is_whole` is the owner's word that the file is all of the source.
+
+    `taken` are records that another file of the same import has, and that no guess may change.
+    """
     matches = Matches(known_ids=among.by_id)
     for at, (id, digest) in enumerate(zip(rows.ids, rows.digests, strict=True)):
         may_be_stored = at not in rows.repeats and (not id or id in among.by_id)
         if may_be_stored and (number := records.with_digest(db, source.number, id, digest)):
             matches.records[at] = number
     matches.identical = set(matches.records)
-    ids_hold = match_by_id(db, rows, among.by_id, source.profile.has_unique_ids, matches)
+    ids_hold = match_by_id(db, rows, among, source, matches)
     matches.same_items = sum(not rows.ids[at] or not ids_hold for at in matches.identical)
     shared = SharedColumns.of(header, source.profile.known_columns, with_ids=ids_hold)
-    _ByContent(db, rows, source.number, shared, matches, is_whole).match(among)
+    _ByContent(db, rows, source.number, shared, matches, is_whole, taken).match(among)
     return matches
 
 
@@ -67,6 +63,7 @@ class _ByContent:
     shared: SharedColumns
     matches: Matches
     is_whole: bool
+    taken: Collection[int]
 
     def match(self, among: Candidates) -> None:
         if not (left := self._unmatched()):
@@ -94,7 +91,7 @@ class _ByContent:
         others = set() if are_all_new else self._touched(pairing) - namesakes
         more = self._features(self._unclaimed(others))
         pairing.pair_respelt(more)
-        whole = self._repeated_whole(pairing)
+        whole = self._repeated_whole(pairing).difference(self.taken)
         for proposal in pairing.proposals:
             if proposal.stored.number in whole:
                 self.matches.records[proposal.row.number] = proposal.stored.number

@@ -1,6 +1,7 @@
 """Accounts for every record of a file."""
 
 from collections import Counter
+from collections.abc import Container
 from dataclasses import dataclass, field
 
 from catalog.ids import RECORD_IDS
@@ -9,7 +10,7 @@ from catalog.privacy import PublicFields
 from catalog.record import Record, opening
 from catalog.reports import DoubtfulPair, Example, Outcome, Preview, Question, changes_between
 
-_EXAMPLES = 5
+_EXAMPLES = {"added": 5, "updated": 5, "unchanged": 0, "withdrawn": LISTED, "reinstated": 5}
 _WIDTH = 120
 
 
@@ -20,19 +21,35 @@ class Outcomes:
     is_new_source: bool = False
     counts: Counter[Outcome] = field(default_factory=Counter)
     examples: list[Example] = field(default_factory=list)
+    changed: Counter[str] = field(default_factory=Counter)
+    made_private: list[str] = field(default_factory=list)
     shared_ids: int = 0
     doubtful: int = 0
     pairs: list[DoubtfulPair] = field(default_factory=list)
     question: Question | None = None
 
     def note(
-        self, outcome: Outcome, number: int, record: Record, was: Record | None = None
+        self,
+        outcome: Outcome,
+        number: int,
+        record: Record,
+        was: Record | None = None,
+        corrected: Container[str] = (),
     ) -> None:
-        if self.counts[outcome] < _EXAMPLES and outcome != "unchanged":
-            changes = changes_between(was, record) if was else {}
+        """An update is also an example if it is the first to change some field."""
+        changes = changes_between(was, record) if was and outcome != "unchanged" else {}
+        is_novel = bool(changes) and len(self.examples) < LISTED and changes.keys() - self.changed
+        if self.counts[outcome] < _EXAMPLES[outcome] or is_novel:
             shown = {n: (opening(a, _WIDTH), opening(b, _WIDTH)) for n, (a, b) in changes.items()}
-            title = opening(record.display_title, _WIDTH)
-            self.examples.append(Example(outcome, RECORD_IDS.of(number), title, shown))
+            title, standing = (
+                opening(record.display_title, _WIDTH),
+                (n for n in changes if n in corrected),
+            )
+            self.examples.append(
+                Example(outcome, RECORD_IDS.of(number), title, shown, tuple(standing))
+            )
+        if changes:
+            self.changed.update(changes.keys())
         self.counts[outcome] += 1
 
     def note_pair(self, number: int, row: Record, other: Record, by: str, is_held: bool) -> None:
@@ -60,6 +77,8 @@ class Outcomes:
             doubtful=self.doubtful,
             pairs=tuple(self.pairs),
             examples=tuple(self.examples),
+            changed=dict(self.changed.most_common()),
+            made_private=tuple(self.made_private),
             rejects=tuple(file.rejects),
             notices=tuple(file.notices),
             private_columns=tuple(n for n in file.kept_columns if n.lower() not in public.columns),

@@ -13,6 +13,7 @@ from catalog.ingest.inputs import File
 from catalog.ingest.mappings import combined, private_names
 from catalog.ingest.upgrading import complete_sources
 from catalog.record import Record
+from catalog.reports import Notice
 from catalog.store import corrections, records, sources
 from catalog.store.corrections import Corrections
 from catalog.store.sources import SourceProfile, SourceRow
@@ -27,6 +28,30 @@ def newly_private(file: File, profile: SourceProfile) -> dict[str, str]:
         if plain(name) in private - private_names(profile.mapping)
     }
     return {name: field for name, field in before.items() if field}
+
+
+def kept_out(profile: SourceProfile) -> dict[str, str]:
+    """The columns that are mapped to private, each with the field that it would fill otherwise."""
+    private = private_names(profile.mapping)
+    return {name: field for name, field in profile.displaced.items() if plain(name) in private}
+
+
+def renamed_private(file: File, profile: SourceProfile) -> list[str]:
+    """New columns for a field whose private column the file lacks. They may be it, renamed."""
+    given, mapped = set(map(plain, file.columns)), set(map(plain, file.mapping))
+    fields = {field for name, field in kept_out(profile).items() if plain(name) not in given}
+    new = (name for name in file.columns if name.casefold() not in profile.known_columns)
+    return [name for name in new if file.columns[name] in fields and plain(name) not in mapped]
+
+
+def private_elsewhere(db: Connection, file: File) -> Iterator[Notice]:
+    """For a new source: its public columns that another source keeps private."""
+    public = {plain(name): name for name, field in file.columns.items() if field}
+    for source in sources.listed(db):
+        for name in sorted(private_names(source.profile.mapping) & public.keys()):
+            advice = f"to keep it private here too, give --map '{public[name]}={PRIVATE}'"
+            cause = f"it is public in this new source, but private in {source.name!r}; {advice}"
+            yield Notice(f"column {public[name]!r}", cause)
 
 
 def made_private(record: Record, columns: Mapping[str, str]) -> Record:
@@ -87,5 +112,11 @@ def _make_private(db: Connection, source: SourceRow, private: Mapping[str, str])
         for family, header in headers
     }
     mapping = combined(profile.mapping, private)
-    sources.set_profile(db, source.number, replace(profile, mapping=mapping, columns=columns))
+    sources.set_profile(
+        db,
+        source.number,
+        replace(
+            profile, mapping=mapping, columns=columns, displaced={**profile.displaced, **public}
+        ),
+    )
     return list(public)

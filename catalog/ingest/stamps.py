@@ -4,6 +4,8 @@ The stamp names the version that was exported, so only the cells that differ fro
 count, and an old export undoes nothing that has changed since.
 """
 
+import math
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from sqlite3 import Connection
@@ -18,6 +20,7 @@ from catalog.record import STAMP, STANDARD_FIELDS, Record, full_stamp_of, stamp_
 from catalog.store import records, versions
 from catalog.store.corrections import Corrections
 
+_NUMBER = re.compile(r"[0-9]*\.?[0-9]+(?:[eE]\+?[0-9]+)?")
 _Test = Callable[[str, object], bool]
 
 
@@ -84,9 +87,34 @@ def _as_new(row: Record, exported: Record) -> Record:
 
 
 def _edits(exported: Sequence[Record], row: Record) -> Corrections:
+    row = _with_numbers_as_exported(row, exported[-1])
     edits = _edited(exported[-1], row)
     is_exact = full_stamp_of(exported[-1]) == row.stamp
     return edits if is_exact else _surely_edited(edits, exported, row)
+
+
+def _with_numbers_as_exported(row: Record, exported: Record) -> Record:
+    """A spreadsheet rewrites what looks like a number, in headings too. That is no edit."""
+    headings = {_number(name): name for name in exported.columns if name not in row.columns}
+    columns = {headings.get(_number(name), name): cell for name, cell in row.columns.items()}
+    for name, cell in exported.columns.items():
+        if _is_rewritten(cell, columns.get(name, "")):
+            columns[name] = cell
+    values = ((name, getattr(exported, name)) for name in ("title", "call_number", "location"))
+    fields = {name: value for name, value in values if _is_rewritten(value, getattr(row, name))}
+    return replace(row, **fields, columns=columns)
+
+
+def _number(text: str) -> float | str:
+    return float(text) if _NUMBER.fullmatch(text) else text
+
+
+def _is_rewritten(before: str, after: str) -> bool:
+    """Excel keeps fifteen digits, and saves a long number in CSV with as few as three."""
+    old, new = _number(before), _number(after)
+    if isinstance(old, str) or isinstance(new, str):
+        return False
+    return math.isclose(old, new, rel_tol=5e-3 if "e" in after.lower() else 1e-14)
 
 
 def _edited(exported: Record, row: Record) -> Corrections:

@@ -2,7 +2,7 @@
 
 from sqlite3 import Connection
 
-from catalog.errors import CatalogError, NotFoundError
+from catalog.errors import CatalogError, NotFoundError, QuestionError
 from catalog.ids import RECORD_IDS
 from catalog.ingest.changeset import replace_record
 from catalog.ingest.keys import stored_keys
@@ -21,7 +21,7 @@ from catalog.store.imports import Change, ImportRow
 from catalog.store.sources import UNDONE, SourceProfile
 
 
-def undo(db: Connection, number: int | None) -> tuple[int, set[int]]:
+def undo(db: Connection, number: int | None, force: bool) -> tuple[int, set[int]]:
     """Without a number, the latest. Returns its number, and the records that changed."""
     in_force = [row for row in imports.listed(db) if not row.undone]
     found = [row for row in in_force if number in (None, row.number)]
@@ -38,6 +38,11 @@ def undo(db: Connection, number: int | None) -> tuple[int, set[int]]:
                 f" {len(both):,} of its records, such as {RECORD_IDS.of(min(both))}."
                 " Undo that one first."
             )
+    if (columns := chosen.report["made_private"]) and not force:
+        raise QuestionError(
+            f"Undoing import {chosen.number} would make {', '.join(map(repr, columns))} public"
+            " again. Nothing was changed. If that is meant, add --force."
+        )
     for change in reversed(imports.changes(db, chosen.number)):
         _revert(db, change)
     _take_out(db, added)

@@ -32,7 +32,10 @@ def _complete(db: Connection, source: SourceRow) -> None:
     header = mapper.columns | dict.fromkeys(private)
     filled = set(header.values())
     header = {n: f for n, f in columns.items() if f is None or f not in filled} | header
-    profile = SourceProfile(dict.fromkeys(sorted(private), PRIVATE), {source.family: header})
+    displaced = {name: field for name in private if (field := mapper.columns[name])}
+    profile = SourceProfile(
+        dict.fromkeys(sorted(private), PRIVATE), {source.family: header}, displaced
+    )
     sources.set_profile(db, source.number, profile)
 
 

@@ -48,5 +48,5 @@ def _number(db: Connection, id: str, names: dict[int, str], source: str | None) 
         )
     if len(found) > 1:
         choices = ", ".join(f"{RECORD_IDS.of(n)} in {names[own]!r}" for own, n in found[:5])
-        raise CatalogError(f"Several records have the id {id}: {choices}. Name one, or its source.")
+        raise CatalogError(f"Several records have the id {id}: {choices}. Name one of them.")
     return found[0][1]

@@ -34,6 +34,12 @@ def with_titles(db: Connection, titles: Iterable[int]) -> Iterator[TitleKey]:
     return db.execute(query, (json.dumps(list(titles)),))
 
 
+def with_marks(db: Connection, marks: Iterable[int]) -> Iterator[tuple[int, int, int]]:
+    """The hash, source and record of each."""
+    query = "SELECT mark, source, record FROM marks WHERE mark IN (SELECT value FROM json_each(?))"
+    return db.execute(query, (json.dumps(list(marks)),))
+
+
 def shared_marks(db: Connection, only: Collection[int] | None) -> Iterator[tuple[int, list[int]]]:
     """The kind and the live records of each mark that several sources have."""
     these = "" if only is None else "AND mark IN (SELECT value FROM json_each(?))"

@@ -15,6 +15,8 @@ class SourceProfile:
     """The owner's `--map`: a target, or "private", by column."""
     columns: Mapping[str, Mapping[str, str | None]] = field(default_factory=dict)
     """For each family of formats, every column that was met, with the field that it filled."""
+    displaced: Mapping[str, str] = field(default_factory=dict)
+    """For each column that was ever mapped to private, the field that it would fill otherwise."""
     has_unique_ids: bool = True
     """False once a file has given many of its ids to several records, as box numbers are."""
     rejected: int = 0
@@ -47,6 +49,10 @@ def called(db: Connection, name: str) -> SourceRow | None:
     """Letter case counts only between sources that differ in nothing else."""
     found = [source for source in listed(db) if source.name.casefold() == name.casefold()]
     return max(found, key=lambda source: source.name == name, default=None)
+
+
+def numbered(db: Connection, number: int) -> SourceRow:
+    return next(source for source in listed(db) if source.number == number)
 
 
 def without_profile(db: Connection) -> list[SourceRow]:

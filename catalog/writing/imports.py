@@ -66,8 +66,8 @@ def trial(
         db.rollback()
 
 
-def undo(editor: Editor, number: int | None) -> Import:
-    undone, changed = undoing.undo(editor.db, number)
+def undo(editor: Editor, number: int | None, force: bool) -> Import:
+    undone, changed = undoing.undo(editor.db, number, force)
     follow(editor, changed)
     return next(entry for entry in history.list_imports(editor.db) if entry.number == undone)
 

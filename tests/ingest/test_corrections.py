@@ -155,3 +155,17 @@ def test_any_version_can_be_restored_and_then_holds(moss):
     for version, cause in ((1, "already"), (9, "no version 9")):
         with pytest.raises(CatalogError, match=cause):
             moss.restore_version("r1", version)
+
+
+def test_what_a_spreadsheet_does_to_numbers_is_no_edit(moss, edit):
+    add(moss, [MOSS | {"005": "20200101120000.0", "040": "007", "call number": "813.50"}])
+    row = {name.lstrip("0"): cell for name, cell in exported(moss).items()}
+    assert edit(row, **{"5": "2.02E+13", "40": "7", "call_number": "813.5"}) == (0, 0, 1)
+    assert edit(row, **{"40": "8"}) == (0, 1, 0)
+    assert moss.record("r1").columns["040"] == "8"
+
+
+def test_a_plan_says_where_a_correction_stands_over_an_update(moss):
+    moss.correct("r1", {"year": 1991})
+    (plan,) = moss.preview([MOSS | {"year": 2001, "publisher": ""}])
+    assert (plan.examples[0].overridden, plan.changed) == (("year",), {"year": 1, "publisher": 1})

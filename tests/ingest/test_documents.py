@@ -85,3 +85,12 @@ def test_one_document_in_common_does_not_join_two_folders(library, tmp_path):
     add(library, fill(tmp_path / "north", "licence", "bees", "ice"))
     assert add(library, fill(tmp_path / "south", "licence", "bows", "reefs")) == (2, 0, 1)
     assert [(s.name, s.records) for s in library.sources()] == [("north", 3), ("south", 2)]
+
+
+@pytest.mark.parametrize("is_alone", [False, True])
+def test_a_withdrawn_document_stays_so_under_a_new_name(library, tmp_path, is_alone):
+    add(library, folder := fill(tmp_path / "papers", "bees", "ice", "bows"))
+    library.remove("ice.txt")
+    renamed = (folder / "ice.txt").rename(folder / "glaciers.txt")
+    assert add(library, renamed if is_alone else folder)[0] == 0
+    assert public_titles(library) == ["On bees", "On bows"]

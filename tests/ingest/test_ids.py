@@ -166,3 +166,31 @@ def test_of_two_sources_with_the_same_ids_the_one_that_is_repeated_is_joined(lib
     assert library.add([*south[1:], south[0] | {"year": 1800}]).files[0].source == "south"
     with pytest.raises(QuestionError):
         add(library, [book | {"location": "W"} for book in north])
+
+
+@SOURCES
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ({"id": "okoro1817"}, {"id": "okoro1817", "title": "Songs of the marsh"}),
+        ({"author": ""}, {"author": "", "title": "School log book", "year": 1902}),
+    ],
+)
+def test_an_id_with_nothing_to_bear_it_out_overwrites_nothing(library, source, first, second):
+    add(library, [MOSS, ODES | first], source=source)
+    assert add(library, [MOSS, ODES | second], source=source) == (1, 0, 1)
+
+
+@pytest.mark.parametrize("by_staff", [True, False])
+def test_a_withdrawal_holds_for_what_may_be_the_record_corrected(library, by_staff):
+    add(library, [MOSS, ODES])
+    if by_staff:
+        library.remove("r2")
+    add(library, [MOSS, ODES | {"author": "Li, Xia", "year": 1818, "suppressed": not by_staff}])
+    assert public_titles(library) == ["Moss gardens"]
+
+
+def test_a_last_row_that_has_moved_up_is_known(library):
+    add(library, numbered(books := shelf(20)))
+    library.remove("r20")
+    assert (add(library, numbered([*books[:18], books[19]])), len(library)) == ((0, 1, 18), 19)

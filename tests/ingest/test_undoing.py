@@ -37,7 +37,7 @@ def test_undoing_goes_back_import_by_import(small):
         states.append(state(small))
         add(small, rows, source="shelf", **options)
     for expected in reversed(states):
-        small.undo_import()
+        small.undo_import(force=True)
         assert state(small) == expected
     assert [bool(entry.undone) for entry in small.imports()] == [False, True, True, True, True]
     with pytest.raises(CatalogError, match="no import 2"):

@@ -169,3 +169,35 @@ def test_a_correction_of_a_column_goes_private_with_it(library):
     add(library, PATRONS, columns={"description": "private"})
     assert found(library, "zebulon") == []
     assert library.record("r1").columns == {"description": "Lost by Zebulon Quill"}
+
+
+@pytest.mark.parametrize("source", [None, "records"])
+def test_a_private_column_stays_so_under_a_new_heading(library, source):
+    add(library, PATRONS, columns={"description": "private"})
+    renamed = [{"id": r["id"], "title": r["title"], "Summary": r["description"]} for r in PATRONS]
+    for _ in range(2):
+        add(library, renamed, source=source)
+        assert found(library, "zebulon") == []
+
+
+def test_a_new_source_says_that_it_publishes_what_another_keeps_private(library):
+    add(library, PATRONS, columns={"description": "private"})
+    (file,) = library.add([{"title": "Ice", "description": "Cold."}]).files
+    assert "private in 'records'" in file.notices[0].cause
+
+
+def test_going_back_does_not_publish_a_private_column_unasked(library):
+    add(library, PATRONS)
+    add(library, [PATRONS[0] | {"title": "Mosses"}], columns={"description": "private"})
+    library.restore_version("r1", 1)
+    with pytest.raises(QuestionError, match="'description' public again"):
+        library.undo_import()
+    assert (found(library, "zebulon"), library.record("r1").title) == ([], "Moss")
+
+
+@pytest.mark.parametrize(
+    ("cell", "count"),
+    [("2024-03-01", 0), ("1 Mar 2024", 0), ("Ja", 0), ("✓", 0), ("no", 1), ("0", 1)],
+)
+def test_a_withdrawn_column_is_read_as_people_fill_it(library, cell, count):
+    assert add(library, [{"title": "Moss", "Withdrawn": cell}])[0] == count

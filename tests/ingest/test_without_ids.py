@@ -187,3 +187,17 @@ def test_a_file_that_repeats_two_sources_is_a_question(library):
         add(library, shelf(10 * seed, seed), source=f"branch {seed}")
     with pytest.raises(QuestionError, match=r"'branch 2'.*'branch 1' too"):
         add(library, shelf(10, 1) + shelf(20, 2))
+
+
+@pytest.mark.parametrize("column", ["Branch", "Zweigstelle"])
+def test_two_branches_in_one_import_do_not_overwrite_each_other(library, column):
+    books = shelf(30)
+    west, east = each(books[:20], **{column: "West"}), each(books[10:], **{column: "East"})
+    assert add(library, west, east, source="all") == (40, 0, 0)
+    assert add(library, west, east, source="all", sync=True) == (0, 0, 40)
+
+
+def test_another_branch_is_a_question(library):
+    add(library, each(BOOKS[:2], Branch="West"))
+    with pytest.raises(QuestionError):
+        add(library, each(BOOKS[1:], Branch="East"))

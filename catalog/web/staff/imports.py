@@ -69,7 +69,9 @@ def confirm_undo(number: int) -> str:
 @blueprint.post("/imports/<int:number>/undo")
 def undo(number: int) -> ResponseReturnValue:
     _in_force(number)
-    return start(jobs().new(), f"Undo import {number}", "undo", number=number)
+    return start(
+        jobs().new(), f"Undo import {number}", "undo", number=number, force="force" in request.form
+    )
 
 
 def _in_force(number: int) -> Import:

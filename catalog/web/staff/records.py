@@ -88,6 +88,7 @@ def correct(id: str) -> ResponseReturnValue:
 
 @blueprint.post("/<id>/revert")
 def revert(id: str) -> ResponseReturnValue:
+    _require_as_seen(id)
     with writer() as catalog:
         catalog.correct(id, None)
     return done("The record is as it was imported.", ".record", id=id)
@@ -95,6 +96,7 @@ def revert(id: str) -> ResponseReturnValue:
 
 @blueprint.post("/<id>/versions/<int:number>")
 def restore(id: str, number: int) -> ResponseReturnValue:
+    _require_as_seen(id)
     with writer() as catalog:
         catalog.restore_version(id, number)
     return done(f"The record is as it was in version {number}.", ".record", id=id)
@@ -112,6 +114,12 @@ def reinstate(id: str) -> ResponseReturnValue:
     with writer() as catalog:
         count = catalog.reinstate(id)
     return done(f"Reinstated {id}." if count else f"{id} was public already.", ".record", id=id)
+
+
+def _require_as_seen(id: str) -> None:
+    """Going back would also take back a change that the page did not show."""
+    if request.args.get("seen", type=int) not in (None, len(staff_reader().versions(id))):
+        raise CatalogError("The record has changed since you opened it. Open it again to see how.")
 
 
 def _fingerprint(name: str, text: str) -> str:

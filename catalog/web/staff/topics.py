@@ -22,7 +22,9 @@ def overview() -> str:
 
 
 @blueprint.get("/<id>")
-def topic(id: str) -> str:
+def topic(id: str) -> ResponseReturnValue:
+    if (heir := reader().heir(id)) not in (None, id):
+        return done(f"{id} is gone from the tree. This topic took its place.", ".topic", id=heir)
     *above, _ = reader().trail(id, hidden=True)
     tops = reader().topics(depth=1, hidden=True)
     siblings = reader().topic(above[-1].id, 1, hidden=True).children if above else []

@@ -104,6 +104,8 @@ def test_two_people_correct_one_record_and_a_version_is_restored(library, log_in
         staff.click("Save corrections")
         staff.sees("has been changed to “1800”" if value == "1801" else f"Corrected: {field}.")
     assert (library.record("r1").year, library.record("r1").title) == (1800, "Mead")
+    people[0].click("Take back all corrections")
+    people[0].sees("has changed since you opened it")
     people[1].click("Restore")
     people[1].sees("as it was in version 2")
     assert (library.record("r1").year, library.record("r1").title) == (1800, books[0]["title"])
