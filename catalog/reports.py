@@ -65,7 +65,7 @@ class Example:
     changes: Mapping[str, tuple[str, str]] = field(default_factory=dict)
     """For each field or column that an update changes, how it began before and how it does now."""
     overridden: tuple[str, ...] = ()
-    """The changed fields in which a correction by staff goes on standing."""
+    """The changed fields in which a correction by staff stays on top."""
 
 
 @dataclass(frozen=True)

@@ -177,7 +177,7 @@ class Layout:
         kept, lossy = list(self.others), self._lossy
         for position, (target, clean) in self.fields.items():
             cell = cells[position]
-            if cell == "":
+            if cell is None or (isinstance(cell, (str, list)) and not cell):
                 continue
             if target not in found and (value := clean(cell)):
                 found[target] = value

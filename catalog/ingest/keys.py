@@ -11,6 +11,7 @@ from catalog.store.records import hashed
 
 MARK_KINDS = ("DOI", "ISBN", "title, author and year", "text")
 
+_KINDS = {"doi": 0, "isbn": 1}
 _SHORTEST_TEXT = 60
 _PART_OF_A_BOOK = re.compile("chapter|section|paper|article", re.IGNORECASE)
 _WORD = re.compile(r"\w+[+#]*")
@@ -74,16 +75,16 @@ def standard_numbers(record: Record) -> set[tuple[str, str]]:
 
 def stored_keys(record: Record, number: int, source: int) -> tuple[list[Mark], list[TitleKey]]:
     """Its title key, and its marks: what names the work in any source, by `MARK_KINDS`."""
-    title, marks = record.display_title, []
+    title, marks = record.title or record.display_title, []
     folded = words(title)
     if record.identifiers:
-        kinds = {"doi": 0, "isbn": 1}
-        marks += [(value, kinds[s]) for s, value in standard_numbers(record) if s in kinds]
+        numbers = standard_numbers(record)
+        marks += [
+            (hashed(v.encode()), number, source, _KINDS[s]) for s, v in numbers if s in _KINDS
+        ]
     if record.title and record.authors:
-        marks.append((" ".join([*folded, surname(record.authors[0]), str(record.year)]), 2))
+        work = " ".join([*folded, surname(record.authors[0]), str(record.year)])
+        marks.append((hashed(work.encode()), number, source, 2))
     if len(record.text) >= _SHORTEST_TEXT:
-        marks.append((record.text, 3))
-    key = _hash_of(_without_article(folded, title))
-    return [(hashed(m.encode()), number, source, kind) for m, kind in marks], [
-        (key, source, number)
-    ]
+        marks.append((hashed(record.text.encode()), number, source, 3))
+    return marks, [(_hash_of(_without_article(folded, title)), source, number)]
