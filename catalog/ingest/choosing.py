@@ -13,7 +13,7 @@ from catalog.ingest.comparing import Agreement
 from catalog.ingest.export_file import ExportFile
 from catalog.ingest.inputs import File
 from catalog.ingest.mappings import combined
-from catalog.ingest.matches import Matches
+from catalog.ingest.matches import Candidates, Matches
 from catalog.ingest.matching import candidates, match
 from catalog.ingest.rows import Rows
 from catalog.ingest.shares import HANDFUL, is_few, is_most
@@ -84,8 +84,11 @@ def _claims(db: Connection, export: ExportFile, among: Sequence[SourceRow]) -> l
     nearest = sorted((s for s in among if any(overlap(s))), key=overlap, reverse=True)
     result = []
     for source in nearest[:_SOURCES_COMPARED]:
-        matches = match(db, rows, file.header, source, found[source.number])
-        by_id, size = matches.by_id + deleted[source.number], sources.size(db, source.number)
+        own, size = found[source.number], sources.size(db, source.number)
+        if not (own.by_id or deleted[source.number]) and _is_chance(own, rows, size):
+            continue
+        matches = match(db, rows, file.header, source, own)
+        by_id = matches.by_id + deleted[source.number]
         verdicts = [_by_ids(by_id)]
         if file.family in source.profile.columns:
             verdicts.append(_by_content(matches, rows, size))
@@ -93,6 +96,12 @@ def _claims(db: Connection, export: ExportFile, among: Sequence[SourceRow]) -> l
             seen = _seen(file, source, matches)
             result.append(Claim(source, export, matches, any(verdicts), seen))
     return result
+
+
+def _is_chance(found: Candidates, rows: Rows, source_size: int) -> bool:
+    """Whether so few titles are shared that comparing the rows would be wasted."""
+    shared = sum(title in found.by_title for title in rows.titles)
+    return shared < min(len(rows), source_size) // HANDFUL
 
 
 def _best(found: Sequence[Claim], unnameable: Container[str]) -> Claim | None:
