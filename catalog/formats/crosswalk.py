@@ -125,7 +125,8 @@ class Crosswalk:
             seen.add((rule.rank, rule.field))
         others = tuple(position for position in range(len(header)) if position not in fields)
         flags = {at: flag for at in others if (flag := FLAGS.get(plain(header[at])))}
-        return Layout(_distinct(header), fields, frozenset(gathering), others, flags)
+        withheld = [(at, rule.field) for at in others if (rule := self.rule(header[at]))]
+        return Layout(_distinct(header), fields, frozenset(gathering), others, withheld, flags)
 
 
 @dataclass(frozen=True)
@@ -137,6 +138,8 @@ class Layout:
     """In order of rank."""
     gathering: frozenset[int]
     others: tuple[int, ...]
+    withheld: Sequence[tuple[int, str]]
+    """The columns that were mapped to private, each with the field that it would have filled."""
     flags: Mapping[int, Flag]
     """Those of the others that can say that the record is not public."""
 
@@ -179,7 +182,11 @@ class Layout:
             cell = cells[position]
             if cell is None or (isinstance(cell, (str, list)) and not cell):
                 continue
-            if target not in found and (value := clean(cell)):
+            if self.withheld and any(
+                own == target and cells[at] == cell for at, own in self.withheld
+            ):
+                kept.append(position)  # RIS often has the abstract under two tags.
+            elif target not in found and (value := clean(cell)):
                 found[target] = value
                 if position in lossy and value != cell and _says_more(cell, target):
                     kept.append(position)
@@ -205,7 +212,7 @@ class Layout:
 def _says_more(cell: object, target: str) -> bool:
     """A date says more than its year, and a file path is left out of any public field."""
     text = cleaning.prose(cell)
-    return len(text) > 4 if target == "year" else has_path(text)
+    return len(text.removesuffix(".0")) > 4 if target == "year" else has_path(text)
 
 
 def _chosen_rule(target: str) -> Rule | None:

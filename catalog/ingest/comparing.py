@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from enum import Enum, auto
 
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import OSA, Hamming
 
 from catalog.ingest.keys import standard_numbers, surname, title_words, words
 from catalog.ingest.shares import is_most
@@ -72,7 +72,8 @@ def is_respelling(one: Sequence[str], other: Sequence[str]) -> bool:
     if len(one) == len(other) and all(map(_is_misspelt, one, other)):
         return True
     letters = "".join(one), "".join(other)
-    return len(letters[0]) >= _LONG_TITLE and OSA.distance(*letters, score_cutoff=1) <= 1
+    is_slip = OSA.distance(*letters, score_cutoff=1) <= 1 and not _has_other_letter(*letters)
+    return is_slip and len(letters[0]) >= _LONG_TITLE
 
 
 def share_an_author(old: Record, new: Record) -> bool | None:
@@ -109,12 +110,19 @@ def _is_one_person(one: tuple[str, list[str]], other: tuple[str, list[str]]) -> 
 
 
 def _is_misspelt(word: str, other: str) -> bool:
-    """One edit in a word of four letters, and two in one of six that starts the same."""
-    if word == other:
-        return True
+    """One edit in a word of four letters, and two in one of six that starts the same.
+
+    Another letter at the start makes another word, as in "macro" and "micro".
+    """
+    if word == other or (word[:2] != other[:2] and _has_other_letter(word, other)):
+        return word == other
     edits = min(1 + (word[:1] == other[:1]), max(len(word), len(other)) // 2 - 1)
     is_near = edits > 0 and OSA.distance(word, other, score_cutoff=edits) <= edits
     return is_near and not (_EXACT.fullmatch(word) or _EXACT.fullmatch(other))
+
+
+def _has_other_letter(one: str, other: str) -> bool:
+    return len(one) == len(other) and Hamming.distance(one, other) == 1
 
 
 def _texts_differ(old: Record, new: Record) -> bool:

@@ -1,6 +1,6 @@
 """Runs one import: finds each file's source, and has its records matched and stored."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
@@ -27,7 +27,6 @@ from catalog.ingest.matches import Matches
 from catalog.ingest.outcomes import Outcomes
 from catalog.ingest.stamps import Returned
 from catalog.privacy import PublicFields
-from catalog.record import Record
 from catalog.reports import Notice, Preview, Question
 from catalog.store import sources
 from catalog.store.database import savepoint
@@ -78,7 +77,7 @@ class Importer:
 
     def run(self, inputs: Sequence[Input]) -> list[Preview]:
         """Each export is stored by itself, and the documents together."""
-        has_mappings = any(source.profile.mapping for source in sources.listed(self.db))
+        has_mappings = sources.has_mappings(self.db)
         with documents.Documents(self._walker.columns) as gathered:
             for found, path in readings(inputs, self._walker, has_mappings):
                 try:
@@ -103,9 +102,9 @@ class Importer:
             if source:
                 self._update(export, source, is_whole=self.options.sync and is_alone)
             elif self._is_told or not sources.listed(db):
-                self._create(export, export.stream())
+                self._create(export, path, is_held=False)
             elif not (claim := choosing.choose(db, export, self._given, self._made_now())):
-                self._create(export, map(export.rows.__getitem__, range(len(export.rows))))
+                self._create(export, path, is_held=True)
             elif claim.is_certain:
                 self._update(claim.export, claim.source, claim.matches)
             else:
@@ -113,9 +112,15 @@ class Importer:
                 self._results.append(Outcomes(claim.export.file, question=question))
                 self.paths[reading.name] = path
 
-    def _create(self, export: ExportFile, rows: Iterable[Record]) -> None:
+    def _create(self, export: ExportFile, path: Path | None, is_held: bool) -> None:
+        """`is_held` says that the file has been read, to be compared with the sources."""
+        # All dicts go by one name, so theirs says nothing of where they come from.
+        name = self._name or (export.file.name if path else self._unused(export.file.name))
+        private = private_columns.inherited(self.db, name)
+        if (mapping := mappings.combined(private, self._given)) != export.file.mapping:
+            export, is_held = export.again(mapping), False
         run = self._begin(export.file, None)
-        run.add_all(rows)
+        run.add_all(export.rows if is_held else export.stream())
         export.file.notices += private_columns.private_elsewhere(self.db, export.file)
         self._end(run, export.returned)
 

@@ -16,7 +16,11 @@ def combined(remembered: Mapping[str, str], given: Mapping[str, str]) -> dict[st
 
 
 def private_names(mapping: Mapping[str, str]) -> set[str]:
-    return {plain(name) for name, target in mapping.items() if target == PRIVATE}
+    return set(map(plain, private_part(mapping)))
+
+
+def private_part(mapping: Mapping[str, str]) -> dict[str, str]:
+    return {name: target for name, target in mapping.items() if target == PRIVATE}
 
 
 def require_met(given: Mapping[str, str], columns: Iterable[str]) -> None:

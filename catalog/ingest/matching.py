@@ -12,7 +12,7 @@ from catalog.ingest.matches import Candidates, Doubt, Matches
 from catalog.ingest.overlay import Header
 from catalog.ingest.pairing import Neighbours, Pairing, blocks
 from catalog.ingest.rows import Rows
-from catalog.ingest.shares import HANDFUL, is_few, is_most
+from catalog.ingest.shares import HANDFUL, is_few
 from catalog.store import imports, match_keys, records, withdrawals
 from catalog.store.sources import SourceRow
 
@@ -92,11 +92,12 @@ class _ByContent:
         more = self._features(self._unclaimed(others))
         pairing.pair_respelt(more)
         whole = self._repeated_whole(pairing).difference(self.taken)
+        accepted = whole if self.is_whole else whole - self._reissued(pairing)
         for proposal in pairing.proposals:
-            if proposal.stored.number in whole:
+            if proposal.stored.number in accepted:
                 self.matches.records[proposal.row.number] = proposal.stored.number
                 self.matches.doubts.pop(proposal.row.number, None)
-            if proposal.stored.number in whole and proposal.is_same_item:
+            if proposal.stored.number in accepted and proposal.is_same_item:
                 self.matches.same_items += 1
             else:
                 self.matches.proposed += 1
@@ -137,7 +138,7 @@ class _ByContent:
     def _repeated_whole(self, pairing: Pairing) -> set[int]:
         """The records of every part that the file evidently is again.
 
-        Most of them are there as the same items. Or nearly all, and more than a handful, pair off.
+        Over half are there as the same items. Or nearly all, and more than a handful, pair off.
         """
         if self.is_whole:
             return {*self._parts[0], *self._withdrawn}
@@ -147,9 +148,19 @@ class _ByContent:
 
         def is_repeated(part: set[int]) -> bool:
             is_restyled = len(part) >= HANDFUL and is_few(len(part - paired), len(part))
-            return is_restyled or is_most(len(part & same), len(part))
+            return is_restyled or 2 * len(part & same) > len(part)
 
+        if paired and is_repeated(self._parts[0]):
+            return self._parts[0] | self._absent
         return set().union(*filter(is_repeated, self._parts if paired else []))
+
+    def _reissued(self, pairing: Pairing) -> set[int]:
+        """Where many rows have another year, they are next year's issues and no corrections."""
+        year = frozenset({"year"})
+        found = {
+            p.stored.number for p in pairing.proposals if "year" in p.row.conflicts(p.stored, year)
+        }
+        return found if len(found) >= HANDFUL and not is_few(len(found), len(self.rows)) else set()
 
     def _note_doubts(
         self, pairing: Pairing, rows: list[Features], stored: list[Features], whole: set[int]

@@ -95,7 +95,7 @@ class Pairing:
         if conflicts & {TITLE, AUTHORS}:
             has_other = row.shares(stored, TITLE) or row.shares(stored, AUTHORS)
             return is_whole and len(conflicts) == 1 and has_other
-        return "source_id" not in conflicts or len(conflicts) == 1
+        return "source_id" not in conflicts or (is_whole and len(conflicts) == 1)
 
     def _is_correction(self, row: Features, stored: Features) -> bool:
         conflicts = row.conflicts(stored, self.counted | self.decisive)

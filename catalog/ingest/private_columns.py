@@ -10,7 +10,7 @@ from catalog.formats.crosswalk import PRIVATE, plain
 from catalog.ingest.changeset import replace_record
 from catalog.ingest.corrections import layered
 from catalog.ingest.inputs import File
-from catalog.ingest.mappings import combined, private_names
+from catalog.ingest.mappings import combined, private_names, private_part
 from catalog.ingest.upgrading import complete_sources
 from catalog.record import Record
 from catalog.reports import Notice
@@ -42,6 +42,12 @@ def renamed_private(file: File, profile: SourceProfile) -> list[str]:
     fields = {field for name, field in kept_out(profile).items() if plain(name) not in given}
     new = (name for name in file.columns if name.casefold() not in profile.known_columns)
     return [name for name in new if file.columns[name] in fields and plain(name) not in mapped]
+
+
+def inherited(db: Connection, name: str) -> dict[str, str]:
+    """What a new source keeps private, because one of its name does or did."""
+    namesake = sources.called(db, name)
+    return private_part(namesake.profile.mapping) if namesake else sources.former_mapping(db, name)
 
 
 def private_elsewhere(db: Connection, file: File) -> Iterator[Notice]:
@@ -89,13 +95,13 @@ def carry_over(restored: Connection, live: Connection) -> list[str]:
     """Make private in a backup's store the columns that are so now. Returns their names."""
     kept: list[str] = []
     for now in sources.listed(live):
-        private = {
-            name: PRIVATE for name, target in now.profile.mapping.items() if target == PRIVATE
-        }
-        if private:
-            complete_sources(restored)
-        if private and (then := sources.called(restored, now.name)):
+        if not (private := private_part(now.profile.mapping)):
+            continue
+        complete_sources(restored)
+        if then := sources.called(restored, now.name):
             kept += _make_private(restored, then, private)
+        else:
+            sources.put_former_mapping(restored, now.name, private)
     return kept
 
 

@@ -2,6 +2,7 @@
 
 from array import array
 from collections import Counter
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Self
 
@@ -34,6 +35,9 @@ class Rows:
 
     def __getitem__(self, position: int) -> Record:
         return self._spool.at(position)
+
+    def __iter__(self) -> Iterator[Record]:
+        return self._spool.replayed()
 
     def __enter__(self) -> Self:
         return self

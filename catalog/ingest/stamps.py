@@ -10,14 +10,15 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from sqlite3 import Connection
 
-from catalog.formats import own
+from catalog.formats import cleaning, own
 from catalog.ingest.changeset import Changeset
 from catalog.ingest.comparing import Agreement, agreement
-from catalog.ingest.corrections import differences
+from catalog.ingest.corrections import differences, layered
 from catalog.ingest.outcomes import Outcomes
+from catalog.ingest.private_columns import kept_out
 from catalog.privacy import PublicFields
 from catalog.record import STAMP, STANDARD_FIELDS, Record, full_stamp_of, stamp_of
-from catalog.store import records, versions
+from catalog.store import records, sources, versions
 from catalog.store.corrections import Corrections
 
 _NUMBER = re.compile(r"[0-9]*\.?[0-9]+(?:[eE]\+?[0-9]+)?")
@@ -54,9 +55,22 @@ class Returned:
         for number, row in self._rows.items():
             (before,) = records.fetch(self.db, [number])
             if edits := _also_in(self.edits[number], differences(before, row)):
-                changeset.correct(number, edits)
+                changeset.correct(number, self._kept_private(number, before, row, edits))
             (after,) = records.fetch(self.db, [number])
             outcomes.note("updated" if edits else "unchanged", number, after, before)
+
+    def _kept_private(
+        self, number: int, now: Record, row: Record, edits: Corrections
+    ) -> Corrections:
+        """An export from before a column was made private still has it in the field."""
+        profile = sources.numbered(self.db, records.source_of(self.db, number)).profile
+        exported = self._exported(number, row.stamp)[-1]
+        was_public = now.columns.keys() - exported.columns.keys()
+        for column, name in kept_out(profile).items():
+            if column in was_public and name in edits and getattr(exported, name):
+                others = {key: value for key, value in edits.items() if key != name}
+                edits = layered(others, {"columns": {column: cleaning.prose(edits[name])}})
+        return edits
 
     def _take(self, number: int, row: Record, edits: Corrections) -> Record | None:
         """Of two rows with one stamp, the nearer is the record. Returns the other."""

@@ -6,6 +6,7 @@ from catalog.errors import CatalogError, NotFoundError, QuestionError
 from catalog.ids import RECORD_IDS
 from catalog.ingest.changeset import replace_record
 from catalog.ingest.keys import stored_keys
+from catalog.ingest.mappings import private_part
 from catalog.store import (
     corrections,
     document_paths,
@@ -90,6 +91,8 @@ def _take_out(db: Connection, numbers: list[int]) -> None:
 def _restore_sources(db: Connection, undone: ImportRow, later: list[ImportRow]) -> None:
     used_since = {name for row in later for name in row.profiles}
     for source in sources.listed(db):
+        if source.name in undone.profiles and not sources.size(db, source.number):
+            sources.put_former_mapping(db, source.name, private_part(source.profile.mapping))
         if source.name in undone.profiles.keys() - used_since:
             sources.set_profile(db, source.number, SourceProfile(**undone.profiles[source.name]))
     sources.drop_empty(db)

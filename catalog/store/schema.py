@@ -126,6 +126,12 @@ MIGRATIONS = [
     ALTER TABLE sources ADD COLUMN profile TEXT;
     INSERT INTO sources VALUES (0, '', '', '{}');
 
+    -- The private columns of a source that an undo or a restore took away, as JSON.
+    CREATE TABLE former_mappings (
+        name TEXT PRIMARY KEY,
+        mapping TEXT NOT NULL
+    );
+
     -- A record without an id now has an empty `key`.
     UPDATE records SET key = '' WHERE key LIKE '#%' AND json_extract(fields, '$.source_id') IS NULL;
 

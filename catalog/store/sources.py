@@ -84,7 +84,22 @@ def size(db: Connection, source: int) -> int:
 
 
 def drop_empty(db: Connection) -> None:
-    db.execute(
-        "DELETE FROM sources WHERE number"
-        " AND NOT EXISTS (SELECT 1 FROM records WHERE source = sources.number)"
-    )
+    for source in listed(db):
+        if not db.execute("SELECT 1 FROM records WHERE source = ?", (source.number,)).fetchone():
+            db.execute("DELETE FROM sources WHERE number = ?", (source.number,))
+
+
+def has_mappings(db: Connection) -> bool:
+    former = db.execute("SELECT 1 FROM former_mappings WHERE mapping != '{}'").fetchone()
+    return bool(former) or any(source.profile.mapping for source in listed(db))
+
+
+def put_former_mapping(db: Connection, name: str, mapping: Mapping[str, str]) -> None:
+    values = name.casefold(), json.dumps(mapping)
+    db.execute("INSERT OR REPLACE INTO former_mappings VALUES (?, ?)", values)
+
+
+def former_mapping(db: Connection, name: str) -> dict[str, str]:
+    query = "SELECT mapping FROM former_mappings WHERE name = ?"
+    row = db.execute(query, (name.casefold(),)).fetchone()
+    return dict(json.loads(row[0])) if row else {}

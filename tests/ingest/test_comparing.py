@@ -12,6 +12,7 @@ from catalog.record import Record
         ("Black Betty", "Black Beauty", True),
         ("Tides & moons of a marsh", "Tides and moons of the marsh", True),
         ("A history fo lighthouses", "A history of lighthouses", True),
+        ("Principles of microeconomics", "Principles of macroeconomics", False),
         ("Dune", "Dune Messiah", False),
         ("Little men", "Little women", False),
         ("Annual report 1990", "Annual report 1991", False),

@@ -201,3 +201,27 @@ def test_going_back_does_not_publish_a_private_column_unasked(library):
 )
 def test_a_withdrawn_column_is_read_as_people_fill_it(library, cell, count):
     assert add(library, [{"title": "Moss", "Withdrawn": cell}])[0] == count
+
+
+def test_an_export_from_before_does_not_publish_a_private_column(library):
+    add(library, PATRONS)
+    old = next(library.export())
+    add(library, PATRONS, columns={"description": "private"})
+    assert add(library, [old | {"abstract": "Lost by Zebulon Quill"}]) == (0, 1, 0)
+    assert found(library, "zebulon") == []
+
+
+def test_a_private_value_does_not_leave_under_a_second_tag(library, tmp_path):
+    entry = "TY  - JOUR\nTI  - Moss\nAB  - By Zebulon\nN2  - By Zebulon\nER  - \n"
+    add(library, save(tmp_path / "a.ris", entry), columns={"AB": "private"})
+    assert (len(library), found(library, "zebulon")) == (1, [])
+
+
+@pytest.mark.parametrize("between", ["nothing", "undo", "restore"])
+def test_a_new_source_keeps_private_what_its_namesake_did(small, tmp_path, between):
+    small.backup(tmp_path / "saved.zip")
+    add(small, sheet(tmp_path / "loans.csv", PATRONS[:1]), columns={"description": "private"})
+    if between != "nothing":
+        small.undo_import() if between == "undo" else small.restore(tmp_path / "saved.zip")
+    assert add(small, sheet(tmp_path / "loans.csv", PATRONS[1:])) == (2, 0, 0)
+    assert found(small, "zebulon") == []

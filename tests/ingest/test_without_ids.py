@@ -201,3 +201,17 @@ def test_another_branch_is_a_question(library):
     add(library, each(BOOKS[:2], Branch="West"))
     with pytest.raises(QuestionError):
         add(library, each(BOOKS[1:], Branch="East"))
+
+
+@pytest.mark.parametrize(("standing", "issues"), [(1, 1), (0, 12), (20, 12)])
+def test_next_years_issues_replace_nothing(library, standing, issues):
+    for year in (1990, 1991):
+        add(library, shelf(standing) + each(shelf(issues, seed=1), year=year), source="reports")
+    assert len(library) == standing + 2 * issues
+
+
+def test_a_record_that_returns_changed_is_the_same_record(library):
+    add(library, books := each(BOOKS, abstract="Old."))
+    add(library, books[1:], sync=True)
+    add(library, [books[0] | {"abstract": "New."}, *books[1:]], sync=True)
+    assert (library.record("r1").abstract, len(library)) == ("New.", 3)
