@@ -1,4 +1,4 @@
-"""The measures of evidence. Every judgement of "enough" in an import is one of these."""
+"""How many rows are enough to say which source a file is, and what its differences mean."""
 
 HANDFUL = 10
 """Fewer records than this can agree by chance."""
