@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any, Self
 from catalog.errors import CatalogError, NoRecordsError
 from catalog.evaluation.results import Evaluation, Retrieval, Trial
 from catalog.exports import format_called
-from catalog.ids import RECORD_IDS
 from catalog.instance import Instance
 from catalog.progress import Progress, silent
 from catalog.reader import Reader, Status
@@ -381,8 +380,7 @@ class Catalog:
         from catalog.writing.imports import follow
 
         with self._editing() as editor:
-            if not records.source_of(editor.db, number := RECORD_IDS.number(id)):
-                raise RECORD_IDS.missing(id)
+            number = records.number_of(editor.db, id)
             yield editor.db, number
             follow(editor, {number})
 

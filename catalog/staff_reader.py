@@ -58,9 +58,7 @@ class StaffReader:
         return [r.id for r in records.fetch(self.db, numbers) if _has_all(r, wanted)]
 
     def _number(self, id: str) -> int:
-        if not records.source_of(self.db, number := RECORD_IDS.number(id)):
-            raise RECORD_IDS.missing(id)
-        return number
+        return records.number_of(self.db, id)
 
 
 def _has_all(record: Record, words: Sequence[str]) -> bool:

@@ -21,7 +21,7 @@ class Item:
     topic: str
     """Their labels."""
     corrected: Collection[str] = ()
-    """In the owner's exports, the fields that staff have corrected."""
+    """In the owner's exports, the fields of a MARC record that staff have corrected."""
     is_public: bool = False
 
     def as_json(self) -> dict[str, Any]:
@@ -58,9 +58,11 @@ class Selection:
         for number, record, home in zip(self.numbers, found, homes, strict=True):
             if self.public:
                 yield Item(self._shown(record), *topics[home], is_public=True)
-            else:
+            elif record.is_marc:
                 corrected = corrections.of(self.db, number).keys() - {"columns"}
                 yield Item(record, *topics[home], corrected)
+            else:
+                yield Item(record, *topics[home])
 
     def _homes(self) -> list[int]:
         index = self.snapshot.index

@@ -50,7 +50,7 @@ TARGETS: dict[str, tuple[str, Cleaner]] = {
 }
 """What a column can be mapped to: the field that it then fills, and how it is cleaned."""
 
-_GATHERED = ("subjects", "identifiers")
+GATHERED = ("subjects", "identifiers")
 _CONTENT = frozenset({"title", "abstract", "text"})
 _DROPPING_PATHS = (cleaning.label, cleaning.web_address, identifiers.with_schemes)
 
@@ -93,7 +93,7 @@ class Crosswalk:
                 rule = None
                 if target != PRIVATE:
                     field, clean = TARGETS[target]
-                    gathers = field in _GATHERED or "+" in name
+                    gathers = field in GATHERED or "+" in name
                     rule = Rule(len(rules), field, special.get(plain(name), clean), gathers)
                 rules[plain(name)] = rule
         for name, rule in self.base.rules.items() if self.base else ():
@@ -106,7 +106,7 @@ class Crosswalk:
         if spelling in self.rules:
             return self.rules[spelling]
         rule = self.rules.get(spelling.rstrip(digits))
-        return rule if rule and rule.field in ("authors", *_GATHERED) else None
+        return rule if rule and rule.field in ("authors", *GATHERED) else None
 
     def layout(self, header: Sequence[str], chosen: Mapping[str, str] | None = None) -> "Layout":
         """`chosen` maps plain names to targets, and outranks the table."""
@@ -220,7 +220,7 @@ def _chosen_rule(target: str) -> Rule | None:
     if target not in TARGETS:
         return None
     field, clean = TARGETS[target]
-    return Rule(-1, field, clean, field in _GATHERED)
+    return Rule(-1, field, clean, field in GATHERED)
 
 
 def _distinct(header: Sequence[str]) -> tuple[str, ...]:

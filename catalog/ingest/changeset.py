@@ -81,7 +81,7 @@ class Changeset:
 
     def changed(self) -> set[int]:
         """The records that the index must follow."""
-        added = (number for own in imports.added_by(self.db, self.number) for number in own)
+        added = imports.added_by(self.db, self.number)
         return {*added, *imports.changed_records(self.db, self.number)}
 
     def _log(self, number: int, action: Action, detail: object) -> None:

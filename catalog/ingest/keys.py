@@ -75,7 +75,7 @@ def standard_numbers(record: Record) -> set[tuple[str, str]]:
 
 def stored_keys(record: Record, number: int, source: int) -> tuple[list[Mark], list[TitleKey]]:
     """Its title key, and its marks: what names the work in any source, by `MARK_KINDS`."""
-    title, marks = record.title or record.display_title, []
+    title, marks = record.display_title, []
     folded = words(title)
     if record.identifiers:
         numbers = standard_numbers(record)

@@ -12,7 +12,7 @@ from catalog.ingest.matches import Candidates, Doubt, Matches
 from catalog.ingest.overlay import Header
 from catalog.ingest.pairing import Neighbours, Pairing, blocks
 from catalog.ingest.rows import Rows
-from catalog.ingest.shares import HANDFUL, is_few
+from catalog.ingest.shares import HANDFUL, is_few, is_many
 from catalog.store import imports, match_keys, records, withdrawals
 from catalog.store.sources import SourceRow
 
@@ -160,7 +160,7 @@ class _ByContent:
         found = {
             p.stored.number for p in pairing.proposals if "year" in p.row.conflicts(p.stored, year)
         }
-        return found if len(found) >= HANDFUL and not is_few(len(found), len(self.rows)) else set()
+        return found if is_many(len(found), len(self.rows)) else set()
 
     def _note_doubts(
         self, pairing: Pairing, rows: list[Features], stored: list[Features], whole: set[int]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from catalog.formats import own
+from catalog.formats.crosswalk import GATHERED
 from catalog.ingest.inputs import File
 from catalog.ingest.private_columns import newly_private
 from catalog.record import SOURCE_FIELDS, Record
@@ -15,7 +16,6 @@ Header = Mapping[str, str | None]
 
 WHOLE_RECORDS = ("marc", "dublin core")
 """Families in which a record comes whole, so that a tag which it no longer has was removed."""
-_GATHERED = ("subjects", "identifiers")
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Overlay:
 
         lacking = {field for name, field in known.items() if name not in given}
         renamed = {field for name, field in given.items() if name not in known}
-        in_part = lacking.intersection(given.values(), _GATHERED) - renamed
+        in_part = lacking.intersection(given.values(), GATHERED) - renamed
         return Overlay(
             frozenset(filter(None, fields)), frozenset(given), frozenset(filter(None, in_part))
         )

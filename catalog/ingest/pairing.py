@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from catalog.ingest.features import AUTHORS, TITLE, Features
-from catalog.ingest.shares import HANDFUL, is_few
+from catalog.ingest.shares import is_many
 
 T = TypeVar("T")
 
@@ -136,7 +136,7 @@ class Pairing:
             for name in self.distinguishing
             if rows[0].cells.get(name) != stored[0].cells.get(name)
         )
-        return {name for name, n in changes.items() if n >= HANDFUL and not is_few(n, file_size)}
+        return {name for name, n in changes.items() if is_many(n, file_size)}
 
 
 def _cells(features: Features, names: Sequence[str]) -> tuple[int | None, ...]:

@@ -21,11 +21,12 @@ from catalog.store.sources import SourceProfile, SourceRow
 
 def newly_private(file: File, profile: SourceProfile) -> dict[str, str]:
     """The columns that are now mapped to private, each with the field that it filled till now."""
-    known, private = profile.known_columns, private_names(file.mapping)
+    known = profile.known_columns
+    private = private_names(file.mapping) - private_names(profile.mapping)
     before = {
         name: known.get(name.casefold(), file.displaced.get(name))
         for name in file.columns
-        if plain(name) in private - private_names(profile.mapping)
+        if plain(name) in private
     }
     return {name: field for name, field in before.items() if field}
 
@@ -40,7 +41,8 @@ def renamed_private(file: File, profile: SourceProfile) -> list[str]:
     """New columns for a field whose private column the file lacks. They may be it, renamed."""
     given, mapped = set(map(plain, file.columns)), set(map(plain, file.mapping))
     fields = {field for name, field in kept_out(profile).items() if plain(name) not in given}
-    new = (name for name in file.columns if name.casefold() not in profile.known_columns)
+    known = profile.known_columns
+    new = (name for name in file.columns if name.casefold() not in known)
     return [name for name in new if file.columns[name] in fields and plain(name) not in mapped]
 
 

@@ -11,3 +11,8 @@ def is_most(count: int, total: int) -> bool:
 def is_few(count: int, total: int) -> bool:
     """One, or up to a tenth."""
     return count <= max(1, total / 10)
+
+
+def is_many(count: int, total: int) -> bool:
+    """At least a handful, and more than a tenth."""
+    return count >= HANDFUL and not is_few(count, total)

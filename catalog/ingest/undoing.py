@@ -30,7 +30,7 @@ def undo(db: Connection, number: int | None, force: bool) -> tuple[int, set[int]
         raise NotFoundError(f"There is no import {'' if number is None else f'{number} '}to undo.")
     chosen = found[-1]
     later = [row for row in in_force if row.number > chosen.number]
-    added = [record for own in imports.added_by(db, chosen.number) for record in own]
+    added = imports.added_by(db, chosen.number)
     changed = {*added, *imports.changed_records(db, chosen.number)}
     for row in reversed(later):
         if both := changed.intersection(imports.changed_records(db, row.number)):

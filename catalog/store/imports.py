@@ -70,9 +70,9 @@ def changed_records(db: Connection, number: int) -> list[int]:
     return [record for (record,) in db.execute(query, (number,))]
 
 
-def added_by(db: Connection, number: int) -> list[range]:
+def added_by(db: Connection, number: int) -> list[int]:
     query = "SELECT first, stop FROM import_files WHERE import = ?"
-    return [range(*row) for row in db.execute(query, (number,))]
+    return [record for row in db.execute(query, (number,)) for record in range(*row)]
 
 
 def files_of(db: Connection, source: int) -> list[range]:

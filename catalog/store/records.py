@@ -148,6 +148,13 @@ def source_of(db: Connection, number: int) -> int:
     return int(row[0]) if row else 0
 
 
+def number_of(db: Connection, id: str) -> int:
+    """The number of a record that is in the catalog, withdrawn or not."""
+    if not source_of(db, number := RECORD_IDS.number(id)):
+        raise RECORD_IDS.missing(id)
+    return number
+
+
 def of_source(db: Connection, source: int) -> list[int]:
     query = "SELECT number FROM records WHERE source = ? ORDER BY number"
     return [number for (number,) in db.execute(query, (source,))]

@@ -121,7 +121,7 @@ MIGRATIONS = [
     INSERT INTO published VALUES (NULL, NULL, 0);
     """,
     """
-    -- `profile` is JSON: what `SourceRow` remembers. It is NULL for a source of format 1, until
+    -- `profile` is JSON: a `SourceProfile`. It is NULL for a source of format 1, until
     -- the next import works it out. Source 0 holds the records of imports that were undone.
     ALTER TABLE sources ADD COLUMN profile TEXT;
     INSERT INTO sources VALUES (0, '', '', '{}');
