@@ -48,8 +48,9 @@ def renamed_private(file: File, profile: SourceProfile) -> list[str]:
 
 def inherited(db: Connection, name: str) -> dict[str, str]:
     """What a new source keeps private, because one of its name does or did."""
-    namesake = sources.called(db, name)
-    return private_part(namesake.profile.mapping) if namesake else sources.former_mapping(db, name)
+    if namesake := sources.called(db, name):
+        return private_part(namesake.profile.mapping)
+    return sources.former_mappings(db).get(name.casefold(), {})
 
 
 def private_elsewhere(db: Connection, file: File) -> Iterator[Notice]:
@@ -96,14 +97,14 @@ def still_public(
 def carry_over(restored: Connection, live: Connection) -> list[str]:
     """Make private in a backup's store the columns that are so now. Returns their names."""
     kept: list[str] = []
-    for now in sources.listed(live):
-        if not (private := private_part(now.profile.mapping)):
+    for name in [*(source.name for source in sources.listed(live)), *sources.former_mappings(live)]:
+        if not (private := inherited(live, name)):
             continue
         complete_sources(restored)
-        if then := sources.called(restored, now.name):
+        if then := sources.called(restored, name):
             kept += _make_private(restored, then, private)
         else:
-            sources.put_former_mapping(restored, now.name, private)
+            sources.put_former_mapping(restored, name, private)
     return kept
 
 

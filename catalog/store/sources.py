@@ -90,8 +90,7 @@ def drop_empty(db: Connection) -> None:
 
 
 def has_mappings(db: Connection) -> bool:
-    former = db.execute("SELECT 1 FROM former_mappings WHERE mapping != '{}'").fetchone()
-    return bool(former) or any(source.profile.mapping for source in listed(db))
+    return any(former_mappings(db).values()) or any(source.profile.mapping for source in listed(db))
 
 
 def put_former_mapping(db: Connection, name: str, mapping: Mapping[str, str]) -> None:
@@ -99,7 +98,7 @@ def put_former_mapping(db: Connection, name: str, mapping: Mapping[str, str]) ->
     db.execute("INSERT OR REPLACE INTO former_mappings VALUES (?, ?)", values)
 
 
-def former_mapping(db: Connection, name: str) -> dict[str, str]:
-    query = "SELECT mapping FROM former_mappings WHERE name = ?"
-    row = db.execute(query, (name.casefold(),)).fetchone()
-    return dict(json.loads(row[0])) if row else {}
+def former_mappings(db: Connection) -> dict[str, dict[str, str]]:
+    """By the case-folded name of the source that is gone."""
+    rows = db.execute("SELECT name, mapping FROM former_mappings")
+    return {name: json.loads(mapping) for name, mapping in rows}

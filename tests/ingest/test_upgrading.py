@@ -73,3 +73,13 @@ def test_restoring_a_backup_keeps_a_column_private_that_is_so_now(old, tmp_path)
     add(old, hives, source="hives", columns={"summary": "private"})
     old.restore(tmp_path / "saved.zip")
     assert (found(old, "ottoline"), add(old, hives)) == ([], (0, 0, 1))
+
+
+@pytest.mark.parametrize("taken_by", ["restore", "undo"])
+def test_a_restore_keeps_private_the_columns_of_a_source_that_is_gone(old, tmp_path, taken_by):
+    hives = [{"id": "h1", "title": "Hives", "summary": "Kept by Ottoline"}]
+    old.backup(saved := tmp_path / "saved.zip")
+    add(old, hives, source="Hives", columns={"summary": "private"})
+    old.restore(saved) if taken_by == "restore" else old.undo_import()
+    old.restore(saved)
+    assert (add(old, hives, source="Hives"), found(old, "ottoline")) == ((1, 0, 0), [])
