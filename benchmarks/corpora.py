@@ -14,13 +14,13 @@ from typing import Any
 import numpy as np
 
 from catalog import Catalog
-from catalog.arrays import Ints
+from catalog.model.record import Record
 from catalog.plugin import Corpus, Preparation
-from catalog.progress import silent
 from catalog.reader import Reader
-from catalog.record import Record
 from catalog.store import records
-from catalog.topics.building import Materials
+from catalog.support.arrays import Ints
+from catalog.support.progress import silent
+from catalog.topics.building.builder import BuildContext
 
 Row = dict[str, Any]
 
@@ -85,23 +85,23 @@ class Dataset:
 
     def corpus(self, preparation: Preparation | None = None) -> Corpus:
         """What the catalog would hand an algorithm, with nothing yet worked out."""
-        return self._materials.corpus(preparation or Preparation(), "benchmark", silent)[1]
+        return self._build_context.corpus(preparation or Preparation(), "benchmark", silent)[1]
 
     def classes(self, preparation: Preparation | None = None) -> Ints:
         """The class of each row of `corpus`, whose order depends on the preparation."""
-        terms, _ = self._materials.corpus(preparation or Preparation(), "benchmark", silent)
+        terms, _ = self._build_context.corpus(preparation or Preparation(), "benchmark", silent)
         return self._class_of_doc[terms.docs]
 
     @cached_property
     def _class_of_doc(self) -> Ints:
-        found = records.fetch(self.reader.db, self._materials.segment.numbers.tolist())
+        found = records.fetch(self.reader.db, self._build_context.segment.numbers.tolist())
         return np.unique(list(map(SOURCES[self.name].label, found)), return_inverse=True)[1]
 
     @cached_property
-    def _materials(self) -> Materials:
+    def _build_context(self) -> BuildContext:
         fetch = partial(records.fetch_public, self.reader.db, self.reader.settings.public)
         (segment,) = self.reader.snapshot.index.segments
-        return Materials(segment, fetch, (), CACHE)
+        return BuildContext(segment, fetch, (), CACHE)
 
 
 @contextmanager

@@ -37,7 +37,7 @@ from python_calamine import CalamineWorkbook
 from benchmarks.corpora import add_data_option
 from benchmarks.measuring import markdown
 from catalog.formats.walking import Reading, Walker
-from catalog.record import Record
+from catalog.model.record import Record
 
 ROUNDS = 5
 """The two sides take turns, and the best time of each counts."""

@@ -21,12 +21,12 @@ import numpy as np
 
 from benchmarks.serving import serving, url
 from catalog import Catalog
-from catalog.ids import RECORD_IDS
-from catalog.index.analysis.stopwords import function_words
-from catalog.index.analysis.words import words
+from catalog.analysis.stop_words import stop_words_of
+from catalog.analysis.words import words
+from catalog.model.ids import RECORD_IDS
+from catalog.model.record import Record
 from catalog.reader import Reader
-from catalog.record import Record
-from catalog.search.inventory import INVENTORIES
+from catalog.search.sitemap import SITEMAPS
 
 BOOKS = "large/books.csv.xz"
 REGROUPINGS = 20
@@ -40,12 +40,12 @@ class Draws:
 
     def __init__(self, reader: Reader) -> None:
         self.reader, self.random = reader, random.Random(0)
-        topics = INVENTORIES["topic"]
+        topics = SITEMAPS["topic"]
         self.topics = [
             id for n in topics.sheets(reader.snapshot) for id in topics.sheet(reader.snapshot, n)
         ]
         self.top_topics = [topic.id for topic in reader.topics(depth=1)]
-        self.sheets = INVENTORIES["record"].sheets(reader.snapshot)
+        self.sheets = SITEMAPS["record"].sheets(reader.snapshot)
 
     def record(self) -> Record:
         index = self.reader.snapshot.index
@@ -53,7 +53,7 @@ class Draws:
 
     def query(self, most: int = 3) -> str:
         """A few words of a title, so that common words are drawn as often as they occur."""
-        skipped = function_words(self.reader.snapshot.index.language)
+        skipped = stop_words_of(self.reader.snapshot.index.language)
         found = [word for word in words(self.record().display_title) if word not in skipped]
         count = min(len(found), self.random.randint(1, most))
         return " ".join(self.random.sample(found, count)) or self.query(most)

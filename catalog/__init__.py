@@ -7,11 +7,11 @@ from catalog.errors import CatalogError
 
 if TYPE_CHECKING:
     from catalog.library import Catalog
-    from catalog.topics.building import Recipe
+    from catalog.topics.building.builder import Recipe
 
 __all__ = ["Catalog", "CatalogError", "Recipe"]
 
-_HOMES = {"Catalog": "catalog.library", "Recipe": "catalog.topics.building"}
+_HOMES = {"Catalog": "catalog.library", "Recipe": "catalog.topics.building.builder"}
 
 
 def __getattr__(name: str) -> Any:

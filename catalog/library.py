@@ -10,12 +10,10 @@ from typing import TYPE_CHECKING, Any, Self
 from catalog.errors import CatalogError, NoRecordsError
 from catalog.evaluation.results import Evaluation, Retrieval, Trial
 from catalog.exports import format_called
-from catalog.instance import Instance
-from catalog.progress import Progress, silent
+from catalog.model.record import Record
+from catalog.model.reports import Duplicate, Import, ImportReport, Preview, Source, Version
 from catalog.reader import Reader, Status
 from catalog.reader_manager import ReaderManager
-from catalog.record import Record
-from catalog.reports import Duplicate, Import, ImportReport, Preview, Source, Version
 from catalog.search.request import Request
 from catalog.search.results import Group, Hit, Results
 from catalog.search.suggestions import Suggestion
@@ -23,15 +21,17 @@ from catalog.settings import SettingsFile
 from catalog.staff_reader import StaffReader
 from catalog.store import records, sources
 from catalog.store.database import Database
+from catalog.support.instance import Instance
+from catalog.support.progress import Progress, silent
 from catalog.topics.views import Placement, Topic
 
 # Writing needs SciPy and the file readers, which a search should not wait to import.
 if TYPE_CHECKING:
-    from catalog.evaluation.bench import Bench
+    from catalog.evaluation.comparison import Comparer
     from catalog.formats.walking import Walker
     from catalog.ingest.inputs import Input
-    from catalog.writing.editor import Editor
     from catalog.writing.edits import Edits
+    from catalog.writing.snapshot_writer import SnapshotWriter
     from catalog.writing.trees import Trees
 
 
@@ -39,20 +39,22 @@ class Catalog:
     """The catalog in an instance folder. Threads and processes may share it.
 
     Nothing is created until the first change. Every call sees the latest published state.
-    A change waits for another to finish, for at most `patience` seconds if that is given.
+    A change waits for another to finish, for at most `timeout` seconds if that is given.
     """
 
     def __init__(
         self,
         instance: str | os.PathLike[str] | None = None,
         progress: Progress = silent,
-        patience: float | None = None,
+        timeout: float | None = None,
     ) -> None:
         self.instance = Instance.at(instance)
-        self.progress, self.patience = progress, patience
+        self.progress, self.timeout = progress, timeout
         self._database = Database(self.instance.store)
         self._settings = SettingsFile(self.instance.settings)
-        self._readers = ReaderManager(self.instance, self._database, self._settings, self._editing)
+        self._readers = ReaderManager(
+            self.instance, self._database, self._settings, self._transaction
+        )
 
     def add(
         self,
@@ -83,10 +85,10 @@ class Catalog:
         from catalog.writing import imports
 
         walker = self._walker(inputs, encoding, columns)
-        with with_callers_errors(), self._editing() as editor:
-            was_empty = not len(editor.snapshot.index)
-            report = imports.add(editor, inputs, walker, Options(source, new_source, sync, force))
-            needs_tree = editor.needs_tree() or (was_empty and report.added > 0)
+        with with_callers_errors(), self._transaction() as writer:
+            was_empty = not len(writer.snapshot.index)
+            report = imports.add(writer, inputs, walker, Options(source, new_source, sync, force))
+            needs_tree = writer.needs_tree() or (was_empty and report.added > 0)
         if cluster and needs_tree:
             self.cluster()
         return report
@@ -108,7 +110,7 @@ class Catalog:
 
         walker, public = self._walker(inputs, encoding, columns), self._settings.current().public
         options = Options(source, new_source, sync, force)
-        trial = imports.trial(self.instance, self._database, self.progress, self.patience)
+        trial = imports.trial(self.instance, self._database, self.progress, self.timeout)
         with with_callers_errors(), trial as db:
             return Importer(db, public, walker, options).run(inputs)
 
@@ -129,8 +131,8 @@ class Catalog:
         """
         from catalog.writing import imports
 
-        with self._editing() as editor:
-            return imports.undo(editor, number, force)
+        with self._transaction() as writer:
+            return imports.undo(writer, number, force)
 
     def duplicates(self) -> list[Duplicate]:
         """Records from several sources that seem to be one work, and pairs left in doubt."""
@@ -146,18 +148,18 @@ class Catalog:
         """
         from catalog.ingest.withdrawing import numbers_of, withdraw
 
-        with self._editing() as editor:
-            changed = withdraw(editor.db, numbers_of(editor.db, ids, source))
-            editor.reindex(put=(), drop=changed)
+        with self._transaction() as writer:
+            changed = withdraw(writer.db, numbers_of(writer.db, ids, source))
+            writer.reindex(put=(), drop=changed)
         return len(changed)
 
     def reinstate(self, *ids: str, source: str | None = None) -> int:
         """Make withdrawn records public again. Returns how many were withdrawn."""
         from catalog.ingest.withdrawing import numbers_of, reinstate
 
-        with self._editing() as editor:
-            changed = reinstate(editor.db, numbers_of(editor.db, ids, source))
-            editor.reindex(put=changed)
+        with self._transaction() as writer:
+            changed = reinstate(writer.db, numbers_of(writer.db, ids, source))
+            writer.reindex(put=changed)
         return len(changed)
 
     def correct(self, id: str, fields: Mapping[str, object] | None) -> None:
@@ -181,9 +183,9 @@ class Catalog:
 
     def backup(self, file: str | os.PathLike[str]) -> None:
         """Write all that cannot be made again to a new zip file."""
-        from catalog.writing.backups import back_up
+        from catalog.writing.backups import write_backup
 
-        back_up(self.instance, self._database, Path(file))
+        write_backup(self.instance, self._database, Path(file))
 
     def restore(self, file: str | os.PathLike[str]) -> Path | None:
         """Put a backup in place of the catalog. Returns where what it replaced is kept."""
@@ -203,7 +205,7 @@ class Catalog:
     ) -> list[Topic]:
         """Build a tree with `topics` top topics, and publish it unless this is a preview."""
         from catalog.plugin.registry import DEFAULT_ALGORITHM
-        from catalog.topics.building import Recipe
+        from catalog.topics.building.builder import Recipe
 
         recipe = Recipe(algorithm or DEFAULT_ALGORITHM, topics, depth, dict(settings or {}), seed)
         return self.trees.build(recipe, preview).topics
@@ -213,23 +215,23 @@ class Catalog:
         """List, compare, publish and roll back trees."""
         from catalog.writing.trees import Trees
 
-        return Trees(self.reading, self._editing)
+        return Trees(self.reading, self._transaction)
 
     @property
     def edits(self) -> "Edits":
         """Rename, merge, split and hide topics, move records, and undo."""
         from catalog.writing.edits import Edits
 
-        return Edits(self.reading, self._editing)
+        return Edits(self.reading, self._transaction)
 
     def evaluate(self, against: str | None = None) -> Evaluation:
         """Score the live tree. `against` is any column of the records, public or not."""
         with self.reading() as reader:
             if not reader.topics(depth=1):
                 raise CatalogError("There are no topics to score. Find them with: catalog cluster")
-            with self._bench(reader, against) as bench:
+            with self._comparer(reader, against) as bench:
                 self.progress("Scoring", None)
-                return bench.yardstick.score(reader.snapshot.tree, reader.snapshot.index)
+                return bench.scorer.score(reader.snapshot.tree, reader.snapshot.index)
 
     def evaluate_search(
         self,
@@ -264,7 +266,7 @@ class Catalog:
         with self.reading() as reader:
             if not len(reader):
                 raise NoRecordsError
-            with self._bench(reader, against) as bench:
+            with self._comparer(reader, against) as bench:
                 return bench.compare(names, topics, depth, settings or {}, seed)
 
     def search(
@@ -356,11 +358,11 @@ class Catalog:
         """A view that no writer disturbs. A damaged or outdated snapshot is rebuilt first."""
         return self._readers.reading()
 
-    def _bench(self, reader: Reader, against: str | None) -> AbstractContextManager["Bench"]:
-        from catalog.evaluation.bench import open_bench
+    def _comparer(self, reader: Reader, against: str | None) -> AbstractContextManager["Comparer"]:
+        from catalog.evaluation.comparison import open_comparer
 
         index, cache = reader.snapshot.index, self.instance.cache
-        return open_bench(reader.db, index, reader.settings, cache, against, self.progress)
+        return open_comparer(reader.db, index, reader.settings, cache, against, self.progress)
 
     def _walker(
         self, inputs: Sequence["Input"], encoding: str | None, columns: Mapping[str, str] | None
@@ -379,12 +381,14 @@ class Catalog:
         """The store and the record's number, for a change that the index then follows."""
         from catalog.writing.imports import follow
 
-        with self._editing() as editor:
-            number = records.number_of(editor.db, id)
-            yield editor.db, number
-            follow(editor, {number})
+        with self._transaction() as writer:
+            number = records.number_of(writer.db, id)
+            yield writer.db, number
+            follow(writer, {number})
 
-    def _editing(self) -> AbstractContextManager["Editor"]:
-        from catalog.writing.transaction import editing
+    def _transaction(self) -> AbstractContextManager["SnapshotWriter"]:
+        from catalog.writing.transaction import write_transaction
 
-        return editing(self.instance, self._database, self._settings, self.progress, self.patience)
+        return write_transaction(
+            self.instance, self._database, self._settings, self.progress, self.timeout
+        )

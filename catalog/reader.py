@@ -10,8 +10,9 @@ import numpy as np
 
 from catalog.errors import NotFoundError
 from catalog.exports.selection import Selection
-from catalog.ids import RECORD_IDS, TOPIC_IDS
-from catalog.record import Record
+from catalog.model.ids import RECORD_IDS, TOPIC_IDS
+from catalog.model.record import Record
+from catalog.model.topics import TreeRow
 from catalog.search.engine import Search
 from catalog.search.parser import parse, tidy
 from catalog.search.related import reasons, similar
@@ -22,7 +23,7 @@ from catalog.search.suggestions import Suggestion, suggest
 from catalog.settings import Settings
 from catalog.snapshot import Snapshot
 from catalog.store import records, sources, trees, withdrawals
-from catalog.topics.outline import MAX_DEPTH, ROOT
+from catalog.topics.hierarchy import MAX_DEPTH, ROOT
 from catalog.topics.views import Placement, Topic, trail, view
 
 MOST_REGROUPED = 1000
@@ -98,11 +99,11 @@ class Reader:
         """From a top topic down to this one."""
         return trail(self.snapshot.tree, self.snapshot.tree.position(id, hidden), hidden)
 
-    def heir(self, id: str) -> str | None:
+    def redirect_target(self, id: str) -> str | None:
         """The live topic that an id now leads to. None if it is hidden, or there is none."""
         tree = self.snapshot.tree
         with suppress(NotFoundError):
-            for number in trees.line_of_heirs(self.db, TOPIC_IDS.number(id)):
+            for number in trees.redirect_chain(self.db, TOPIC_IDS.number(id)):
                 if number in tree.numbers:
                     return tree.id(tree.position(TOPIC_IDS.of(number)))
         return None
@@ -162,7 +163,7 @@ class Reader:
             should_cluster=len(self) > 0 and (drift > _MOST_DRIFT or unplaced > _MOST_UNPLACED),
         )
 
-    def _drift(self, built: trees.TreeRow) -> tuple[float, float]:
+    def _drift(self, built: TreeRow) -> tuple[float, float]:
         index, tree = self.snapshot.index, self.snapshot.tree
         arrivals = index.live[index.numbers[index.live] > built.newest]
         departures = abs(built.records - (len(index) - len(arrivals)))

@@ -4,29 +4,29 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 
 from catalog.errors import CatalogError
-from catalog.instance import Instance
-from catalog.privacy import PublicFields
+from catalog.model.privacy import PublicFields
 from catalog.reader import Reader, Status
 from catalog.settings import SettingsFile
 from catalog.snapshot import Snapshot, is_intact
 from catalog.store import trees
 from catalog.store.database import Database
+from catalog.support.instance import Instance
 
 _ATTEMPTS_TO_READ = 5
 
 
 class ReaderManager:
-    """`editing` opens a write transaction, which rebuilds a snapshot that cannot be used."""
+    """Opening a `write_transaction` rebuilds a snapshot that cannot be used."""
 
     def __init__(
         self,
         instance: Instance,
         database: Database,
         settings: SettingsFile,
-        editing: Callable[[], AbstractContextManager[object]],
+        write_transaction: Callable[[], AbstractContextManager[object]],
     ) -> None:
         self.instance, self._database, self._settings = instance, database, settings
-        self._editing = editing
+        self._transaction = write_transaction
         self._opened: tuple[str | None, Snapshot | None] = None, None
 
     def status(self) -> Status:
@@ -51,7 +51,7 @@ class ReaderManager:
             with self._database.reading() as db:
                 was_just_replaced = trees.published(db)[1] != name
             if not was_just_replaced:
-                with self._editing():
+                with self._transaction():
                     pass
         raise CatalogError(f"Cannot open the index in {self.instance.snapshots}.")
 

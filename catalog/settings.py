@@ -10,8 +10,8 @@ from functools import cached_property
 from pathlib import Path
 
 from catalog.errors import CatalogError
-from catalog.privacy import PublicFields
-from catalog.record import SOURCE_FIELDS
+from catalog.model.privacy import PublicFields
+from catalog.model.record import FIELDS
 
 _KINDS = {
     str: "text in quotes",
@@ -50,9 +50,10 @@ class Settings:
     def public(self) -> PublicFields:
         return PublicFields(
             hidden=tuple(
-                n
-                for n in SOURCE_FIELDS
-                if n.removeprefix("original_") in self.private_fields or n in self.private_fields
+                name
+                for name, field in FIELDS.items()
+                if not field.is_public
+                or {name, name.removeprefix("original_")} & {*self.private_fields}
             ),
             columns=tuple(sorted({name.strip().lower() for name in self.public_columns})),
         )
@@ -130,8 +131,6 @@ def _read_settings(path: Path) -> Settings:
 
     settings = Settings(**given)
     for name in settings.private_fields:
-        if name not in SOURCE_FIELDS:
-            raise CatalogError(
-                f"{path}: {name!r} is not a standard field ({', '.join(SOURCE_FIELDS)})."
-            )
+        if name not in FIELDS:
+            raise CatalogError(f"{path}: {name!r} is not a standard field ({', '.join(FIELDS)}).")
     return settings

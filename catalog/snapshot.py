@@ -8,14 +8,15 @@ from pathlib import Path
 from typing import Any
 from zlib import crc32
 
-from catalog.arrays import actual_checksum, stored_checksum
 from catalog.index.index import MANIFEST, Index
-from catalog.privacy import PublicFields
+from catalog.index.schema import SCHEMA_HASH
+from catalog.model.privacy import PublicFields
+from catalog.support.arrays import actual_checksum, stored_checksum
 from catalog.topics.profiles import Profiles
 from catalog.topics.tree import Tree
 
-FORMAT = 4
-"""Raise this when the arrays or the analysis change. Older snapshots are then rebuilt."""
+FORMAT = 5
+"""Raise this when the layout of the arrays changes. `SCHEMA_HASH` covers fields and analysis."""
 
 _MANIFEST = "snapshot.json"
 _ARRAY_FILES = ".segment", ".profiles", ".arrays"
@@ -104,6 +105,7 @@ def _summary(folder: Path, public: PublicFields) -> dict[str, object]:
     """What can be compared without reading the files."""
     return {
         "format": FORMAT,
+        "schema": SCHEMA_HASH,
         "public": public.signature,
         "hidden": list(public.hidden),
         "columns": list(public.columns),

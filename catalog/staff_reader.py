@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from sqlite3 import Connection
 
 from catalog.errors import NotFoundError
-from catalog.ids import RECORD_IDS
 from catalog.ingest import history
-from catalog.privacy import PublicFields
-from catalog.record import Record
-from catalog.reports import Import, Source, Version
+from catalog.model.ids import RECORD_IDS
+from catalog.model.privacy import PublicFields
+from catalog.model.record import Record
+from catalog.model.reports import Import, Source, Version
 from catalog.store import corrections, records, sources, versions, withdrawals
 
 

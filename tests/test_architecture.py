@@ -8,9 +8,9 @@ import pytest
 from support import ROOT, run
 
 _ORDER = """
-    errors filesystem progress parallel spool ids arrays record privacy languages reports settings
-    instance formats store ingest index plugin topics snapshot search exports evaluation reader
-    reader_manager staff_reader writing library staff sample web cli
+    errors support parallel analysis model settings formats store ingest index numerics plugin
+    topics snapshot search exports evaluation reader reader_manager staff_reader writing library
+    admin sample web cli
 """
 LAYERS = _ORDER.split()
 
@@ -43,7 +43,12 @@ def test_a_module_imports_only_from_the_layers_before_it():
 
 @pytest.mark.parametrize(
     ("package", "layers"),
-    [("whoosh", {"index", "search"}), ("flask", {"web"}), ("click", {"cli"}), ("sklearn", set())],
+    [
+        ("whoosh", {"analysis", "index", "search"}),
+        ("flask", {"web"}),
+        ("click", {"cli"}),
+        ("sklearn", set()),
+    ],
 )
 def test_a_library_stays_in_its_layers(package, layers):
     users = {

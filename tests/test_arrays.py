@@ -3,7 +3,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from catalog.arrays import SortedStrings, best_first, even_runs, load_arrays, offsets, save_arrays
+from catalog.support.arrays import (
+    SortedStrings,
+    best_first,
+    even_runs,
+    load_arrays,
+    offsets,
+    save_arrays,
+)
 
 
 @given(st.sets(st.text("ab茶é", max_size=12)), st.text("ab茶é", max_size=12))

@@ -11,15 +11,16 @@ import numpy as np
 import pytest
 from distributed import Client, LocalCluster
 
-from catalog import Catalog, parallel, spool
+from catalog import Catalog, parallel
 from catalog.plugin import clusters_of
 from catalog.plugin.corpus import Collection, Corpus
-from catalog.progress import silent
 from catalog.store import records
-from catalog.topics.content import sentences, terms
-from catalog.topics.growing.grower import Grower
-from catalog.topics.naming import describing
-from catalog.topics.upkeep import filing
+from catalog.support import spool
+from catalog.support.progress import silent
+from catalog.topics import filing
+from catalog.topics.building.grower import Grower
+from catalog.topics.features import sentences, term_counts
+from catalog.topics.labels import keywords
 from matrices import corpus_of, rng
 from support import VOCABULARY, homes, records_on, run
 
@@ -33,7 +34,7 @@ def built(folder, progress=silent):
 
 
 @pytest.fixture(scope="module")
-def alone(tmp_path_factory):
+def write_lock(tmp_path_factory):
     """What one process makes of one shard."""
     return built(tmp_path_factory.mktemp("alone"))
 
@@ -50,18 +51,20 @@ def cluster():
         yield cluster
 
 
-def test_the_local_pool(alone, small_shards, monkeypatch, tmp_path):
+def test_the_local_pool(write_lock, small_shards, monkeypatch, tmp_path):
     monkeypatch.setattr(parallel, "POOL_PAYS_FROM", 1)
-    assert built(tmp_path) == alone
+    assert built(tmp_path) == write_lock
 
 
-def test_work_done_in_small_blocks_and_kept_on_disk(alone, small_shards, monkeypatch, tmp_path):
+def test_work_done_in_small_blocks_and_kept_on_disk(
+    write_lock, small_shards, monkeypatch, tmp_path
+):
     monkeypatch.setattr(spool, "_IN_MEMORY", 1)
-    monkeypatch.setattr(terms, "_DOCS_AT_ONCE", 100)
+    monkeypatch.setattr(term_counts, "_DOCS_AT_ONCE", 100)
     monkeypatch.setattr(sentences, "_PLACES_AT_ONCE", 500)
-    monkeypatch.setattr(describing, "_ENTRIES_AT_ONCE", 50)
+    monkeypatch.setattr(keywords, "_ENTRIES_AT_ONCE", 50)
     monkeypatch.setattr(filing, "_POSTINGS_AT_ONCE", 500)
-    assert built(tmp_path) == alone
+    assert built(tmp_path) == write_lock
 
 
 def test_an_executor_of_the_callers_own_gets_no_private_column(library):
@@ -78,7 +81,7 @@ def test_an_executor_of_the_callers_own_gets_no_private_column(library):
     assert b"4417" not in b"".join(sent)
 
 
-def test_dask_by_the_command_line(alone, cluster, tmp_path):
+def test_dask_by_the_command_line(write_lock, cluster, tmp_path):
     (tmp_path / "records.jsonl").write_text("\n".join(map(json.dumps, RECORDS)))
     scheduler = "--scheduler", cluster.scheduler_address
     before = cluster.scheduler.n_tasks
@@ -87,12 +90,13 @@ def test_dask_by_the_command_line(alone, cluster, tmp_path):
     )
     assert added.returncode == 0, added.stderr
     assert (
-        json.loads(run("cluster", "--json", *scheduler, instance=tmp_path / "i").stdout) == alone[0]
+        json.loads(run("cluster", "--json", *scheduler, instance=tmp_path / "i").stdout)
+        == write_lock[0]
     )
     assert cluster.scheduler.n_tasks >= before + 1 + len(VOCABULARY)
 
 
-def test_dask_when_a_worker_dies(alone, cluster, small_shards, tmp_path):
+def test_dask_when_a_worker_dies(write_lock, cluster, small_shards, tmp_path):
     with Client(cluster) as client:
         victims = list(client.run(os.getpid).values())[:1]
 
@@ -101,7 +105,7 @@ def test_dask_when_a_worker_dies(alone, cluster, small_shards, tmp_path):
             os.kill(victims.pop(), signal.SIGKILL)
 
     with parallel.using_dask(cluster.scheduler_address):
-        assert built(tmp_path, kill_one) == alone
+        assert built(tmp_path, kill_one) == write_lock
     assert not victims
 
 

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from catalog import Catalog
-from catalog.privacy import PublicFields
+from catalog.model.privacy import PublicFields
 from catalog.snapshot import Snapshot, is_intact
 from support import records_on
 

@@ -11,8 +11,8 @@ from threadpoolctl import threadpool_limits
 
 from catalog.plugin import Cluster, Corpus, Ints, Matrix, Preparation
 from catalog.plugin.registry import make_algorithm
-from catalog.progress import silent
-from catalog.topics.growing.grower import Grower
+from catalog.support.progress import silent
+from catalog.topics.building.grower import Grower
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,9 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.corpora import add_data_option
 from benchmarks.measuring import cost_of, markdown
-from benchmarks.speed.chores import HEADS, timed_chores
 from benchmarks.speed.collection import draw_queries, write_collection
 from benchmarks.speed.engines import ENGINES, Searcher
+from benchmarks.speed.operations import HEADS, timed_chores
 
 SIZES = {"10k": 10_000, "100k": 100_000, "real": None, "million": 1_000_000}
 _BUILD = """

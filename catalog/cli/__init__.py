@@ -7,12 +7,12 @@ from catalog.cli import (
     algorithms,
     evaluating,
     imports,
+    maintenance,
     records,
     searching,
     serving,
     topics,
     trees,
-    upkeep,
 )
 from catalog.cli.options import instance_option
 from catalog.cli.output import CatalogGroup
@@ -52,10 +52,10 @@ for command in (
     algorithms.algorithms,
     algorithms.install,
     algorithms.uninstall,
-    upkeep.status,
-    upkeep.backup,
-    upkeep.restore,
-    upkeep.passwd,
+    maintenance.status,
+    maintenance.backup,
+    maintenance.restore,
+    maintenance.passwd,
     serving.serve,
 ):
     main.add_command(command)

@@ -15,8 +15,8 @@ from catalog.cli.options import (
 from catalog.cli.output import plugins_print_to_stderr, show, show_json, tell
 
 if TYPE_CHECKING:
-    from catalog.topics.upkeep.changes import Edit
-    from catalog.writing.edits import Edits, Outcome
+    from catalog.topics.curation.diff import Edit
+    from catalog.writing.edits import EditOutcome, Edits
 
 
 _force_option = click.option("--force", is_flag=True, help="Go ahead if the topic is hidden.")
@@ -27,7 +27,7 @@ def tell_of_lapses(lapsed: Sequence["Edit"]) -> None:
         tell(f"Not carried over: edit {edit.number}, {edit.summary}, since {edit.lapse}.")
 
 
-def edit_command(make: Callable[..., "Outcome"]) -> click.Command:
+def edit_command(make: Callable[..., "EditOutcome"]) -> click.Command:
     """A command that is given the catalog's `Edits`, and whose outcome is reported."""
 
     @click.command()
@@ -48,7 +48,7 @@ def edit_command(make: Callable[..., "Outcome"]) -> click.Command:
 @edit_command
 @click.argument("id")
 @click.argument("name")
-def rename(edits: "Edits", id: str, name: str) -> "Outcome":
+def rename(edits: "Edits", id: str, name: str) -> "EditOutcome":
     """Give a topic a name of your own."""
     return edits.rename(id, name)
 
@@ -57,7 +57,7 @@ def rename(edits: "Edits", id: str, name: str) -> "Outcome":
 @click.argument("into", metavar="ID")
 @click.argument("others", nargs=-1, required=True, metavar="OTHER...")
 @_force_option
-def merge(edits: "Edits", into: str, others: tuple[str, ...], force: bool) -> "Outcome":
+def merge(edits: "Edits", into: str, others: tuple[str, ...], force: bool) -> "EditOutcome":
     """Merge other topics into the first."""
     return edits.merge(into, *others, force=force)
 
@@ -66,21 +66,21 @@ def merge(edits: "Edits", into: str, others: tuple[str, ...], force: bool) -> "O
 @click.argument("id")
 @click.option("--parts", type=int, default=2, show_default=True, metavar="N")
 @click.option("--algorithm", metavar="NAME", help="One of `catalog algorithms`.")
-def split(edits: "Edits", id: str, parts: int, algorithm: str | None) -> "Outcome":
+def split(edits: "Edits", id: str, parts: int, algorithm: str | None) -> "EditOutcome":
     """Divide a topic into several that take its place."""
     return edits.split(id, parts, algorithm)
 
 
 @edit_command
 @click.argument("id")
-def hide(edits: "Edits", id: str) -> "Outcome":
+def hide(edits: "Edits", id: str) -> "EditOutcome":
     """Hide a topic. Searches still find its records."""
     return edits.hide(id)
 
 
 @edit_command
 @click.argument("id")
-def unhide(edits: "Edits", id: str) -> "Outcome":
+def unhide(edits: "Edits", id: str) -> "EditOutcome":
     """Show a hidden topic again."""
     return edits.unhide(id)
 
@@ -89,14 +89,14 @@ def unhide(edits: "Edits", id: str) -> "Outcome":
 @click.argument("records", nargs=-1, required=True, metavar="RECORD...")
 @click.argument("topic")
 @_force_option
-def move(edits: "Edits", records: tuple[str, ...], topic: str, force: bool) -> "Outcome":
+def move(edits: "Edits", records: tuple[str, ...], topic: str, force: bool) -> "EditOutcome":
     """Move records to a topic."""
     return edits.move(topic, *records, force=force)
 
 
 @edit_command
 @click.argument("edit", type=int, required=False)
-def undo(edits: "Edits", edit: int | None) -> "Outcome":
+def undo(edits: "Edits", edit: int | None) -> "EditOutcome":
     """Take back the latest edit, or the one with this number."""
     return edits.undo(edit)
 

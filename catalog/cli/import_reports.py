@@ -3,8 +3,16 @@
 from collections.abc import Iterator, Sequence
 
 from catalog.cli.output import counted
-from catalog.record import SOURCE_FIELDS, opening
-from catalog.reports import COUNTS, Duplicate, Example, FileReport, Import, ImportReport, Preview
+from catalog.model.record import FIELDS, opening
+from catalog.model.reports import (
+    COUNTS,
+    Duplicate,
+    Example,
+    FileReport,
+    Import,
+    ImportReport,
+    Preview,
+)
 
 _LISTED = 10
 _ANSWERS = {
@@ -47,7 +55,7 @@ def preview_lines(file: Preview) -> Iterator[str]:
         yield f"  Private: {', '.join(private)}"
     for record in file.records:
         yield ""
-        for name in SOURCE_FIELDS:
+        for name in FIELDS:
             if value := getattr(record, name):
                 text = "; ".join(value) if isinstance(value, tuple) else str(value)
                 yield f"  {name:<17}{opening(text, 80)}"

@@ -7,7 +7,7 @@ import click
 from catalog.cli.import_reports import tally
 from catalog.cli.options import instance_option, json_option, open_catalog
 from catalog.cli.output import counted, show, show_json, tell
-from catalog.reports import Import
+from catalog.model.reports import Import
 
 
 @click.command()

@@ -13,7 +13,7 @@ from typing import Any
 import click
 
 from catalog.errors import CatalogError
-from catalog.filesystem import cause, describe
+from catalog.support.filesystem import cause, describe
 
 _STDOUT, _STDERR = 1, 2
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")

@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 from functools import cache
 
 from catalog.cli.output import tell
-from catalog.progress import Progress
+from catalog.support.progress import Progress
 
 _QUIET_SECONDS = 2
 

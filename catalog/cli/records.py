@@ -12,8 +12,8 @@ from catalog.cli.options import (
 )
 from catalog.cli.output import counted, show, show_json, tell
 from catalog.exports import FORMATS
-from catalog.record import Record, opening
-from catalog.reports import changes_between
+from catalog.model.record import Record, opening
+from catalog.model.reports import changes_between
 
 _WIDTH = 60
 

@@ -13,7 +13,7 @@ from catalog.cli.options import (
 )
 from catalog.cli.output import counted, show, show_json
 from catalog.errors import QueryError
-from catalog.record import opening
+from catalog.model.record import opening
 
 if TYPE_CHECKING:
     from catalog.search.results import Group, Hit, Results

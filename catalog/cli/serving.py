@@ -65,7 +65,7 @@ def _serve(folder: str | None, listener: socket.socket) -> None:
     from catalog.writing.rebuilding import is_busy
 
     with open_catalog(folder) as library:
-        library.patience = 0
+        library.timeout = 0
         try:
             served = counted(library.status().records, "record")
             tell_of_settings(library)

@@ -39,7 +39,7 @@ def cluster(
 ) -> None:
     """Build a topic tree and publish it."""
     from catalog.plugin.registry import DEFAULT_ALGORITHM
-    from catalog.topics.building import Recipe
+    from catalog.topics.building.builder import Recipe
 
     with plugins_print_to_stderr(), open_catalog() as library:
         recipe = Recipe(algorithm or DEFAULT_ALGORITHM, count, depth, read_settings(pairs), seed)

@@ -14,10 +14,10 @@ from catalog.cli.options import (
 from catalog.cli.output import counted, show, show_json, tell
 
 if TYPE_CHECKING:
-    from catalog.topics.upkeep.changes import Changes, Share
+    from catalog.topics.curation.diff import TopicCount, TreeDiff
 
 
-def tell_of_changes(changes: "Changes") -> None:
+def tell_of_changes(changes: "TreeDiff") -> None:
     """A first tree changes nothing, so nothing is said of it."""
     for fate in changes.fates:
         shares = ", ".join(f"{to.count:,} to {_label(to)} ({to.id})" for to in fate.goes_to)
@@ -33,7 +33,7 @@ def tell_of_changes(changes: "Changes") -> None:
     tell_of_lapses(changes.lapsed)
 
 
-def _label(share: "Share") -> str:
+def _label(share: "TopicCount") -> str:
     return f"{share.label} (hidden)" if share.is_hidden else share.label
 
 
@@ -78,7 +78,7 @@ def rollback(as_json: bool) -> None:
     _report(changes, f"Went back to tree {changes.tree}.", as_json)
 
 
-def _report(changes: "Changes", ending: str, as_json: bool) -> None:
+def _report(changes: "TreeDiff", ending: str, as_json: bool) -> None:
     tell_of_changes(changes)
     tell(ending)
     if as_json:

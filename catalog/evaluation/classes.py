@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from catalog.arrays import Ints
 from catalog.errors import CatalogError
-from catalog.formats import cleaning
-from catalog.formats.columns import layout_of
-from catalog.record import SOURCE_FIELDS, Record
+from catalog.formats.columns import column_mapping_of
+from catalog.model import cleaning
+from catalog.model.record import FIELDS, Record
+from catalog.support.arrays import Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,9 +28,7 @@ def read_classes(records: Iterable[Record], column: str) -> Classes:
     in_column, in_field = [], []
     names: dict[str, str] = {}
     for record in records:
-        names |= {
-            name: name for name in SOURCE_FIELDS if name not in names and getattr(record, name)
-        }
+        names |= {name: name for name in FIELDS if name not in names and getattr(record, name)}
         names |= {name.casefold(): name for name in record.columns}
         cell = next((c for name, c in record.columns.items() if name.casefold() == wanted), "")
         in_column.append(_first(cleaning.values(cell)) if cell else "")
@@ -46,7 +44,7 @@ def read_classes(records: Iterable[Record], column: str) -> Classes:
 
 def _field_called(column: str) -> str | None:
     """The standard field that a column of this name fills: "Keywords" is `subjects`."""
-    return next((field for field, _ in layout_of((column,)).fields.values()), None)
+    return next((field for field, _ in column_mapping_of((column,)).fields.values()), None)
 
 
 def _first(value: object) -> str:

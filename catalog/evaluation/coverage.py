@@ -2,13 +2,13 @@
 
 import re
 
-from catalog.arrays import Ints
-from catalog.index.analysis.stopwords import function_words
-from catalog.index.analysis.words import words
+from catalog.analysis.stop_words import stop_words_of
+from catalog.analysis.words import words
 from catalog.index.evaluator import Evaluator
 from catalog.index.index import Index
 from catalog.index.matches import NOTHING, Matches, union
 from catalog.index.queries import Word
+from catalog.support.arrays import Ints
 
 _DOT = " · "
 _LISTING = re.compile(r", | and ")
@@ -30,6 +30,6 @@ def _phrases(name: str) -> list[str]:
 def _holders(index: Index, phrase: str, docs: Ints) -> Matches:
     """Function words are not asked for: "France -- History" holds "History of France"."""
     found = set(words(phrase))
-    for word in (found - function_words(index.segments[0].basis.language)) or found:
+    for word in (found - stop_words_of(index.segments[0].statistics.language)) or found:
         docs = Evaluator(index).run(Word(None, word), docs).docs
     return Matches.unscored(docs) if found else NOTHING

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from catalog.arrays import Array, Ints
-from catalog.plugin.vectors import Matrix
+from catalog.numerics.vectors import Matrix
+from catalog.support.arrays import Array, Ints
 
 
 def entropy(classes: ArrayLike, clusters: ArrayLike) -> float:

@@ -8,11 +8,11 @@ from typing import Any
 from catalog.exports.citing import cited, is_body, locator, numbers
 from catalog.exports.notes import note, note_text
 from catalog.exports.selection import Item
-from catalog.formats import own
+from catalog.formats import round_trip
 from catalog.formats.kinds import kind_of
 from catalog.formats.mapper import Mapper
 from catalog.formats.readers import bibtex, csl, latex, tagged
-from catalog.record import Record
+from catalog.model.record import Record
 
 _CONTAINERS = {"Article": "journal", "Chapter": "booktitle", "Conference paper": "booktitle"}
 """Kinds of work whose `publisher` is the journal or book that they are in, with BibTeX's word."""
@@ -62,7 +62,9 @@ def write_bibtex(items: Iterable[Item]) -> Iterator[str]:
         key = _unique_key(record, keys)
         text = note_text(item, bibtex.from_fields(kind, key, fields, "", "", mapper))
         # BibTeX counts braces even between quotes.
-        fields[own.NOTE_NAME] = _JSON_STRING.sub(lambda s: s[0].translate(_BRACES_IN_JSON), text)
+        fields[round_trip.NOTE_NAME] = _JSON_STRING.sub(
+            lambda s: s[0].translate(_BRACES_IN_JSON), text
+        )
         lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items())
         yield f"@{kind}{{{key},\n{lines}}}\n\n"
 
@@ -106,7 +108,7 @@ def write_csl(items: Iterable[Item]) -> Iterator[str]:
     yield "["
     for item in items:
         entry = {"id": _unique_key(item.record, keys), **_csl_variables(item.record)}
-        entry["custom"] = {own.NOTE_NAME: note(item, csl.from_item(entry, "", "", mapper))}
+        entry["custom"] = {round_trip.NOTE_NAME: note(item, csl.from_item(entry, "", "", mapper))}
         yield before + json.dumps(entry, ensure_ascii=False)
         before = ",\n"
     yield "\n]\n"

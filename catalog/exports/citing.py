@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from catalog.formats.crosswalk import plain
-from catalog.record import Record
+from catalog.model.record import Record
 
 _QUALIFIED = re.compile(r"([^,()]+, [^,()\d]+?)(?: \([^()]*\))?(?:, [^,]*\d{3}[^,]*)?")
 _INITIALS_LAST = re.compile(r"([^,]*[a-z]) ((?:[A-Z]\.?-?){1,3})")

@@ -2,7 +2,7 @@
 
 from pathlib import Path, PurePosixPath
 
-from catalog.record import Record
+from catalog.model.record import Record
 
 
 def file_of(record: Record, folder: Path) -> Path | None:

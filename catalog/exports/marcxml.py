@@ -12,8 +12,8 @@ from catalog.formats.kinds import kind_of
 from catalog.formats.mapper import Mapper
 from catalog.formats.readers.marc.fields import note_field, record_of
 from catalog.formats.readers.marc.model import SUBFIELD, Marc
-from catalog.languages import marc_language
-from catalog.record import Record
+from catalog.model.languages import marc_language
+from catalog.model.record import Record
 
 
 def write(items: Iterable[Item]) -> Iterator[str]:

@@ -4,14 +4,14 @@ import json
 from typing import Any
 
 from catalog.exports.selection import Item
-from catalog.formats import own
-from catalog.record import Record
-from catalog.reports import Reject
+from catalog.formats import round_trip
+from catalog.model.record import Record
+from catalog.model.reports import Reject
 
 
 def note(item: Item, read_back: Record | Reject) -> dict[str, Any]:
     """`read_back` is what our own reader makes of the entry without its note."""
-    return item.about() | own.remainder(item.record, read_back)
+    return item.about() | round_trip.remainder(item.record, read_back)
 
 
 def note_text(item: Item, read_back: Record | Reject) -> str:

@@ -7,7 +7,7 @@ from urllib.parse import quote, urlencode
 
 from catalog.exports.citing import cited, locator, numbers
 from catalog.formats.kinds import kind_of
-from catalog.record import Record, opening
+from catalog.model.record import Record, opening
 
 _AUTHORS_CITED = 6
 _CONTAINER_TAGS = {

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from catalog.record import LIST_FIELDS, SOURCE_FIELDS, Record, full_stamp_of, stamp_of
+from catalog.model.record import FIELDS, LIST_FIELDS, Record
+from catalog.model.stamps import full_stamp_of, stamp_of
 from catalog.settings import Settings
 from catalog.snapshot import Snapshot
 from catalog.store import corrections, records
@@ -26,7 +27,7 @@ class Item:
 
     def as_json(self) -> dict[str, Any]:
         record = self.record
-        row = {name: getattr(record, name) for name in ("id", *SOURCE_FIELDS)}
+        row = {name: getattr(record, name) for name in ("id", *FIELDS)}
         row |= {name: list(row[name]) for name in LIST_FIELDS}
         return row | {"columns": record.columns, **self.about()}
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 import orjson
 
 from catalog.exports.selection import Item
-from catalog.formats import own
+from catalog.formats import round_trip
 
 
 def write_jsonl(items: Iterable[Item]) -> Iterator[str]:
@@ -21,11 +21,11 @@ def write_csv(items: Iterable[Item]) -> Iterator[str]:
     Excel takes the file for UTF-8 only if it starts with a byte order mark.
     """
     columns = list(dict.fromkeys(name for item in items for name in item.record.columns))
-    yield "\ufeff" + _line([*own.HEADER, *map(own.heading_of, columns)])
+    yield "\ufeff" + _line([*round_trip.HEADER, *map(round_trip.heading_of, columns)])
     for item in items:
         row = item.as_json()
-        cells = [*map(row.get, own.HEADER), *map(item.record.columns.get, columns)]
-        yield _line(map(own.cell_of, cells))
+        cells = [*map(row.get, round_trip.HEADER), *map(item.record.columns.get, columns)]
+        yield _line(map(round_trip.cell_of, cells))
 
 
 def _line(cells: Iterable[str]) -> str:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 
-from catalog.formats import cleaning, identifiers
-from catalog.formats.crosswalk import Crosswalk, Layout, plain
+from catalog.formats.crosswalk import ColumnMapping, Crosswalk, plain
 from catalog.formats.kinds import kind_name
+from catalog.model import cleaning, identifiers
 
 USUAL = Crosswalk(
     {
@@ -184,5 +184,7 @@ def crosswalk_of(header: tuple[str, ...]) -> Crosswalk:
     return _MARC_TAGS if is_marc else USUAL
 
 
-def layout_of(header: tuple[str, ...], chosen: Mapping[str, str] | None = None) -> Layout:
+def column_mapping_of(
+    header: tuple[str, ...], chosen: Mapping[str, str] | None = None
+) -> ColumnMapping:
     return crosswalk_of(header).layout(header, chosen)

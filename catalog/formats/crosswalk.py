@@ -8,49 +8,34 @@ from functools import cached_property, lru_cache, partial
 from string import digits
 from typing import Any, NamedTuple
 
-from catalog.formats import cleaning, identifiers
-from catalog.formats.paths import has_path
 from catalog.formats.visibility import FLAGS, Flag, Status, status_of
-from catalog.record import Record
-from catalog.reports import Notice, Reject
+from catalog.model import cleaning, identifiers
+from catalog.model.fields import Cleaner
+from catalog.model.file_paths import has_path
+from catalog.model.record import FIELDS, Record
+from catalog.model.reports import Notice, Reject
 
 Entry = Record | Reject | Notice
 """What a reader yields: a record, why there is none, or something that the owner should know."""
 
-Cleaner = Callable[[Any], object]
 
 NO_CONTENT = "no title, abstract or text"
 OAI_IDENTIFIER = "OAI identifier"
 """The column by which a deletion finds a harvested MARC record, whose source id is its 001."""
 PRIVATE = "private"
 TARGETS: dict[str, tuple[str, Cleaner]] = {
-    "source_id": ("source_id", cleaning.label),
-    "title": ("title", cleaning.title),
-    "original_title": ("original_title", cleaning.title),
-    "authors": ("authors", cleaning.names),
-    "original_authors": ("original_authors", cleaning.values),
-    "year": ("year", cleaning.year),
-    "subjects": ("subjects", cleaning.headings),
+    **{name: (name, field.clean) for name, field in FIELDS.items()},
     "keywords": ("subjects", cleaning.keywords),
-    "abstract": ("abstract", cleaning.prose),
-    "text": ("text", cleaning.prose),
-    "languages": ("languages", cleaning.languages),
-    "type": ("type", cleaning.line),
-    "publisher": ("publisher", cleaning.line),
-    "identifiers": ("identifiers", identifiers.with_schemes),
     "isbn": ("identifiers", identifiers.isbns),
     "issn": ("identifiers", identifiers.issns),
     "doi": ("identifiers", identifiers.dois),
     "pmid": ("identifiers", partial(identifiers.number, "pmid")),
     "lccn": ("identifiers", partial(identifiers.number, "lccn")),
     "oclc": ("identifiers", partial(identifiers.number, "oclc")),
-    "call_number": ("call_number", cleaning.label),
-    "location": ("location", cleaning.label),
-    "url": ("url", cleaning.web_address),
 }
 """What a column can be mapped to: the field that it then fills, and how it is cleaned."""
 
-GATHERED = ("subjects", "identifiers")
+GATHERED = tuple(name for name, field in FIELDS.items() if field.accumulates)
 _CONTENT = frozenset({"title", "abstract", "text"})
 _DROPPING_PATHS = (cleaning.label, cleaning.web_address, identifiers.with_schemes)
 
@@ -108,7 +93,9 @@ class Crosswalk:
         rule = self.rules.get(spelling.rstrip(digits))
         return rule if rule and rule.field in ("authors", *GATHERED) else None
 
-    def layout(self, header: Sequence[str], chosen: Mapping[str, str] | None = None) -> "Layout":
+    def layout(
+        self, header: Sequence[str], chosen: Mapping[str, str] | None = None
+    ) -> "ColumnMapping":
         """`chosen` maps plain names to targets, and outranks the table."""
         ranked = []
         for position, name in enumerate(header):
@@ -126,11 +113,13 @@ class Crosswalk:
         others = tuple(position for position in range(len(header)) if position not in fields)
         flags = {at: flag for at in others if (flag := FLAGS.get(plain(header[at])))}
         withheld = [(at, rule.field) for at in others if (rule := self.rule(header[at]))]
-        return Layout(_distinct(header), fields, frozenset(gathering), others, withheld, flags)
+        return ColumnMapping(
+            _distinct(header), fields, frozenset(gathering), others, withheld, flags
+        )
 
 
 @dataclass(frozen=True)
-class Layout:
+class ColumnMapping:
     """What each position of a row means."""
 
     names: tuple[str, ...]

@@ -9,7 +9,7 @@ from lxml import etree
 from catalog.errors import UnreadableError
 from catalog.formats.files import InputFile
 from catalog.formats.pieces import cut
-from catalog.reports import Incomplete, Reject
+from catalog.model.reports import Incomplete, Reject
 
 Element = etree._Element
 

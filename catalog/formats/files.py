@@ -16,7 +16,7 @@ from xopen import xopen
 
 from catalog.errors import UnreadableError
 from catalog.formats.mapper import Mapper
-from catalog.reports import Reject
+from catalog.model.reports import Reject
 
 MAX_RECORD_CHARACTERS = 20_000_000
 MAX_WHOLE_CHARACTERS = 500_000_000
@@ -33,7 +33,7 @@ _PACKED = (".gz", ".bz2", ".xz", ".zst")
 _NEVER_GUESSED = ["utf-7", "iso8859-15", "hp-roman8", "hz-gb-2312"]
 
 
-class Allowance:
+class DecompressionLimit:
     """How many more bytes may be unpacked from a file on disk, archives within it included."""
 
     def __init__(self, size: int) -> None:
@@ -51,7 +51,7 @@ class Allowance:
 class _Metered(io.RawIOBase):
     """A stream with no name, so that only its content can say how it is packed."""
 
-    def __init__(self, source: IO[bytes], allowance: Allowance) -> None:
+    def __init__(self, source: IO[bytes], allowance: DecompressionLimit) -> None:
         self.source, self.allowance = source, allowance
 
     def readable(self) -> bool:
@@ -71,7 +71,12 @@ class InputFile(ExitStack):
     """`head` and `opening` look ahead. The content can be taken once, in any one form."""
 
     def __init__(
-        self, name: str, raw: IO[bytes], allowance: Allowance, encoding: str | None, mapper: Mapper
+        self,
+        name: str,
+        raw: IO[bytes],
+        allowance: DecompressionLimit,
+        encoding: str | None,
+        mapper: Mapper,
     ) -> None:
         super().__init__()
         self.name, self.allowance, self.mapper = name, allowance, mapper

@@ -4,7 +4,7 @@ import csv
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from catalog.formats.columns import layout_of
+from catalog.formats.columns import column_mapping_of
 from catalog.formats.files import MAX_RECORD_CHARACTERS
 from catalog.formats.mapper import Mapper
 
@@ -25,7 +25,7 @@ def find_header(rows: Sequence[list[str]], mapper: Mapper) -> Header:
     """The row with the most column names that we know, or else the first of several cells."""
     widest, headers = 0, []
     for number, cells in enumerate(rows):
-        layout, width = layout_of(tuple(cells), mapper.chosen), _width(cells)
+        layout, width = column_mapping_of(tuple(cells), mapper.chosen), _width(cells)
         known = len(layout.fields) if layout.has_content else 0
         if layout.lists_deletions:
             known = len(cells)

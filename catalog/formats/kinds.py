@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from catalog.formats import cleaning
+from catalog.model import cleaning
 
 
 @dataclass(frozen=True)

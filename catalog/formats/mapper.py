@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 
 from catalog.errors import CatalogError
-from catalog.formats import own
+from catalog.formats import round_trip
 from catalog.formats.columns import USUAL, crosswalk_of
-from catalog.formats.crosswalk import PRIVATE, TARGETS, Crosswalk, Layout, plain
-from catalog.record import Record
-from catalog.reports import Reject
+from catalog.formats.crosswalk import PRIVATE, TARGETS, ColumnMapping, Crosswalk, plain
+from catalog.model.record import Record
+from catalog.model.reports import Reject
 
 _LAYOUTS_KEPT = 500
 
@@ -20,9 +20,9 @@ class Mapper:
         """Every name met so far, with the field that it can fill."""
         self.displaced: dict[str, str] = {}
         """The columns that were mapped to private, with the field that each would have filled."""
-        self._layouts: dict[tuple[tuple[str, ...], Crosswalk | None], Layout] = {}
+        self._layouts: dict[tuple[tuple[str, ...], Crosswalk | None], ColumnMapping] = {}
 
-    def layout(self, header: tuple[str, ...], crosswalk: Crosswalk | None = None) -> Layout:
+    def layout(self, header: tuple[str, ...], crosswalk: Crosswalk | None = None) -> ColumnMapping:
         """Without a crosswalk, the header says whose export this is."""
         layout = self._layouts.get((header, crosswalk))
         if layout is None:
@@ -48,7 +48,7 @@ class Mapper:
     ) -> Record | Reject:
         """`note` is what one of our own exports put beside the cells."""
         entry = self.layout(tuple(cells), crosswalk).read(list(cells.values()), place, original)
-        return own.with_note(entry, note, place, original) if note else entry
+        return round_trip.with_note(entry, note, place, original) if note else entry
 
 
 def target_called(given: str) -> str:

@@ -11,14 +11,20 @@ from typing import IO
 from zipfile import ZipInfo
 
 from catalog.errors import UnreadableError
-from catalog.formats import cleaning
 from catalog.formats.crosswalk import Entry
 from catalog.formats.detecting import JSON, Format, detect, is_archive
-from catalog.formats.files import MAX_RECORD_CHARACTERS, Allowance, InputFile, explained, too_long
+from catalog.formats.files import (
+    MAX_RECORD_CHARACTERS,
+    DecompressionLimit,
+    InputFile,
+    explained,
+    too_long,
+)
 from catalog.formats.mapper import Mapper
-from catalog.progress import Progress, silent
-from catalog.record import Record
-from catalog.reports import Notice
+from catalog.model import cleaning
+from catalog.model.record import Record
+from catalog.model.reports import Notice
+from catalog.support.progress import Progress, silent
 
 MAX_NESTING = 3
 
@@ -97,13 +103,13 @@ class Walker:
         except UnreadableError as error:
             yield Failure(name, str(error))
             return
-        yield from self._opened(name, lambda: path.open("rb"), Allowance(size), size)
+        yield from self._opened(name, lambda: path.open("rb"), DecompressionLimit(size), size)
 
     def _opened(
         self,
         name: str,
         open_raw: Callable[[], IO[bytes]],
-        allowance: Allowance,
+        allowance: DecompressionLimit,
         size: int | None,
         depth: int = 0,
     ) -> Generator[Reading | Failure]:

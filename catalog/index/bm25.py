@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 
-from catalog.arrays import Floats, Ints
-from catalog.index.fields import Field
+from catalog.model.fields import IndexField
+from catalog.support.arrays import Floats, Ints
 
 K1 = 1.5
 
 
-def occurrence_weights(field: Field, lengths: Ints, mean_length: float) -> Floats:
+def occurrence_weights(field: IndexField, lengths: Ints, mean_length: float) -> Floats:
     """What one occurrence in the field adds to a word's frequency: w / (1 - b + b l / mean)."""
     relative = lengths.astype(np.float32) / np.float32(mean_length)
     return field.weight / (1 - field.b + field.b * relative)

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 from whoosh import query
 
-from catalog.arrays import Floats, Ints
 from catalog.index import bm25
-from catalog.index.codec import stock_searcher
 from catalog.index.index import Index
 from catalog.index.matches import NOTHING, Matches, shared, union
 from catalog.index.postings import has_postings, postings
+from catalog.index.whoosh.codec import stock_searcher
+from catalog.support.arrays import Floats, Ints
 
 
 class Evaluator:

@@ -1,12 +1,13 @@
 """Facet values by record. Spellings that differ only in trivia are one value."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
 from hashlib import blake2b
 
 import numpy as np
 
-from catalog.arrays import (
+from catalog.analysis.words import words
+from catalog.model.fields import Facet
+from catalog.support.arrays import (
     Array,
     Ints,
     Mask,
@@ -16,9 +17,6 @@ from catalog.arrays import (
     locate,
     tally,
 )
-from catalog.index.analysis.ordering import name_key, plain_key
-from catalog.index.analysis.words import words
-from catalog.record import Record
 
 _MANY = 20_000
 _HOLDERS_PER_ENTRY = 8
@@ -26,34 +24,10 @@ _HOLDERS_PER_ENTRY = 8
 _HOLDERS_PER_VALUE = 1500
 
 
-@dataclass(frozen=True)
-class Facet:
-    name: str
-    values: Callable[[Record], Sequence[str]]
-    canonical: Callable[[str], str] = str
-    filing_key: Callable[[str], str] = plain_key
-
-    def key(self, value: str) -> int:
-        """A number that is the same for a value in every segment."""
-        plain = " ".join(words(self.canonical(value))) or value
-        return int.from_bytes(blake2b(plain.encode(errors="replace"), digest_size=8).digest())
-
-
-def _natural_order(name: str) -> str:
-    """ "Austen, Jane, 1775-1817" as "Jane Austen 1775-1817". Dates tell namesakes apart."""
-    family, *rest = name.split(",")
-    return " ".join([*rest[:1], family, *rest[1:]])
-
-
-FACETS = {
-    facet.name: facet
-    for facet in (
-        Facet("author", lambda record: record.authors, _natural_order, name_key),
-        Facet("subject", lambda record: record.subjects),
-        Facet("language", lambda record: record.languages),
-        Facet("type", lambda record: (record.type,) if record.type else ()),
-    )
-}
+def facet_key(facet: Facet, value: str) -> int:
+    """A hash that is the same for all spellings of a value, in every segment."""
+    plain = " ".join(words(facet.canonical(value))) or value
+    return int.from_bytes(blake2b(plain.encode(errors="replace"), digest_size=8).digest())
 
 
 class FacetColumn:
@@ -120,7 +94,7 @@ class FacetColumn:
         value = int(self.keys.searchsorted(np.uint64(key)))
         return value if value < len(self.keys) and self.keys[value] == key else None
 
-    def holders(self, key: int) -> Ints:
+    def postings(self, key: int) -> Ints:
         """The documents that have the value with this key."""
         value = self.find(key)
         if value is None:

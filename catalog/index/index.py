@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from catalog.arrays import Ints, Mask, distinct, load_arrays, locate, offsets
-from catalog.index.segment import NO_DOCS, Basis, Segment
+from catalog.index.segment import NO_DOCS, CollectionStatistics, Segment
+from catalog.support.arrays import Ints, Mask, distinct, load_arrays, locate, offsets
 
 MANIFEST = "index.json"
 DELETIONS = "deleted.arrays"
@@ -29,7 +29,8 @@ class Index:
         """Reads our own manifest, never Whoosh's table of contents, which is a pickle."""
         manifest = json.loads((folder / MANIFEST).read_text())
         segments = [
-            Segment(folder / name, Basis(**manifest["basis"])) for name in manifest["segments"]
+            Segment(folder / name, CollectionStatistics(**manifest["basis"]))
+            for name in manifest["segments"]
         ]
         return Index(segments, load_arrays(folder / DELETIONS)["deleted"])
 
@@ -48,7 +49,7 @@ class Index:
     @property
     def language(self) -> str:
         """The one that most of the text is in."""
-        return self.segments[0].basis.language if self.segments else "en"
+        return self.segments[0].statistics.language if self.segments else "en"
 
     @property
     def is_compact(self) -> bool:
@@ -102,7 +103,7 @@ class Index:
         for base, segment in self.parts():
             if number := segment.word_number(word):
                 for text in map(segment.fields.__getitem__, fields):
-                    places = text.places(number)
+                    places = text.positions(number)
                     for some in (places[:1], places[1:]):
                         if len(some) and self.is_live[text.docs_at(some) + base].any():
                             return True

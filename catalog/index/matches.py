@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from catalog.arrays import Floats, Ints, Mask, best_first, locate
+from catalog.support.arrays import Floats, Ints, Mask, best_first, locate
 
 _LONG = 5000
 _STEPS_OF_A_SEARCH = 12

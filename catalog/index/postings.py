@@ -9,12 +9,12 @@ from collections.abc import Callable
 import numpy as np
 from whoosh import query
 
-from catalog.arrays import Ints
-from catalog.index.fields import DEFAULT_FIELDS
 from catalog.index.index import Index
 from catalog.index.matches import NOTHING, Matches, union
 from catalog.index.queries import Word
-from catalog.index.segment import FieldText, Segment
+from catalog.index.schema import DEFAULT_FIELDS
+from catalog.index.segment import FieldIndex, Segment
+from catalog.support.arrays import Ints
 
 _WORD_SETS = (Word, query.Term, query.Prefix, query.TermRange, query.FuzzyTerm)
 
@@ -42,7 +42,7 @@ def expansions(segment: Segment, leaf: query.Query) -> Ints:
     words = segment.words
     match leaf:
         case Word():
-            return segment.members(segment.families(leaf.text))
+            return segment.words_with_stems(segment.stem_ids(leaf.text))
         case query.Prefix():
             found = words.starting_with(leaf.text)
             return np.arange(max(found.start, 1), found.stop)
@@ -54,7 +54,7 @@ def expansions(segment: Segment, leaf: query.Query) -> Ints:
         case query.FuzzyTerm():
             from rapidfuzz.distance import Levenshtein
 
-            near = segment.near_words.within(leaf.text, leaf.maxdist, Levenshtein.distance)
+            near = segment.fuzzy_matcher.within(leaf.text, leaf.maxdist, Levenshtein.distance)
             start = leaf.text[: leaf.prefixlength]
             return np.array([word for word in near if words[word].startswith(start)], np.int32)
     numbers = segment.word_numbers(leaf.words if isinstance(leaf, query.Phrase) else [leaf.text])
@@ -63,23 +63,25 @@ def expansions(segment: Segment, leaf: query.Query) -> Ints:
 
 def _in_segment(segment: Segment, leaf: query.Query) -> Matches:
     if isinstance(leaf, Word) and leaf.fieldname is None:
-        return union([Matches(*segment.postings(family)) for family in segment.families(leaf.text)])
+        return union([Matches(*segment.postings(family)) for family in segment.stem_ids(leaf.text)])
     words = expansions(segment, leaf)
     if not len(words) or (isinstance(leaf, query.Phrase) and len(words) < len(leaf.words)):
         return NOTHING
     if isinstance(leaf, query.Phrase):
-        return _at_places(segment, leaf.fieldname, lambda text: text.places_of_phrase(words))
+        return _at_places(segment, leaf.fieldname, lambda text: text.phrase_positions(words))
     ready = NOTHING
     if leaf.fieldname is None:
         # A family's postings are summed already, and far shorter than the places of its words.
-        families, words = segment.whole_families(words)
+        families, words = segment.complete_stems(words)
         ready = Matches(*segment.summed_postings(families))
     return union(
-        [ready, _at_places(segment, leaf.fieldname, lambda text: text.places_of_any(words))]
+        [ready, _at_places(segment, leaf.fieldname, lambda text: text.positions_of_any(words))]
     )
 
 
-def _at_places(segment: Segment, field: str | None, places: Callable[[FieldText], Ints]) -> Matches:
+def _at_places(
+    segment: Segment, field: str | None, places: Callable[[FieldIndex], Ints]
+) -> Matches:
     texts = [segment.fields[name] for name in (DEFAULT_FIELDS if field is None else [field])]
     found = [(text, places(text)) for text in texts if len(text.forms)]
     return union([Matches(*text.frequencies(at)) for text, at in found if len(at)])

@@ -22,10 +22,10 @@ class Word(query.Query):
         return hash((self.fieldname, self.text, self.boost))
 
 
-def wanted_leaves(tree: query.Query) -> Iterator[query.Query]:
+def positive_leaves(tree: query.Query) -> Iterator[query.Query]:
     """The words, phrases and patterns that a query asks for, without those that it excludes."""
     if isinstance(tree, query.CompoundQuery):
         for child in tree.subqueries[: 1 if isinstance(tree, query.AndNot) else None]:
-            yield from wanted_leaves(child)
+            yield from positive_leaves(child)
     elif not isinstance(tree, query.Not):
         yield tree

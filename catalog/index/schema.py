@@ -1,33 +1,66 @@
-"""The index as Whoosh sees it: its schema and its analyzer."""
+"""The index's fields, term facets and sort keys, as they follow from `Record`'s declarations."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Sequence
+from hashlib import blake2b
+from operator import add, attrgetter
 
-from whoosh import analysis, fields
+from catalog.analysis.version import ANALYSIS_VERSION
+from catalog.model.fields import Field, IndexField, SortKey
+from catalog.model.record import COLUMNS, FIELDS, Record
 
-from catalog.index.analysis.words import tokens
-from catalog.index.fields import FIELDS
-
-
-class WordTokenizer(analysis.Tokenizer):
-    """Gives Whoosh the same words that the bulk writer indexes."""
-
-    def __call__(
-        self, value: str, start_pos: int = 0, start_char: int = 0, **options: Any
-    ) -> Iterator[analysis.Token]:
-        token = analysis.Token(**options)
-        for position, (word, start, end) in enumerate(tokens(value), start_pos):
-            token.text, token.original = word, value[start:end]
-            token.pos, token.startchar, token.endchar = (
-                position,
-                start_char + start,
-                start_char + end,
-            )
-            token.stopped, token.boost = False, 1.0
-            yield token
+INDEX_FIELDS: dict[str, IndexField] = {
+    **{field.index.name: field.index for field in FIELDS.values() if field.index},
+    COLUMNS.name: COLUMNS,
+}
+DEFAULT_FIELDS = tuple(name for name, field in INDEX_FIELDS.items() if field.is_default)
+TOPIC_WEIGHTS = {name: f.topic_weight for name, f in INDEX_FIELDS.items() if f.topic_weight}
+"""The fields that say what a record is about, and how many times a word in each counts."""
+TERM_FACETS = {f.facet.name: f for f in FIELDS.values() if f.facet and not f.facet.is_range}
+"""The record's field behind each facet that has a column in a segment."""
+SORT_KEYS = {field.sort.name: field.sort for field in FIELDS.values() if field.sort}
 
 
-def make_schema() -> fields.Schema:
-    """`id`, `source_id` and `title` are stored. Whole records are in SQLite."""
-    searched = {name: fields.TEXT(WordTokenizer(), stored=name == "title") for name in FIELDS}
-    return fields.Schema(id=fields.STORED, source_id=fields.STORED, **searched)
+def index_values(records: Sequence[Record]) -> dict[str, list[Sequence[str]]]:
+    """For each field of the index, the texts of each record."""
+    found: dict[str, list[Sequence[str]]] = {}
+    for field in FIELDS.values():
+        if field.index:
+            values = list(map(attrgetter(field.name), records))
+            if convert := field.index_values:
+                texts = [convert(value) if value else () for value in values]
+            else:
+                texts = field.texts(values)
+            earlier = found.get(field.index.name)
+            found[field.index.name] = list(map(add, earlier, texts)) if earlier else texts
+    return found | {COLUMNS.name: [tuple(record.columns.values()) for record in records]}
+
+
+def facet_values(field: Field, records: Sequence[Record]) -> list[Sequence[str]]:
+    return field.texts(list(map(attrgetter(field.name), records)))
+
+
+def sort_values(sort: SortKey, records: Sequence[Record]) -> Iterator[str]:
+    return map(sort.key, *(map(attrgetter(name), records) for name in sort.arguments))
+
+
+def _shape(field: Field) -> tuple[object, ...]:
+    """The parts of a declaration that are built into a segment. Labels are not."""
+    facet, sort = field.facet, field.sort
+    return (
+        field.name,
+        field.index,
+        _name_of(field.index_values),
+        facet and (facet.name, _name_of(facet.canonical), _name_of(facet.sort_key)),
+        sort and (sort.name, _name_of(sort.key), sort.arguments),
+    )
+
+
+def _name_of(function: object) -> str:
+    """Its code is covered by `ANALYSIS_VERSION`."""
+    return getattr(function, "__qualname__", "")
+
+
+SCHEMA_HASH = blake2b(
+    repr([ANALYSIS_VERSION, COLUMNS, *map(_shape, FIELDS.values())]).encode(), digest_size=8
+).hexdigest()
+"""Of all that shapes the index. A snapshot that was made under another is rebuilt."""

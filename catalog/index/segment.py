@@ -13,7 +13,13 @@ from pathlib import Path
 
 import numpy as np
 
-from catalog.arrays import (
+from catalog.analysis.stemming import STEMMED_LANGUAGES, stemmer
+from catalog.analysis.words import tokens
+from catalog.index import bm25
+from catalog.index.facets import FacetColumn
+from catalog.index.fuzzy import FuzzyMatcher
+from catalog.index.schema import DEFAULT_FIELDS, INDEX_FIELDS, SORT_KEYS, TERM_FACETS
+from catalog.support.arrays import (
     Array,
     Floats,
     Ints,
@@ -27,13 +33,6 @@ from catalog.arrays import (
     offsets,
     run_lengths,
 )
-from catalog.index import bm25
-from catalog.index.analysis.ordering import SORT_KEYS
-from catalog.index.analysis.stems import STEMMED_LANGUAGES, stemmer
-from catalog.index.analysis.words import tokens
-from catalog.index.facets import FACETS, FacetColumn
-from catalog.index.fields import DEFAULT_FIELDS, FIELDS
-from catalog.index.nearness import NearWords
 
 BREAK = 0
 """The form, word and family that ends each value, so that no phrase runs into the next."""
@@ -47,7 +46,7 @@ _TYPICAL_LENGTHS = {"abstract": 150.0, "text": 1000.0}
 
 
 @dataclass(frozen=True)
-class Basis:
+class CollectionStatistics:
     """What all segments share, as measured when the index was last built whole."""
 
     language: str
@@ -57,11 +56,13 @@ class Basis:
         return self.mean_lengths.get(field) or _TYPICAL_LENGTHS.get(field, 5.0)
 
 
-class FieldText:
+class FieldIndex:
     """One field of a segment. A *place* is a position in `forms`."""
 
-    def __init__(self, arrays: Mapping[str, Array], name: str, basis: Basis) -> None:
-        self.field = FIELDS[name]
+    def __init__(
+        self, arrays: Mapping[str, Array], name: str, statistics: CollectionStatistics
+    ) -> None:
+        self.field = INDEX_FIELDS[name]
         self.forms = arrays[f"{name}.forms"]
         self.starts = arrays[f"{name}.starts"]
         self.lengths = arrays[f"{name}.lengths"]
@@ -69,7 +70,7 @@ class FieldText:
         self._places = arrays.get(f"{name}.places", NO_DOCS)
         self._place_starts = arrays.get(f"{name}.places.starts")
         self._word_of_form = arrays["word_of_form"]
-        self._mean_length = basis.mean_length(name)
+        self._mean_length = statistics.mean_length(name)
 
     @cached_property
     def vocabulary(self) -> Ints:
@@ -78,7 +79,7 @@ class FieldText:
             return NO_DOCS
         return np.flatnonzero(np.diff(self._place_starts[1:])) + 1
 
-    def places(self, word: int) -> Ints:
+    def positions(self, word: int) -> Ints:
         if self._place_starts is None:
             return NO_DOCS
         return self._places[self._place_starts[word] : self._place_starts[word + 1]]
@@ -89,17 +90,17 @@ class FieldText:
             return np.zeros(len(words), np.int32)
         return self._place_starts[words + 1] - self._place_starts[words]
 
-    def places_of_any(self, words: Ints) -> Ints:
+    def positions_of_any(self, words: Ints) -> Ints:
         if self._place_starts is None:
             return NO_DOCS
         return np.sort(self._places.take(entries_of(self._place_starts, words)))
 
-    def places_of_phrase(self, words: Ints) -> Ints:
+    def phrase_positions(self, words: Ints) -> Ints:
         """Start from the rarest word, and read the text on either side of it."""
         if not (len(words) and words.all()):
             return NO_DOCS
         rarest = int(self.occurrences(words).argmin())
-        places = self.places(words[rarest])
+        places = self.positions(words[rarest])
         found = [NO_DOCS]
         for first in range(places.searchsorted(np.int32(rarest)), len(places), _ENTRIES_AT_ONCE):
             starts = places[first : first + _ENTRIES_AT_ONCE] - np.intp(rarest)
@@ -132,24 +133,24 @@ class FieldText:
 class Segment:
     """Documents are numbered from 0 in the order of their records' numbers."""
 
-    def __init__(self, path: Path, basis: Basis) -> None:
+    def __init__(self, path: Path, statistics: CollectionStatistics) -> None:
         arrays = load_arrays(path)
         self.path = path
-        self.basis = basis
+        self.statistics = statistics
         self.numbers = arrays["numbers"]
         self.years = arrays["years"]
         self.titles = Strings(arrays, "titles")
         self.source_ids = Strings(arrays, "source_ids")
         self.sort_keys = {name: Keys(arrays, f"sort.{name}") for name in SORT_KEYS}
-        self.fields = {name: FieldText(arrays, name, basis) for name in FIELDS}
-        self.facets = {name: FacetColumn(arrays, name) for name in FACETS}
+        self.fields = {name: FieldIndex(arrays, name, statistics) for name in INDEX_FIELDS}
+        self.facets = {name: FacetColumn(arrays, name) for name in TERM_FACETS}
 
         self.forms = Strings(arrays, "forms")
         self.words = SortedStrings(arrays, "words")
         self.stems = SortedStrings(arrays, "stems")
         self.word_of_form = arrays["word_of_form"]
-        self.family_of_word = arrays["family_of_word"]
-        self.is_function_word = arrays["is_function_word"]
+        self.stem_of_word = arrays["family_of_word"]
+        self.is_stop_word = arrays["is_function_word"]
         self.languages = list(Strings(arrays, "languages"))
         self.language_of_word = arrays["language_of_word"]
         self._family_words = arrays["family_words"]
@@ -180,7 +181,7 @@ class Segment:
         docs = np.flatnonzero(totals > 0).astype(np.int32)
         return docs, totals.take(docs)
 
-    def families(self, word: str) -> list[int]:
+    def stem_ids(self, word: str) -> list[int]:
         """The families that a typed word stands for.
 
         Its own, and those of its inflections in the language that this segment has it in.
@@ -188,25 +189,25 @@ class Segment:
         """
         number = self.word_number(word)
         if number is None:
-            own = self.stems.find(stemmer(self.basis.language).stemWord(word))
+            own = self.stems.find(stemmer(self.statistics.language).stemWord(word))
             languages = self._foreign_languages
         else:
-            own = int(self.family_of_word[number])
+            own = int(self.stem_of_word[number])
             language = self.languages[self.language_of_word[number]]
             languages = [language] if language in self._foreign_languages else []
         found = {own} if own else set()
         for language in languages:
             stem = stemmer(language).stemWord(word)
             run = self._foreign_stems.starting_with(f"{language} {stem} ")
-            found.update(self.family_of_word[self._foreign_words[run.start : run.stop]].tolist())
+            found.update(self.stem_of_word[self._foreign_words[run.start : run.stop]].tolist())
         return sorted(found)
 
-    def whole_families(self, words: Ints) -> tuple[Ints, Ints]:
+    def complete_stems(self, words: Ints) -> tuple[Ints, Ints]:
         """The families that have all their words among these, and the words of the others."""
-        families, counts = run_lengths(np.sort(self.family_of_word[words]))
+        families, counts = run_lengths(np.sort(self.stem_of_word[words]))
         sizes = self._family_word_starts[families + 1] - self._family_word_starts[families]
         whole = families[counts == sizes]
-        return whole, words[~locate(whole, self.family_of_word[words])[0]]
+        return whole, words[~locate(whole, self.stem_of_word[words])[0]]
 
     def word_numbers(self, words: Iterable[str]) -> Ints:
         """A word that the segment lacks has the number of the break."""
@@ -229,10 +230,10 @@ class Segment:
         return word
 
     @cached_property
-    def near_words(self) -> NearWords:
-        return NearWords(self.words)
+    def fuzzy_matcher(self) -> FuzzyMatcher:
+        return FuzzyMatcher(self.words)
 
-    def members(self, families: Iterable[int]) -> Ints:
+    def words_with_stems(self, families: Iterable[int]) -> Ints:
         """The words of these families."""
         rows = np.fromiter(families, np.intp)
         return self._family_words.take(entries_of(self._family_word_starts, rows))

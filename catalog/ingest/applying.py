@@ -11,7 +11,7 @@ from catalog.formats.visibility import FLAGS
 from catalog.ingest import deletions
 from catalog.ingest.changeset import Additions, Changeset
 from catalog.ingest.mappings import private_names
-from catalog.ingest.matches import Doubt, Matches
+from catalog.ingest.matches import Doubt, MatchResult
 from catalog.ingest.outcomes import Outcomes
 from catalog.ingest.overlay import (
     WHOLE_RECORDS,
@@ -25,9 +25,9 @@ from catalog.ingest.private_columns import (
     still_public,
 )
 from catalog.ingest.rows import Rows
-from catalog.ingest.shares import is_few
-from catalog.record import Record
-from catalog.reports import Notice, Outcome
+from catalog.ingest.thresholds import is_few
+from catalog.model.record import Record
+from catalog.model.reports import Notice, Outcome
 from catalog.store import corrections, document_paths, records, withdrawals
 from catalog.store.records import digest, encode
 from catalog.store.sources import SourceRow
@@ -53,7 +53,7 @@ class FileImport:
             for row in rows:
                 self._add(row)
 
-    def apply(self, rows: Rows, matches: Matches) -> None:
+    def apply(self, rows: Rows, matches: MatchResult) -> None:
         overlay = Overlay.of(self.file, self.source.profile)
         self._digests.update(rows.digests[at] for at in matches.records)
         with self._additions:
@@ -74,7 +74,7 @@ class FileImport:
                     self._update(number, rows[at], overlay.applied)
 
     def apply_documents(
-        self, rows: Rows, positions: Sequence[int], paths: Sequence[str], matches: Matches
+        self, rows: Rows, positions: Sequence[int], paths: Sequence[str], matches: MatchResult
     ) -> None:
         """A document that is matched elsewhere has moved there, unless it is only a copy."""
         private = self._remembered_private()

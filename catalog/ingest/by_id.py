@@ -5,11 +5,11 @@ from collections import Counter
 from dataclasses import dataclass
 from sqlite3 import Connection
 
-from catalog.ingest.comparing import Agreement, agreement, share_a_title, years_differ
-from catalog.ingest.matches import Candidates, Doubt, Matches
+from catalog.ingest.comparing import Comparison, agreement, share_a_title, years_differ
+from catalog.ingest.matches import Doubt, MatchInput, MatchResult
 from catalog.ingest.rows import Rows
-from catalog.ingest.shares import HANDFUL, is_most
-from catalog.record import Record
+from catalog.ingest.thresholds import HANDFUL, is_most
+from catalog.model.record import Record
 from catalog.store import records, sources
 from catalog.store.sources import SourceRow
 
@@ -23,14 +23,14 @@ class _Link:
 
     row: int
     record: int
-    agreement: Agreement
+    agreement: Comparison
     is_trusted: bool
     has_title: bool
     """Whether the two have one title, so that they may be one item whatever else differs."""
 
 
 def match_by_id(
-    db: Connection, rows: Rows, among: Candidates, source: SourceRow, matches: Matches
+    db: Connection, rows: Rows, among: MatchInput, source: SourceRow, matches: MatchResult
 ) -> bool:
     """Adds to `matches`, which has the identical rows.
 
@@ -44,9 +44,9 @@ def match_by_id(
         if free := [n for n in among.by_id.get(id, ())[:HANDFUL] if n not in claimed]:
             is_unique = source.profile.has_unique_ids and rows.id_counts[id] == 1
             links.append(_link(at, rows[at], db, free, is_unique))
-    matches.by_id[Agreement.SAME] += sum(bool(rows.ids[at]) for at in matches.identical)
+    matches.by_id[Comparison.SAME] += sum(bool(rows.ids[at]) for at in matches.identical)
     matches.by_id.update(link.agreement for link in links)
-    odd = [link for link in links if link.agreement is not Agreement.SAME]
+    odd = [link for link in links if link.agreement is not Comparison.SAME]
     if _are_unrelated(matches.by_id) or _has_moved_on(db, rows, odd, left):
         return False
     if odd and is_most(len(claimed) + len(links), sources.size(db, source.number)):
@@ -69,12 +69,16 @@ def _link(at: int, row: Record, db: Connection, numbers: list[int], is_unique: b
     best, *others = sorted(numbers, key=lambda number: agreements[number].value)
     found, old = agreements[best], stored[best]
     if old.is_document:  # Its title was a guess, and a row that describes it knows better.
-        found = Agreement.SAME
+        found = Comparison.SAME
     rivals = [agreements[number] for number in others]
-    if is_unique and not _CONTAINER.match(row.source_id) and {*rivals} <= {Agreement.CONTRADICTION}:
-        is_trusted = found is not Agreement.CONTRADICTION
+    if (
+        is_unique
+        and not _CONTAINER.match(row.source_id)
+        and {*rivals} <= {Comparison.CONTRADICTION}
+    ):
+        is_trusted = found is not Comparison.CONTRADICTION
     else:
-        is_borne_out = found is Agreement.SAME and not years_differ(old, row)
+        is_borne_out = found is Comparison.SAME and not years_differ(old, row)
         is_trusted = is_borne_out and found not in rivals and _fits(old, row)
     return _Link(at, best, found, is_trusted, not is_trusted and share_a_title(old, row))
 
@@ -86,9 +90,9 @@ def _fits(old: Record, row: Record) -> bool:
     return not any(before and after and before != after for before, after in pairs)
 
 
-def _are_unrelated(by_id: Counter[Agreement]) -> bool:
+def _are_unrelated(by_id: Counter[Comparison]) -> bool:
     """As those of two sheets are that both count their rows from 1."""
-    unrelated = by_id[Agreement.NONE] + by_id[Agreement.CONTRADICTION]
+    unrelated = by_id[Comparison.NONE] + by_id[Comparison.CONTRADICTION]
     return unrelated > 1 and not is_most(by_id.total() - unrelated, by_id.total())
 
 

@@ -8,7 +8,7 @@ from typing import Self
 
 from catalog.ingest.corrections import layered
 from catalog.ingest.keys import stored_keys
-from catalog.record import Record
+from catalog.model.record import Record
 from catalog.store import (
     corrections,
     document_paths,

@@ -9,14 +9,14 @@ from sqlite3 import Connection
 from catalog.errors import UnreadableError
 from catalog.formats.crosswalk import plain
 from catalog.ingest import deletions
-from catalog.ingest.comparing import Agreement
+from catalog.ingest.comparing import Comparison
 from catalog.ingest.export_file import ExportFile
 from catalog.ingest.inputs import File
 from catalog.ingest.mappings import combined
-from catalog.ingest.matches import Candidates, Matches
+from catalog.ingest.matches import MatchInput, MatchResult
 from catalog.ingest.matching import candidates, match
 from catalog.ingest.rows import Rows
-from catalog.ingest.shares import HANDFUL, is_few, is_most
+from catalog.ingest.thresholds import HANDFUL, is_few, is_most
 from catalog.store import sources
 from catalog.store.sources import SourceRow
 
@@ -30,7 +30,7 @@ class Claim:
     source: SourceRow
     export: ExportFile
     """The file as it reads with that source's mapping."""
-    matches: Matches
+    matches: MatchResult
     is_certain: bool
     seen: str
     """The evidence, in words."""
@@ -98,7 +98,7 @@ def _claims(db: Connection, export: ExportFile, among: Sequence[SourceRow]) -> l
     return result
 
 
-def _is_chance(found: Candidates, rows: Rows, source_size: int) -> bool:
+def _is_chance(found: MatchInput, rows: Rows, source_size: int) -> bool:
     """Whether so few titles are shared that comparing the rows would be wasted."""
     shared = sum(title in found.by_title for title in rows.titles)
     return shared < min(len(rows), source_size) // HANDFUL
@@ -123,16 +123,18 @@ def _contests(claim: Claim, first: Claim) -> bool:
     return claim.strength == first.strength or has_others
 
 
-def _by_ids(by_id: Counter[Agreement]) -> bool | None:
+def _by_ids(by_id: Counter[Comparison]) -> bool | None:
     """True where ids that meet name the same works, None where they do not, False in between."""
-    same, possible, alone = (by_id[a] for a in (Agreement.SAME, Agreement.POSSIBLE, Agreement.NONE))
+    same, possible, alone = (
+        by_id[a] for a in (Comparison.SAME, Comparison.POSSIBLE, Comparison.NONE)
+    )
     met = by_id.total()
     if is_most(same, met) and alone < same and is_few(alone, met):
         return True
     return False if is_most(same + possible, met) or not is_few(same, met) else None
 
 
-def _by_content(matches: Matches, rows: Rows, source_size: int) -> bool | None:
+def _by_content(matches: MatchResult, rows: Rows, source_size: int) -> bool | None:
     """The same for the rows themselves, as a share of the file or the source, the smaller."""
     same, size = matches.same_items, min(len(rows), source_size)
     if is_most(same, size):
@@ -142,7 +144,7 @@ def _by_content(matches: Matches, rows: Rows, source_size: int) -> bool | None:
     return False if is_most(same + matches.proposed, size) or not is_few(same, size) else None
 
 
-def _seen(file: File, source: SourceRow, matches: Matches) -> str:
+def _seen(file: File, source: SourceRow, matches: MatchResult) -> str:
     same = len(matches.identical)
     alike = max(matches.same_items + matches.proposed, len(matches.records)) - same
     return (

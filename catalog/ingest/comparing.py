@@ -7,8 +7,8 @@ from enum import Enum, auto
 from rapidfuzz.distance import OSA, Hamming
 
 from catalog.ingest.keys import standard_numbers, surname, title_words, words
-from catalog.ingest.shares import is_most
-from catalog.record import Record
+from catalog.ingest.thresholds import is_most
+from catalog.model.record import Record
 
 _EXACT = re.compile(r".|[ivxlc]+|.*[\d+#\u2e80-\U0003ffff].*")
 """Words in which one character makes another title: letters, numbers, C++, and Chinese."""
@@ -18,7 +18,7 @@ _NO_NAME = re.compile(r"anon(ym\w*)?|unknown( author)?|author unknown|various( a
 _NAMES_COMPARED = 20
 
 
-class Agreement(Enum):
+class Comparison(Enum):
     """Of two records that have the same id."""
 
     SAME = auto()
@@ -31,27 +31,27 @@ class Agreement(Enum):
     """Another DOI; another author and year or title; or, with no author, title and year."""
 
 
-def agreement(old: Record, new: Record) -> Agreement:
+def agreement(old: Record, new: Record) -> Comparison:
     numbers = standard_numbers(old), standard_numbers(new)
     dois = [{value for scheme, value in own if scheme == "doi"} for own in numbers]
     if all(dois) and dois[0].isdisjoint(dois[1]):
-        return Agreement.CONTRADICTION
+        return Comparison.CONTRADICTION
     if numbers[0] & numbers[1]:
-        return Agreement.SAME
+        return Comparison.SAME
     shorter, longer = sorted((title_words(r.display_title) for r in (old, new)), key=len)
     has_title, has_author = is_respelling(shorter, longer), share_an_author(old, new)
     if has_author is False and (years_differ(old, new) or not has_title):
-        return Agreement.CONTRADICTION
+        return Comparison.CONTRADICTION
     if has_title or longer[: len(shorter)] == shorter:
         # Everyone has "Notes", and an "Annual report".
         is_namesake = has_author is False or (not has_author and _texts_differ(old, new))
-        return Agreement.POSSIBLE if is_namesake else Agreement.SAME
+        return Comparison.POSSIBLE if is_namesake else Comparison.SAME
     has_more = any(getattr(old, n) == getattr(new, n) != "" for n in ("abstract", "text", "url"))
     if has_more:
-        return Agreement.POSSIBLE
+        return Comparison.POSSIBLE
     if has_author and not _is_named_after_its_author(new):
-        return Agreement.NONE if years_differ(old, new) else Agreement.POSSIBLE
-    return Agreement.CONTRADICTION if has_author or years_differ(old, new) else Agreement.NONE
+        return Comparison.NONE if years_differ(old, new) else Comparison.POSSIBLE
+    return Comparison.CONTRADICTION if has_author or years_differ(old, new) else Comparison.NONE
 
 
 def share_a_title(old: Record, new: Record) -> bool:

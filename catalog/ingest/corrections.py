@@ -5,9 +5,8 @@ from collections.abc import Mapping
 from sqlite3 import Connection
 
 from catalog.errors import CatalogError
-from catalog.formats import cleaning
-from catalog.formats.crosswalk import TARGETS
-from catalog.record import LIST_FIELDS, STANDARD_FIELDS, Record
+from catalog.model import cleaning
+from catalog.model.record import CORRECTABLE_FIELDS, FIELDS, LIST_FIELDS, Record
 from catalog.store import corrections
 from catalog.store.corrections import Corrections
 
@@ -29,7 +28,7 @@ def layered(lower: Corrections, upper: Corrections) -> Corrections:
 
 def differences(before: Record, after: Record) -> Corrections:
     """The corrections that make the one into the other."""
-    names = (name for name in STANDARD_FIELDS if getattr(before, name) != getattr(after, name))
+    names = (name for name in CORRECTABLE_FIELDS if getattr(before, name) != getattr(after, name))
     columns = {
         name: after.columns.get(name, "")
         for name in {**before.columns, **after.columns}
@@ -50,10 +49,10 @@ def correct(db: Connection, number: int, fields: Mapping[str, object] | None) ->
 
 def _cleaned(name: str, given: object) -> object:
     """A list may come as text, with an item on each line."""
-    if name not in STANDARD_FIELDS:
-        raise CatalogError(f"{name!r} is not a standard field ({', '.join(STANDARD_FIELDS)}).")
+    if name not in CORRECTABLE_FIELDS:
+        raise CatalogError(f"{name!r} is not a standard field ({', '.join(CORRECTABLE_FIELDS)}).")
     items = list(given) if isinstance(given, list | tuple) else [given]
-    clean, texts = TARGETS[name][1], list(filter(None, map(cleaning.prose, items)))
+    clean, texts = FIELDS[name].clean, list(filter(None, map(cleaning.prose, items)))
     if name == "year" and re.fullmatch("[1-9][0-9]{0,3}", "".join(texts)):
         return int("".join(texts))
     if name in LIST_FIELDS and isinstance(given, list | tuple):

@@ -5,24 +5,24 @@ from collections.abc import Iterator
 from sqlite3 import Connection
 
 from catalog.formats.crosswalk import OAI_IDENTIFIER
-from catalog.ingest.comparing import Agreement, agreement
+from catalog.ingest.comparing import Comparison, agreement
 from catalog.ingest.inputs import File
-from catalog.record import Record
+from catalog.model.record import Record
 from catalog.store import records
 from catalog.store.sources import SourceRow
 
 
 def deleted(db: Connection, file: File, source: SourceRow) -> Iterator[int]:
     """The numbers of the source's records that the file deletes."""
-    return (n for n, found in _named(db, file, source) if found is not Agreement.CONTRADICTION)
+    return (n for n, found in _named(db, file, source) if found is not Comparison.CONTRADICTION)
 
 
-def agreements(db: Connection, file: File, source: SourceRow) -> Counter[Agreement]:
+def agreements(db: Connection, file: File, source: SourceRow) -> Counter[Comparison]:
     """What the deletions say of whether the file is of this source."""
     return Counter(found for _, found in _named(db, file, source))
 
 
-def _named(db: Connection, file: File, source: SourceRow) -> Iterator[tuple[int, Agreement]]:
+def _named(db: Connection, file: File, source: SourceRow) -> Iterator[tuple[int, Comparison]]:
     if not file.deletions:
         return
     found = [
@@ -38,8 +38,8 @@ def _named(db: Connection, file: File, source: SourceRow) -> Iterator[tuple[int,
         yield number, _agreement(old, file.deletions[id], is_alike)
 
 
-def _agreement(old: Record, deletion: Record, is_alike: bool) -> Agreement:
+def _agreement(old: Record, deletion: Record, is_alike: bool) -> Comparison:
     """A bare number, in a format that the source has never come in, may be anyone's id."""
     if deletion.title:
         return agreement(old, deletion)
-    return Agreement.SAME if is_alike or not deletion.source_id.isdecimal() else Agreement.NONE
+    return Comparison.SAME if is_alike or not deletion.source_id.isdecimal() else Comparison.NONE

@@ -12,15 +12,15 @@ from catalog.formats.detecting import DOCUMENTS
 from catalog.formats.walking import Reading
 from catalog.ingest.inputs import File
 from catalog.ingest.keys import stored_keys
-from catalog.ingest.matches import Doubt, Matches
+from catalog.ingest.matches import Doubt, MatchResult
 from catalog.ingest.pairing import blocks
 from catalog.ingest.rows import Rows
-from catalog.ingest.shares import is_most
-from catalog.record import Record
+from catalog.ingest.thresholds import is_most
+from catalog.model.record import Record
 from catalog.store import document_paths, match_keys, records, sources
 
 
-class Documents(Rows):
+class DocumentFiles(Rows):
     """All the documents of one import, as the rows of one file."""
 
     def __init__(self, mapping: Mapping[str, str]) -> None:
@@ -58,8 +58,8 @@ class _Document:
 
 
 def match(
-    db: Connection, rows: Documents, among: Container[int], is_named: bool, sync: bool
-) -> tuple[Matches, dict[int, list[int]]]:
+    db: Connection, rows: DocumentFiles, among: Container[int], is_named: bool, sync: bool
+) -> tuple[MatchResult, dict[int, list[int]]]:
     """`among` are the sources to look in, and `is_named` says that the owner chose one.
 
     Also returns the rows of each source, with those for a new one under 0.
@@ -74,7 +74,7 @@ def match(
     found = zip(sources_of, records.fetch_imported(db, sources_of), strict=True)
     old = [_Document.of(n, record, document_paths.of(db, n)) for n, record in found]
     new = [_Document.of(at, rows[at], path) for at, path in enumerate(rows.paths)]
-    matches = Matches()
+    matches = MatchResult()
 
     def left() -> tuple[list[_Document], list[_Document]]:
         claimed = set(matches.records.values())
@@ -106,7 +106,7 @@ def match(
 
 
 def _by_source(
-    db: Connection, matches: Matches, sources_of: Mapping[int, int], count: int
+    db: Connection, matches: MatchResult, sources_of: Mapping[int, int], count: int
 ) -> dict[int, list[int]]:
     """New documents join a source that the others repeat."""
     found = Counter(sources_of[number] for number in matches.records.values())

@@ -3,9 +3,9 @@
 from collections.abc import Collection
 from sqlite3 import Connection
 
-from catalog.ids import RECORD_IDS
 from catalog.ingest.keys import MARK_KINDS, stored_keys
-from catalog.reports import Duplicate
+from catalog.model.ids import RECORD_IDS
+from catalog.model.reports import Duplicate
 from catalog.store import imports, match_keys, records, sources
 
 _FEW = 2000

@@ -13,8 +13,8 @@ from catalog.ingest.mappings import private_names
 from catalog.ingest.private_columns import made_private
 from catalog.ingest.rows import Rows
 from catalog.ingest.stamps import Returned
-from catalog.privacy import PublicFields
-from catalog.record import SOURCE_FIELDS, Record
+from catalog.model.privacy import PublicFields
+from catalog.model.record import FIELDS, Record
 
 
 class ExportFile(ExitStack):
@@ -30,7 +30,7 @@ class ExportFile(ExitStack):
     def stream(self) -> Iterator[Record]:
         """Another catalog's export needs no mapping, but its fields can be made private."""
         private = private_names(self.file.mapping)
-        fields = {name: name for name in SOURCE_FIELDS if plain(name) in private}
+        fields = {name: name for name in FIELDS if plain(name) in private}
         rows = self.returned.others(self.file.rows(self._reading))
         return (made_private(row, fields) if row.stamp else row for row in rows) if fields else rows
 

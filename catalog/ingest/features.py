@@ -8,7 +8,7 @@ from catalog.formats.crosswalk import plain
 from catalog.ingest.comparing import share_a_title, share_an_author
 from catalog.ingest.keys import standard_numbers, title_words, words
 from catalog.ingest.overlay import Header
-from catalog.record import SOURCE_FIELDS, Record
+from catalog.model.record import FIELDS, Record
 
 TITLE, AUTHORS, DOI = "title", "authors", "doi"
 _DESCRIPTIVE = (None, "subjects", "original_title", "original_authors", TITLE, AUTHORS)
@@ -63,7 +63,7 @@ class SharedColumns:
         both = {*header.values()} & {*known.values()} - ({None} if with_ids else {"source_id"})
         given = {name.casefold(): field for name, field in header.items()}
         return SharedColumns(
-            tuple(name for name in SOURCE_FIELDS if name in both),
+            tuple(name for name in FIELDS if name in both),
             {name: field for name, field in given.items() if known.get(name, "") == field},
         )
 

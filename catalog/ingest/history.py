@@ -2,8 +2,8 @@
 
 from sqlite3 import Connection
 
-from catalog.privacy import PublicFields
-from catalog.reports import COUNTS, Import, ImportReport, Source
+from catalog.model.privacy import PublicFields
+from catalog.model.reports import COUNTS, Import, ImportReport, Source
 from catalog.store import imports, sources, withdrawals
 
 

@@ -23,11 +23,11 @@ from catalog.ingest.applying import FileImport
 from catalog.ingest.changeset import Changeset
 from catalog.ingest.export_file import ExportFile
 from catalog.ingest.inputs import File, Input, location, readings
-from catalog.ingest.matches import Matches
+from catalog.ingest.matches import MatchResult
 from catalog.ingest.outcomes import Outcomes
 from catalog.ingest.stamps import Returned
-from catalog.privacy import PublicFields
-from catalog.reports import Notice, Preview, Question
+from catalog.model.privacy import PublicFields
+from catalog.model.reports import Notice, Preview, Question
 from catalog.store import sources
 from catalog.store.database import savepoint
 from catalog.store.sources import SourceRow
@@ -44,7 +44,7 @@ class Options:
 
 
 @dataclass
-class _Target:
+class _Destination:
     """A source that this import writes to, as it was before, and what has gone into it."""
 
     source: SourceRow
@@ -70,7 +70,7 @@ class Importer:
         remembered = named.profile.mapping if named else {}
         self._walker = replace(walker, columns=mappings.combined(remembered, self._given))
         self._is_told = bool(self._name or options.new_source)
-        self._targets: dict[str, _Target] = {}
+        self._targets: dict[str, _Destination] = {}
         self._results: list[Outcomes | Preview] = []
         self._unread: list[str] = []
         self._returned: set[int] = set()
@@ -78,7 +78,7 @@ class Importer:
     def run(self, inputs: Sequence[Input]) -> list[Preview]:
         """Each export is stored by itself, and the documents together."""
         has_mappings = sources.has_mappings(self.db)
-        with documents.Documents(self._walker.columns) as gathered:
+        with documents.DocumentFiles(self._walker.columns) as gathered:
             for found, path in readings(inputs, self._walker, has_mappings):
                 try:
                     if isinstance(found, Failure):
@@ -128,7 +128,7 @@ class Importer:
         self,
         export: ExportFile,
         source: SourceRow,
-        matches: Matches | None = None,
+        matches: MatchResult | None = None,
         is_whole: bool = False,
     ) -> None:
         rows = export.rows
@@ -146,7 +146,7 @@ class Importer:
         run.apply(rows, matches)
         self._end(run, export.returned)
 
-    def _take_documents(self, gathered: documents.Documents) -> None:
+    def _take_documents(self, gathered: documents.DocumentFiles) -> None:
         """Without a named source, each goes to the one that has it."""
         named, file = self._named(), gathered.file
         by_number = {source.number: source for source in sources.listed(self.db)}
@@ -176,7 +176,7 @@ class Importer:
             sources.drop_empty(self.db)
             outcomes.source, outcomes.is_new_source = None, False
             return
-        target = _Target(run.source, outcomes.is_new_source)
+        target = _Destination(run.source, outcomes.is_new_source)
         target = self._targets.setdefault(run.source.name, target)
         target.files.append(outcomes)
         target.present |= run.present

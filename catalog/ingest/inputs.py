@@ -8,13 +8,14 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from catalog.errors import CatalogError, UnreadableError
-from catalog.formats import cleaning, own
+from catalog.formats import round_trip
 from catalog.formats.detecting import DOCUMENTS
 from catalog.formats.mapper import target_called
 from catalog.formats.walking import Failure, Reading, Walker
-from catalog.progress import Progress
-from catalog.record import SOURCE_FIELDS, Record
-from catalog.reports import Incomplete, Notice, Reject
+from catalog.model import cleaning
+from catalog.model.record import FIELDS, Record
+from catalog.model.reports import Incomplete, Notice, Reject
+from catalog.support.progress import Progress
 
 Input = str | os.PathLike[str] | Iterable[Mapping[str, object]]
 
@@ -111,7 +112,7 @@ class File:
     """Those that filled no field in some record."""
     deletions: dict[str, Record] = field(default_factory=dict)
     """By id, the records that are deleted, and do not come again further down."""
-    _empty_fields: tuple[str, ...] = SOURCE_FIELDS
+    _empty_fields: tuple[str, ...] = tuple(FIELDS)
 
     @staticmethod
     def of(reading: Reading, mapping: Mapping[str, str]) -> "File":
@@ -121,9 +122,9 @@ class File:
     def header(self) -> dict[str, str | None]:
         """Like `columns`, but also true of our own exports, whose cells need no crosswalk."""
         header = self.columns
-        if own.is_ours(header):
-            header = {name: name for name in header if name in SOURCE_FIELDS}
-        filled = set(SOURCE_FIELDS) - {*self._empty_fields, *header.values()}
+        if round_trip.is_ours(header):
+            header = {name: name for name in header if name in FIELDS}
+        filled = set(FIELDS) - {*self._empty_fields, *header.values()}
         return dict.fromkeys(self.kept_columns) | {name: name for name in sorted(filled)} | header
 
     @property

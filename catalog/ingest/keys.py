@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 from zlib import crc32
 
-from catalog.record import Record
+from catalog.model.record import Record
 from catalog.store.match_keys import Mark, TitleKey
 from catalog.store.records import hashed
 

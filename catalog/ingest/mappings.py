@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from catalog.errors import CatalogError
 from catalog.formats.crosswalk import PRIVATE, TARGETS, plain
-from catalog.record import LIST_FIELDS
+from catalog.model.record import LIST_FIELDS
 
 
 def combined(remembered: Mapping[str, str], given: Mapping[str, str]) -> dict[str, str]:

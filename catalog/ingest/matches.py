@@ -5,11 +5,11 @@ from collections.abc import Container
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from catalog.ingest.comparing import Agreement
+from catalog.ingest.comparing import Comparison
 
 
 @dataclass
-class Candidates:
+class MatchInput:
     """The records of one source that have the id or the title key of some row."""
 
     by_id: defaultdict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
@@ -26,7 +26,7 @@ class Doubt(NamedTuple):
 
 
 @dataclass
-class Matches:
+class MatchResult:
     """Rows are given by their positions, and stored records by their numbers."""
 
     records: dict[int, int] = field(default_factory=dict)
@@ -35,7 +35,7 @@ class Matches:
     """The rows that are exactly as they are stored."""
     doubts: dict[int, Doubt] = field(default_factory=dict)
 
-    by_id: Counter[Agreement] = field(default_factory=Counter)
+    by_id: Counter[Comparison] = field(default_factory=Counter)
     """How the rows whose id the source knows agree with the records that have it."""
     same_items: int = 0
     """Rows that no id vouches for, but that agree with a record in all that tells items apart."""

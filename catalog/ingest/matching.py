@@ -8,18 +8,18 @@ from sqlite3 import Connection
 
 from catalog.ingest.by_id import match_by_id
 from catalog.ingest.features import TITLE, Features, SharedColumns
-from catalog.ingest.matches import Candidates, Doubt, Matches
+from catalog.ingest.matches import Doubt, MatchInput, MatchResult
 from catalog.ingest.overlay import Header
 from catalog.ingest.pairing import Neighbours, Pairing, blocks
 from catalog.ingest.rows import Rows
-from catalog.ingest.shares import HANDFUL, is_few, is_many
+from catalog.ingest.thresholds import HANDFUL, is_few, is_many
 from catalog.store import imports, match_keys, records, withdrawals
 from catalog.store.sources import SourceRow
 
 
-def candidates(db: Connection, rows: Rows) -> defaultdict[int, Candidates]:
+def candidates(db: Connection, rows: Rows) -> defaultdict[int, MatchInput]:
     """By source."""
-    found: defaultdict[int, Candidates] = defaultdict(Candidates)
+    found: defaultdict[int, MatchInput] = defaultdict(MatchInput)
     for id, source, number in records.with_keys(db, set(rows.ids)):
         found[source].by_id[id].append(number)
     for title, source, number in match_keys.with_titles(db, set(rows.titles)):
@@ -32,15 +32,15 @@ def match(
     rows: Rows,
     header: Header,
     source: SourceRow,
-    among: Candidates,
+    among: MatchInput,
     is_whole: bool = False,
     taken: Collection[int] = (),
-) -> Matches:
+) -> MatchResult:
     """`is_whole` is the owner's word that the file is all of the source.
 
     `taken` are records that another file of the same import has, and that no guess may change.
     """
-    matches = Matches(known_ids=among.by_id)
+    matches = MatchResult(known_ids=among.by_id)
     for at, (id, digest) in enumerate(zip(rows.ids, rows.digests, strict=True)):
         may_be_stored = at not in rows.repeats and (not id or id in among.by_id)
         if may_be_stored and (number := records.with_digest(db, source.number, id, digest)):
@@ -61,11 +61,11 @@ class _ByContent:
     rows: Rows
     source: int
     shared: SharedColumns
-    matches: Matches
+    matches: MatchResult
     is_whole: bool
     taken: Collection[int]
 
-    def match(self, among: Candidates) -> None:
+    def match(self, among: MatchInput) -> None:
         if not (left := self._unmatched()):
             return
         titles = {self.rows.titles[at] for at in left}
@@ -103,7 +103,7 @@ class _ByContent:
                 self.matches.proposed += 1
         self._note_doubts(pairing, rows, [*stored, *more], whole)
 
-    def _match_equal(self, left: list[int], stored: list[int], among: Candidates) -> None:
+    def _match_equal(self, left: list[int], stored: list[int], among: MatchInput) -> None:
         """Rows that say what a record says, in every column that both have."""
         digest = self.shared.digest
         new = [(digest(self.rows[at]), at) for at in left if self.rows.titles[at] in among.by_title]

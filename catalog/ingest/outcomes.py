@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Container
 from dataclasses import dataclass, field
 
-from catalog.ids import RECORD_IDS
 from catalog.ingest.inputs import LISTED, File
-from catalog.privacy import PublicFields
-from catalog.record import Record, opening
-from catalog.reports import DoubtfulPair, Example, Outcome, Preview, Question, changes_between
+from catalog.model.ids import RECORD_IDS
+from catalog.model.privacy import PublicFields
+from catalog.model.record import Record, opening
+from catalog.model.reports import DoubtfulPair, Example, Outcome, Preview, Question, changes_between
 
 _EXAMPLES = {"added": 5, "updated": 5, "unchanged": 0, "withdrawn": LISTED, "reinstated": 5}
 _WIDTH = 120

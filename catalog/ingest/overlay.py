@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from catalog.formats import own
+from catalog.formats import round_trip
 from catalog.formats.crosswalk import GATHERED
 from catalog.ingest.inputs import File
 from catalog.ingest.private_columns import newly_private
-from catalog.record import SOURCE_FIELDS, Record
+from catalog.model.record import FIELDS, Record
 from catalog.store.sources import SourceProfile
 
 Header = Mapping[str, str | None]
@@ -45,7 +45,7 @@ class Overlay:
 
     def applied(self, stored: Record, row: Record) -> Record:
         values: dict[str, Any] = {
-            name: getattr(row if name in self.fields else stored, name) for name in SOURCE_FIELDS
+            name: getattr(row if name in self.fields else stored, name) for name in FIELDS
         }
         for name in self.in_part:
             values[name] = _gathered(name, getattr(stored, name), getattr(row, name))
@@ -69,16 +69,20 @@ def _gathered(field: str, stored: tuple[str, ...], given: tuple[str, ...]) -> tu
 
 def _original(stored: Record, row: Record) -> str:
     """Rows of tables add up. A row does not replace MARC, or the name of a document's file."""
-    before, after = own.cells_of(stored), own.cells_of(row)
+    before, after = round_trip.cells_of(stored), round_trip.cells_of(row)
     if before and after:
-        return row.original if before.keys() <= after.keys() else own.as_original(before | after)
+        return (
+            row.original
+            if before.keys() <= after.keys()
+            else round_trip.as_original(before | after)
+        )
     is_richer = (stored.is_marc and not row.is_marc) or (stored.is_document and not row.is_document)
     return stored.original if is_richer else row.original
 
 
 def with_text_of(described: Record, document: Record) -> Record:
     """A document gives its text to a record that a row describes, and fills what is empty."""
-    values = {name: getattr(described, name) or getattr(document, name) for name in SOURCE_FIELDS}
+    values = {name: getattr(described, name) or getattr(document, name) for name in FIELDS}
     columns = {**document.columns, **described.columns}
     values["text"] = document.text
     return Record(**values, columns=columns, original=document.original)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from catalog.ingest.features import AUTHORS, TITLE, Features
-from catalog.ingest.shares import is_many
+from catalog.ingest.thresholds import is_many
 
 T = TypeVar("T")
 

@@ -5,15 +5,16 @@ from dataclasses import replace
 from sqlite3 import Connection
 from typing import Any
 
-from catalog.formats import cleaning, own
+from catalog.formats import round_trip
 from catalog.formats.crosswalk import PRIVATE, plain
 from catalog.ingest.changeset import replace_record
 from catalog.ingest.corrections import layered
 from catalog.ingest.inputs import File
 from catalog.ingest.mappings import combined, private_names, private_part
 from catalog.ingest.upgrading import complete_sources
-from catalog.record import Record
-from catalog.reports import Notice
+from catalog.model import cleaning
+from catalog.model.record import Record
+from catalog.model.reports import Notice
 from catalog.store import corrections, records, sources
 from catalog.store.corrections import Corrections
 from catalog.store.sources import SourceProfile, SourceRow
@@ -65,7 +66,7 @@ def private_elsewhere(db: Connection, file: File) -> Iterator[Notice]:
 
 def made_private(record: Record, columns: Mapping[str, str]) -> Record:
     """With each of these columns taken back out of the field that it filled."""
-    cells = own.cells_of(record)
+    cells = round_trip.cells_of(record)
     for column, field in columns.items():
         value = getattr(record, field)
         if value and column not in record.columns and (not cells or cells.get(column)):

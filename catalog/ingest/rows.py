@@ -7,9 +7,9 @@ from functools import cached_property
 from typing import Self
 
 from catalog.ingest.keys import title_key
-from catalog.record import Record
-from catalog.spool import Spool
+from catalog.model.record import Record
 from catalog.store.records import digest, encode
+from catalog.support.spool import Spool
 
 
 class Rows:

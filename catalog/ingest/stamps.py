@@ -10,14 +10,16 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from sqlite3 import Connection
 
-from catalog.formats import cleaning, own
+from catalog.formats import round_trip
 from catalog.ingest.changeset import Changeset
-from catalog.ingest.comparing import Agreement, agreement
+from catalog.ingest.comparing import Comparison, agreement
 from catalog.ingest.corrections import differences, layered
 from catalog.ingest.outcomes import Outcomes
 from catalog.ingest.private_columns import kept_out
-from catalog.privacy import PublicFields
-from catalog.record import STAMP, STANDARD_FIELDS, Record, full_stamp_of, stamp_of
+from catalog.model import cleaning
+from catalog.model.privacy import PublicFields
+from catalog.model.record import CORRECTABLE_FIELDS, Record
+from catalog.model.stamps import STAMP, full_stamp_of, stamp_of
 from catalog.store import records, sources, versions
 from catalog.store.corrections import Corrections
 
@@ -133,8 +135,10 @@ def _is_rewritten(before: str, after: str) -> bool:
 
 def _edited(exported: Record, row: Record) -> Corrections:
     """A column that was taken out of the file changes nothing, and nor does cleaning again."""
-    edits = _also_in(differences(exported, row), differences(own.as_read(exported), row))
-    return _only(edits, lambda n, _: own.has_cell(row, n), lambda n, _: own.has_column(row, n))
+    edits = _also_in(differences(exported, row), differences(round_trip.as_read(exported), row))
+    return _only(
+        edits, lambda n, _: round_trip.has_cell(row, n), lambda n, _: round_trip.has_column(row, n)
+    )
 
 
 def _surely_edited(edits: Corrections, exported: Sequence[Record], row: Record) -> Corrections:
@@ -160,14 +164,14 @@ def _only(edits: Corrections, of_fields: _Test, of_columns: _Test) -> Correction
 def _is_another_work(exported: Record, row: Record) -> bool:
     """Another title, together with another author, another id, or nothing else that it had."""
     found = agreement(exported, row)
-    if found is Agreement.SAME or exported.display_title == row.display_title:
+    if found is Comparison.SAME or exported.display_title == row.display_title:
         return False
     has_other_id = bool(row.source_id) and row.source_id != exported.source_id
     kept = (
-        n for n in STANDARD_FIELDS if getattr(row, n) and getattr(row, n) == getattr(exported, n)
+        n for n in CORRECTABLE_FIELDS if getattr(row, n) and getattr(row, n) == getattr(exported, n)
     )
     is_bare = not (any(kept) or row.columns.items() & exported.columns.items())
-    return found is Agreement.CONTRADICTION or has_other_id or is_bare
+    return found is Comparison.CONTRADICTION or has_other_id or is_bare
 
 
 def _size(edits: Corrections) -> tuple[bool, int]:

@@ -5,8 +5,8 @@ from collections.abc import Collection, Sequence
 from catalog.formats.detecting import DOCUMENTS
 from catalog.ingest.changeset import Changeset
 from catalog.ingest.outcomes import Outcomes
-from catalog.ingest.shares import HANDFUL
-from catalog.reports import Question
+from catalog.ingest.thresholds import HANDFUL
+from catalog.model.reports import Question
 from catalog.store import document_paths, records, withdrawals
 from catalog.store.sources import SourceRow
 

@@ -3,10 +3,10 @@
 from sqlite3 import Connection
 
 from catalog.errors import CatalogError, NotFoundError, QuestionError
-from catalog.ids import RECORD_IDS
 from catalog.ingest.changeset import replace_record
 from catalog.ingest.keys import stored_keys
 from catalog.ingest.mappings import private_part
+from catalog.model.ids import RECORD_IDS
 from catalog.store import (
     corrections,
     document_paths,

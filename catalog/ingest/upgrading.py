@@ -2,11 +2,11 @@
 
 from sqlite3 import Connection
 
-from catalog.formats import own
+from catalog.formats import round_trip
 from catalog.formats.crosswalk import PRIVATE, TARGETS
 from catalog.formats.mapper import Mapper
 from catalog.ingest.keys import title_key
-from catalog.record import SOURCE_FIELDS, Record
+from catalog.model.record import FIELDS, Record
 from catalog.store import match_keys, records, sources
 from catalog.store.sources import SourceProfile, SourceRow
 
@@ -23,11 +23,11 @@ def _complete(db: Connection, source: SourceRow) -> None:
     titles = []
     for number, record in zip(numbers, records.fetch_imported(db, numbers), strict=True):
         titles.append((title_key(record), source.number, number))
-        if (cells := own.cells_of(record)) and not own.is_ours(cells):
+        if (cells := round_trip.cells_of(record)) and not round_trip.is_ours(cells):
             mapper.layout(tuple(cells))
         private.update(name for name in record.columns if _was_kept_out(record, name, mapper))
         columns |= dict.fromkeys(record.columns)
-        columns |= {name: name for name in SOURCE_FIELDS if getattr(record, name)}
+        columns |= {name: name for name in FIELDS if getattr(record, name)}
     match_keys.put(db, (), sorted(titles))
     header = mapper.columns | dict.fromkeys(private)
     filled = set(header.values())

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from sqlite3 import Connection
 
 from catalog.errors import CatalogError, NotFoundError
-from catalog.ids import RECORD_IDS
+from catalog.model.ids import RECORD_IDS
 from catalog.store import records, sources, withdrawals
 
 

@@ -1,16 +1,15 @@
 """All that a clustering algorithm needs. docs/plugins.md is the guide."""
 
-from catalog.arrays import Floats, Ints, Mask
-from catalog.plugin.check import check_algorithm
-from catalog.plugin.cluster import Algorithm, Cluster, clusters_of
-from catalog.plugin.corpus import Corpus
-from catalog.plugin.kmeans import best_kmeans, cohesion, seed_centroids, spherical_kmeans, svd_width
-from catalog.plugin.merging import crowding_weights, merged_kmeans
-from catalog.plugin.mixture import refine_by_words
-from catalog.plugin.overlap import overlapping_clusters
-from catalog.plugin.parameters import parameter
-from catalog.plugin.preparation import Preparation
-from catalog.plugin.vectors import (
+from catalog.numerics.kmeans import (
+    best_kmeans,
+    cohesion,
+    seed_centroids,
+    spherical_kmeans,
+    svd_width,
+)
+from catalog.numerics.merging import crowding_weights, merged_kmeans
+from catalog.numerics.mixture import refine_by_words
+from catalog.numerics.vectors import (
     Matrix,
     Vectors,
     dense,
@@ -24,6 +23,13 @@ from catalog.plugin.vectors import (
     unit_rows,
     with_data,
 )
+from catalog.plugin.check import check_algorithm
+from catalog.plugin.cluster import Algorithm, Cluster, clusters_of
+from catalog.plugin.corpus import Corpus
+from catalog.plugin.overlap import overlapping_clusters
+from catalog.plugin.parameters import parameter
+from catalog.plugin.preparation import Preparation
+from catalog.support.arrays import Floats, Ints, Mask
 
 __all__ = [
     "Algorithm",

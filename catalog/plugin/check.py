@@ -8,9 +8,9 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from scipy import sparse
 
-from catalog.plugin.answers import check_answer
 from catalog.plugin.cluster import Algorithm, Cluster
 from catalog.plugin.corpus import Collection, Corpus
+from catalog.plugin.validation import check_clusters
 
 # Real words, so that an algorithm that reads `texts()` finds the same topics.
 _TOPICS = (
@@ -123,7 +123,7 @@ CHECKS: dict[str, Callable[[Algorithm, Path], None]] = {
 
 def _split(algorithm: Algorithm, corpus: Corpus, k: int) -> list[Cluster]:
     answer = algorithm.split(corpus, k, np.random.default_rng(0))
-    check_answer(answer, corpus, k)
+    check_clusters(answer, corpus, k)
     return answer
 
 

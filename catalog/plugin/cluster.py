@@ -6,8 +6,8 @@ from typing import Protocol
 
 import numpy as np
 
-from catalog.arrays import Floats, Ints, distinct
 from catalog.plugin.corpus import Corpus
+from catalog.support.arrays import Floats, Ints, distinct
 
 
 @dataclass(frozen=True, eq=False)

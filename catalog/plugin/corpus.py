@@ -8,19 +8,19 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from catalog.arrays import Floats, Ints
-from catalog.plugin.preparation import Preparation
-from catalog.plugin.vectors import (
+from catalog.numerics.vectors import (
     Matrix,
     Vectors,
+    document_frequencies,
     heaviest_terms,
-    holder_counts,
     random_directions,
     sample_rows,
     truncated_svd,
     unit_rows,
 )
-from catalog.progress import Progress, silent
+from catalog.plugin.preparation import Preparation
+from catalog.support.arrays import Floats, Ints
+from catalog.support.progress import Progress, silent
 
 _RECORDS_PER_REQUIRED_HOLDER = 300
 _TINY = 10
@@ -177,7 +177,7 @@ class Corpus:
         counts = self.collection.counts
         if not np.array_equal(self.rows, np.arange(counts.shape[0])):
             counts = counts[self.rows]
-        holders = holder_counts(counts)
+        holders = document_frequencies(counts)
         preparation = self.collection.preparation
         fewest = min(preparation.min_records, 2 + len(self) // _RECORDS_PER_REQUIRED_HOLDER)
         wanted = (holders >= fewest) & (holders <= preparation.max_share * len(self))

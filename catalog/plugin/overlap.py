@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from catalog.arrays import Floats, Ints, Mask
 from catalog.plugin.cluster import Cluster
+from catalog.support.arrays import Floats, Ints, Mask
 
 
 def overlapping_clusters(rows: Ints, members: Mask, scores: Floats) -> list[Cluster]:

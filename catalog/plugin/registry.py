@@ -9,10 +9,10 @@ from textwrap import shorten
 from typing import Any
 
 from catalog.errors import CatalogError, PluginError
-from catalog.plugin.answers import BadAnswerError
 from catalog.plugin.cluster import Algorithm
 from catalog.plugin.parameters import Parameter, configure, parameters_of
 from catalog.plugin.preparation import Preparation
+from catalog.plugin.validation import InvalidClustersError
 
 GROUP = "catalog.algorithms"
 DEFAULT_ALGORITHM = "hybrid"
@@ -72,7 +72,7 @@ def blamed(name: str, doing: str = "failed") -> Iterator[None]:
     try:
         yield
     except (Exception, SystemExit) as error:
-        is_for_users = isinstance(error, CatalogError | BadAnswerError)
+        is_for_users = isinstance(error, CatalogError | InvalidClustersError)
         said = str(error) if is_for_users else f"{type(error).__name__}: {error}"
         cause = shorten(said, _LONGEST_CAUSE, placeholder="…")
         raise PluginError(f"The algorithm {name} {doing}: {cause}") from error

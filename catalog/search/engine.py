@@ -5,20 +5,20 @@ from functools import cached_property
 
 import numpy as np
 
-from catalog.arrays import Floats, Ints, locate
-from catalog.index.analysis.words import words
+from catalog.analysis.words import words
 from catalog.index.evaluator import Evaluator
 from catalog.index.matches import Matches
-from catalog.search import meaning, ranking
-from catalog.search.facets import count_facets, holders, topic_facet
-from catalog.search.known import MAIN_TITLE, KnownItems
-from catalog.search.levels import TopicRanker
+from catalog.search import rescorers, rewriting
+from catalog.search.facets import count_facets, filtered_docs, topic_facet
+from catalog.search.known_items import MAIN_TITLE, KnownItems
 from catalog.search.parser import tidy
 from catalog.search.request import MAX_QUERY_LENGTH, Request
 from catalog.search.results import Hit, Results, TopicHit, hits_of
 from catalog.search.sorting import first_in_order
+from catalog.search.topic_ranking import TopicRanker
 from catalog.snapshot import Snapshot
-from catalog.topics.outline import ROOT
+from catalog.support.arrays import Floats, Ints, locate
+from catalog.topics.hierarchy import ROOT
 
 FEW = 10
 """With fewer matches than this, a reader is offered near misses and a respelling."""
@@ -76,7 +76,7 @@ class Search:
         """The docs that the topic and the filters allow. None stands for all."""
         docs = None if self.scope == ROOT else self.tree.docs(self.scope)
         for facet, value in self.request.filters:
-            docs = _both(docs, holders(self.index, facet, value))
+            docs = _both(docs, filtered_docs(self.index, facet, value))
         return docs
 
     @cached_property
@@ -85,9 +85,9 @@ class Search:
 
     def _run(self, any_word: bool) -> _Answer:
         if any_word:
-            tree = meaning.any_word(self.parsed, self.index.language)
+            tree = rewriting.any_word(self.parsed, self.index.language)
         else:
-            tree = meaning.all_words(self.parsed)
+            tree = rewriting.all_words(self.parsed)
         ranker = TopicRanker(self.snapshot, self.evaluator, tree)
         within = self._narrowed
         budget = (self.request.scan or 1) * len(self.index)
@@ -103,9 +103,9 @@ class Search:
             matches = self._most_typical_first(matches)
         elif len(matches.docs):
             of_homes = scores.take(self.tree.homes.take(matches.docs))
-            matches = ranking.with_topic_scores(matches, of_homes)
+            matches = rescorers.with_topic_scores(matches, of_homes)
             if any_word:
-                matches = ranking.with_feedback(matches, self.evaluator)
+                matches = rescorers.with_feedback(matches, self.evaluator)
             matches = self.known.lifted(matches)
         return _Answer(matches, within, ranker, counts, scores)
 
@@ -113,11 +113,11 @@ class Search:
         """A topic's most typical records are those that best answer its keywords."""
         keywords = words(" ".join(self.tree.keywords(self.scope)))
         weights = {word: 1 / (rank + 2) for rank, word in enumerate(keywords)}
-        return matches.plus(self.evaluator.run(ranking.weighted_words(weights), matches.docs))
+        return matches.plus(self.evaluator.run(rescorers.weighted_words(weights), matches.docs))
 
     def _topic_hit(self, position: int, count: int) -> TopicHit:
         tree, matches = self.tree, self._answer.matches
-        *above, label = (tree.labels[at] for at in tree.outline.path(position))
+        *above, label = (tree.labels[at] for at in tree.hierarchy.path(position))
         if tree.sizes[position] * _SMALL_TOPIC < len(matches.docs):
             own = matches.within(tree.docs(position))
         else:

@@ -2,13 +2,15 @@
 
 import numpy as np
 
-from catalog.arrays import Ints, best_first, tally
 from catalog.errors import QueryError
-from catalog.index.facets import FACETS
+from catalog.index.facets import facet_key
 from catalog.index.index import Index
+from catalog.index.schema import TERM_FACETS
 from catalog.index.segment import NO_DOCS, NO_YEAR
+from catalog.model.record import FACETS
 from catalog.search.parser import as_indexed, year_range
 from catalog.search.results import FacetValue
+from catalog.support.arrays import Ints, best_first, tally
 from catalog.topics.tree import Tree
 
 VALUES_SHOWN = 10
@@ -18,19 +20,19 @@ _LATEST_YEAR = 2100
 
 
 def count_facets(index: Index, docs: Ints) -> dict[str, list[FacetValue]]:
-    counted = {name: commonest(index, name, docs, VALUES_SHOWN) for name in FACETS}
+    counted = {name: commonest(index, name, docs, VALUES_SHOWN) for name in TERM_FACETS}
     return counted | {"year": year_ranges(index.years.take(docs))}
 
 
 def topic_facet(tree: Tree, scope: int, counts: Ints) -> list[FacetValue]:
     """The topics just below `scope` that hold a match, fullest first."""
     below = counts.nonzero()[0]
-    children = below[tree.outline.parents[below] == scope]
+    children = below[tree.hierarchy.parents[below] == scope]
     values = [FacetValue(tree.id(at), tree.labels[at], int(counts[at])) for at in children.tolist()]
     return sorted(values, key=lambda value: -value.count)
 
 
-def holders(index: Index, facet: str, value: str) -> Ints:
+def filtered_docs(index: Index, facet: str, value: str) -> Ints:
     """The live docs that have this value, in any of its spellings."""
     if facet == "year":
         if not (years := year_range(value)):
@@ -38,8 +40,8 @@ def holders(index: Index, facet: str, value: str) -> Ints:
         first, last = max(years[0], NO_YEAR + 1), years[1]
         docs = np.flatnonzero((index.years >= first) & (index.years <= last))
     else:
-        key = FACETS[facet].key(as_indexed(facet, value))
-        found = [segment.facets[facet].holders(key) + base for base, segment in index.parts()]
+        key = facet_key(FACETS[facet], as_indexed(facet, value))
+        found = [segment.facets[facet].postings(key) + base for base, segment in index.parts()]
         docs = np.concatenate([NO_DOCS, *found])
     return docs.compress(index.is_live[docs]).astype(np.int32)
 
@@ -53,7 +55,9 @@ def year_ranges(years: Ints) -> list[FacetValue]:
     for year, count in pairs:
         totals[year - year % step] = totals.get(year - year % step, 0) + count
     values = {f"{y}-{y + step - 1}" if step > 1 else str(y): n for y, n in totals.items()}
-    return [FacetValue(value, value.replace("-", "–"), count) for value, count in values.items()]
+    return [
+        FacetValue(value, FACETS["year"].display(value), count) for value, count in values.items()
+    ]
 
 
 def commonest(index: Index, name: str, docs: Ints, limit: int) -> list[FacetValue]:
@@ -86,7 +90,7 @@ def _label(index: Index, name: str, key: int) -> str:
     """As it is spelt by the largest segment in which a live doc has the value."""
     for base, segment in index.parts():
         column = segment.facets[name]
-        docs = column.holders(key)
+        docs = column.postings(key)
         if len(docs) > len(index.deleted) or index.is_live[docs + base].any():
             break
     return column.labels[column.find(key) or 0]

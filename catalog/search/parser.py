@@ -9,11 +9,13 @@ from typing import Any
 
 from whoosh import qparser, query
 
+from catalog.analysis.index_values import year_word
+from catalog.analysis.standard_numbers import identifier_word
+from catalog.analysis.words import is_unspaced, words
 from catalog.errors import QueryError
-from catalog.index.analysis.identifiers import identifier_word
-from catalog.index.analysis.words import is_unspaced, words
-from catalog.index.fields import FIELDS, year_word
 from catalog.index.queries import Word
+from catalog.index.schema import INDEX_FIELDS
+from catalog.model.languages import language_code
 
 MAX_DEPTH = 20
 MAX_PATTERNS = 12
@@ -28,7 +30,7 @@ _CLAUSES = (query.CompoundQuery, query.Not)
 _QUOTES = str.maketrans(dict.fromkeys("“”„«»", '"'))
 _SYNTAX = re.compile(r'[:"()*~]|AND|OR|NOT|(?<!\S)-')
 _SPACED_FIELD = re.compile(r"^(title|author|subject|year): ", re.IGNORECASE)
-_FIELD = rf"(?i)(?<![^\s(-])(?P<text>{'|'.join([*FIELDS, *_ALIASES])}):(?=\S)"
+_FIELD = rf"(?i)(?<![^\s(-])(?P<text>{'|'.join([*INDEX_FIELDS, *_ALIASES])}):(?=\S)"
 _NOT = r"(?<![^\s(])(NOT(?=[\s(])|-(?=[\w\"(]))"
 _FUZZY = re.compile(r"(.+)~(\d*)")
 _YEARS = re.compile(r"(\d{1,4})?(?:-|–|\.\.)(\d{1,4})?|(\d{1,4})")
@@ -112,11 +114,7 @@ def _term(field: str | None, text: str) -> query.Query:
 
 def as_indexed(field: str | None, value: str) -> str:
     """A language may be given by its name or by any of its codes."""
-    if field != "language" or len(value) <= 2:
-        return value
-    from catalog.languages import language_code
-
-    return language_code(value)
+    return language_code(value) if field == "language" and len(value) > 2 else value
 
 
 def year_range(text: str) -> tuple[int, int] | None:

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from catalog.ids import RECORD_IDS
-from catalog.index.building.writer import write_segment
+from catalog.index.building.segment_writer import write_segment
 from catalog.index.index import Index
 from catalog.index.segment import Segment
-from catalog.progress import silent
-from catalog.record import Record
+from catalog.model.ids import RECORD_IDS
+from catalog.model.record import Record
 from catalog.search.results import Group, Hit
-from catalog.topics.building import Materials, Recipe, build_tree
-from catalog.topics.outline import ROOT
+from catalog.support.progress import silent
+from catalog.topics.building.builder import BuildContext, Recipe, build_tree
+from catalog.topics.hierarchy import ROOT
 
 _CHARACTERS_OF_EACH = 1200
 _CHARACTERS_IN_ALL = 600_000
@@ -32,10 +32,10 @@ def regroup(
         path = Path(folder, "results.segment")
         in_order = map(by_number.__getitem__, sorted(by_number))
         segment = Segment(path, write_segment(path, [in_order], len(by_number)))
-        materials = Materials(
+        context = BuildContext(
             segment, lambda numbers: map(by_number.__getitem__, numbers), stop_words, Path(folder)
         )
-        tree = build_tree(materials, Recipe(depth=1), silent).over(Index([segment]))
+        tree = build_tree(context, Recipe(depth=1), silent).over(Index([segment]))
         ids = map(RECORD_IDS.of, segment.numbers.tolist())
         home = dict(zip(ids, tree.homes.tolist(), strict=True))
     topics = sorted(tree.children(ROOT), key=lambda at: (tree.kind(at) != "topic", -tree.sizes[at]))

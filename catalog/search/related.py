@@ -6,11 +6,11 @@ import numpy as np
 
 from catalog.index.evaluator import Evaluator
 from catalog.index.queries import Word
-from catalog.search.ranking import weighted_words
+from catalog.search.rescorers import weighted_words
 from catalog.search.results import Hit, hits_of
-from catalog.search.telling import heaviest, telling_words
+from catalog.search.top_terms import heaviest, top_terms
 from catalog.snapshot import Snapshot
-from catalog.topics.outline import ROOT
+from catalog.topics.hierarchy import ROOT
 
 _WORDS_COMPARED = 20
 _REASONS = 6
@@ -18,7 +18,7 @@ _REASONS = 6
 
 def similar(snapshot: Snapshot, doc: int, limit: int) -> list[Hit]:
     """The records that best answer this one's most telling words."""
-    words = heaviest(telling_words(snapshot.index, doc), _WORDS_COMPARED)
+    words = heaviest(top_terms(snapshot.index, doc), _WORDS_COMPARED)
     alike = Evaluator(snapshot.index).run(weighted_words(words))
     matches = alike.without(np.array([doc], np.int32))
     return hits_of(snapshot.index, matches.best(limit))
@@ -26,8 +26,8 @@ def similar(snapshot: Snapshot, doc: int, limit: int) -> list[Hit]:
 
 def reasons(snapshot: Snapshot, doc: int, leaf: int) -> list[str]:
     """The record's words that most tie it to the leaf, rather than to the catalog at large."""
-    own_weights = heaviest(telling_words(snapshot.index, doc), 3 * _WORDS_COMPARED)
-    families = [[s.families(word) for s in snapshot.index.segments] for word in own_weights]
+    own_weights = heaviest(top_terms(snapshot.index, doc), 3 * _WORDS_COMPARED)
+    families = [[s.stem_ids(word) for s in snapshot.index.segments] for word in own_weights]
     here, everywhere = (snapshot.profiles.weights(families, np.array([leaf, ROOT])) ** 2).T
     # The record's own use of the word, at most 1, is no evidence.
     excess = here - 1 / snapshot.tree.sizes[leaf] - everywhere

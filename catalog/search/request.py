@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from numbers import Integral
 
 from catalog.errors import QueryError
-from catalog.index.facets import FACETS
+from catalog.index.schema import SORT_KEYS, TERM_FACETS
 
 MAX_QUERY_LENGTH = 10_000
 MAX_FILTERS = 20
-FILTERS = (*FACETS, "year")
-SORTS = ("relevance", "year", "oldest", "title", "author")
+FILTERS = (*TERM_FACETS, "year")
+SORTS = ("relevance", "year", "oldest", *SORT_KEYS)
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any
 
-from catalog.ids import RECORD_IDS
 from catalog.index.index import Index
 from catalog.index.matches import Matches
+from catalog.model.ids import RECORD_IDS
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,12 @@ from itertools import islice
 
 from whoosh import query
 
-from catalog.index.analysis.words import tokens
+from catalog.analysis.words import tokens
 from catalog.index.index import Index
 from catalog.index.postings import expansions, has_postings
-from catalog.index.queries import wanted_leaves
-from catalog.record import Record, opening
-from catalog.search.meaning import is_condition, is_function_word
+from catalog.index.queries import positive_leaves
+from catalog.model.record import Record, opening
+from catalog.search.rewriting import is_condition, is_stop_word
 
 WIDTH = 240
 _LEAD = 50
@@ -29,8 +29,8 @@ class Piece:
 
 class Highlighter:
     def __init__(self, index: Index, tree: query.Query) -> None:
-        leaves = [leaf for leaf in wanted_leaves(tree) if has_postings(leaf)]
-        telling = [leaf for leaf in leaves if not is_function_word(leaf, index.language)]
+        leaves = [leaf for leaf in positive_leaves(tree) if has_postings(leaf)]
+        telling = [leaf for leaf in leaves if not is_stop_word(leaf, index.language)]
         self.wanted = {
             segment.words[word]: number
             for number, leaf in enumerate(dict.fromkeys(telling or leaves))

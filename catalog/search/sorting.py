@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from catalog.arrays import Ints, best_first
 from catalog.index.index import Index
 from catalog.index.matches import Matches
 from catalog.index.segment import NO_YEAR
+from catalog.support.arrays import Ints, best_first
 
 _AFTER_ANY_YEAR = -(2**20)
 

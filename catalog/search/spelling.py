@@ -8,11 +8,11 @@ import numpy as np
 from rapidfuzz.distance import OSA
 from whoosh import query
 
-from catalog.arrays import Ints
-from catalog.index.analysis.words import is_unspaced, tokens
+from catalog.analysis.words import is_unspaced, tokens
 from catalog.index.evaluator import Evaluator
-from catalog.index.fields import DEFAULT_FIELDS
-from catalog.index.queries import Word, wanted_leaves
+from catalog.index.queries import Word, positive_leaves
+from catalog.index.schema import DEFAULT_FIELDS
+from catalog.support.arrays import Ints
 
 _MOST_CORRECTIONS = 5
 _CANDIDATES = 12
@@ -23,7 +23,7 @@ _FAR_MORE_MATCHES = 8
 
 def respell(evaluator: Evaluator, text: str, tree: query.Query) -> str | None:
     """The query with its misspelt words replaced, or None if it seems to have none."""
-    leaves = [leaf for leaf in wanted_leaves(tree) if isinstance(leaf, Word | query.Phrase)]
+    leaves = [leaf for leaf in positive_leaves(tree) if isinstance(leaf, Word | query.Phrase)]
     typed = [word for leaf in leaves for word in getattr(leaf, "words", None) or [leaf.text]]
     holders = {word: len(evaluator.postings(Word(None, word)).docs) for word in typed}
     corrections = _for_rare_words(evaluator, holders)
@@ -78,7 +78,7 @@ def _neighbours(evaluator: Evaluator, word: str) -> list[tuple[str, int]]:
     """The nearest words first, and of those the commonest. A swap of two letters is one edit."""
     uses: Counter[tuple[str, int]] = Counter()
     for segment in evaluator.index.segments:
-        near = segment.near_words.within(word, 2 if len(word) > 4 else 1, OSA.distance)
+        near = segment.fuzzy_matcher.within(word, 2 if len(word) > 4 else 1, OSA.distance)
         counts = segment.uses(np.array(list(near), np.intp)).tolist()
         for (number, edits), count in zip(near.items(), counts, strict=True):
             if edits:

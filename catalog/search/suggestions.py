@@ -6,7 +6,7 @@ from typing import Literal
 
 from whoosh import query
 
-from catalog.index.analysis.words import is_unspaced, words
+from catalog.analysis.words import is_unspaced, words
 from catalog.index.evaluator import Evaluator
 from catalog.index.matches import Matches
 from catalog.search.facets import commonest

@@ -8,10 +8,10 @@ from pathlib import Path
 from sqlite3 import Connection
 
 from catalog.errors import CatalogError, DamagedStoreError
-from catalog.filesystem import cause, sync_folder, why_unwritable
-from catalog.instance import Instance
 from catalog.store import journal, pages, trees
 from catalog.store.schema import MIGRATIONS
+from catalog.support.filesystem import cause, sync_folder, why_unwritable
+from catalog.support.instance import Instance
 
 _DISK_TROUBLE = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY")
 

@@ -2,45 +2,10 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass
 from sqlite3 import Connection
-from typing import Literal
 
 from catalog.errors import NotFoundError
-
-Action = Literal["rename", "hide", "show", "merge", "split", "move"]
-
-
-@dataclass(frozen=True)
-class EditRow:
-    """Topics and records are given by their permanent numbers."""
-
-    action: Action
-    topic: int
-    """The topic that is renamed, hidden, shown or split, or that takes in topics or records."""
-    summary: str
-    name: str = ""
-    taken: tuple[int, ...] = ()
-    """The topics that are merged into `topic`, or the records that are moved to it.
-
-    For a split, the subtopics that it leaves whole. For hiding, the topics of other trees that
-    have taken over the hidden records.
-    """
-    spare: int = 0
-    """A number for a "General" leaf, in case `topic` has subtopics and needs one."""
-    parts: int | None = None
-    """The stored tree that a split puts in the topic's place."""
-    number: int = 0
-    made: str = ""
-
-    @property
-    def reshapes(self) -> bool:
-        return self.action in ("merge", "split", "move")
-
-    @property
-    def topics(self) -> tuple[int, ...]:
-        """All that it names."""
-        return (self.topic,) if self.action == "move" else (self.topic, *self.taken)
+from catalog.model.topics import EditRow
 
 
 def add(db: Connection, edit: EditRow) -> int:

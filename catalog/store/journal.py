@@ -15,9 +15,9 @@ from hashlib import file_digest
 from pathlib import Path
 from sqlite3 import Connection
 
-from catalog.filesystem import sync_folder
-from catalog.instance import Instance
 from catalog.store import trees
+from catalog.support.filesystem import sync_folder
+from catalog.support.instance import Instance
 
 PENDING_PREFIX = ".restoring-"
 

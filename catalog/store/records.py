@@ -10,11 +10,11 @@ from sqlite3 import Connection
 import orjson
 
 from catalog import parallel
-from catalog.ids import RECORD_IDS
-from catalog.privacy import PublicFields
-from catalog.record import LIST_FIELDS, SOURCE_FIELDS, Record
+from catalog.model.ids import RECORD_IDS
+from catalog.model.privacy import PublicFields
+from catalog.model.record import FIELDS, LIST_FIELDS, Record
 
-_STORED_FIELDS = (*SOURCE_FIELDS, "columns")
+_STORED_FIELDS = (*FIELDS, "columns")
 _stored_values = attrgetter(*_STORED_FIELDS)
 _BATCH = 500
 _RUN_RECORDS = 20_000

@@ -2,56 +2,19 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from sqlite3 import Connection
-from typing import Any, Literal
+from typing import Any
 
 from orjson import loads
 
 from catalog.errors import NotFoundError
+from catalog.model.topics import Role, TopicRow, TreeRow
 
 TREES_KEPT = 5
 _AMONG = "record IN (SELECT value FROM json_each(?))"
 
-Kind = Literal["root", "topic", "general", "unsorted"]
-Role = Literal["preview", "published", "parts"]
 Seat = tuple[int, int, bool]
 """A record's number, a leaf's number, and whether that leaf is the record's home."""
-
-
-@dataclass(frozen=True)
-class TopicRow:
-    """`parent` and `see_also` are positions in the tree's pre-order. The root's parent is -1."""
-
-    parent: int
-    number: int
-    kind: Kind
-    label: str
-    keywords: tuple[str, ...] = ()
-    see_also: tuple[int, ...] = ()
-    is_hidden: bool = False
-    """Set by an edit, so never stored with a tree."""
-
-
-@dataclass(frozen=True)
-class TreeRow:
-    number: int
-    role: Role
-    built: str
-    """In UTC."""
-    recipe: Mapping[str, Any]
-    named_from: str
-    """The signature of the public fields that its names are known to be true of, or ""."""
-    records: int
-    """How many records it was built from."""
-    newest: int
-    """Records with a higher number came later."""
-    replaced: int | None
-    is_live: bool
-
-    @property
-    def is_preview(self) -> bool:
-        return self.role == "preview"
 
 
 def published(db: Connection) -> tuple[int | None, str | None]:
@@ -180,11 +143,11 @@ def load_seats_in(db: Connection, tree: int, topics: Sequence[int]) -> Iterator[
     return db.execute(query, (tree, json.dumps(topics)))
 
 
-def save_heirs(db: Connection, heirs: Mapping[int, int]) -> None:
+def save_redirects(db: Connection, heirs: Mapping[int, int]) -> None:
     db.executemany("INSERT OR REPLACE INTO heirs VALUES (?, ?)", heirs.items())
 
 
-def line_of_heirs(db: Connection, topic: int) -> list[int]:
+def redirect_chain(db: Connection, topic: int) -> list[int]:
     """The topic, its heir, that one's heir and so on."""
     line: list[int] = []
     while topic and topic not in line:

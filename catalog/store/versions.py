@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from sqlite3 import Connection
 
-from catalog.record import Record
-from catalog.reports import Version
+from catalog.model.record import Record
+from catalog.model.reports import Version
 from catalog.store import corrections
 from catalog.store.bulk import BulkInserter
 from catalog.store.records import decode, digest, encode

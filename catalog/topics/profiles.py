@@ -11,9 +11,9 @@ from pathlib import Path
 
 import numpy as np
 
-from catalog.arrays import Array, Floats, Ints, load_arrays
 from catalog.index.index import Index
 from catalog.index.segment import Segment
+from catalog.support.arrays import Array, Floats, Ints, load_arrays
 from catalog.topics.tree import Tree
 
 
@@ -44,7 +44,7 @@ class Profiles:
     def weights(self, words: Sequence[Sequence[Iterable[int]]], topics: Ints) -> Floats:
         """Words × topics. Each word is given as its families in each segment."""
         # A topic is a range of leaves, so its sum is the difference of two running sums.
-        bounds = np.array([topics, self.tree.outline.ends[topics]], np.int32)
+        bounds = np.array([topics, self.tree.hierarchy.ends[topics]], np.int32)
         squares = np.zeros((len(words), len(topics)))
         for row, families in zip(squares, words, strict=True):
             for part, own in zip(self.parts, families, strict=True):

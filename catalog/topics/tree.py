@@ -6,7 +6,10 @@ from typing import get_args
 
 import numpy as np
 
-from catalog.arrays import (
+from catalog.index.index import Index
+from catalog.model.ids import TOPIC_IDS
+from catalog.model.topics import TopicKind, TopicRow
+from catalog.support.arrays import (
     Array,
     Ints,
     Mask,
@@ -18,15 +21,12 @@ from catalog.arrays import (
     locate,
     offsets,
 )
-from catalog.ids import TOPIC_IDS
-from catalog.index.index import Index
-from catalog.store.trees import Kind, TopicRow
-from catalog.topics.outline import ROOT, Outline
+from catalog.topics.hierarchy import ROOT, Hierarchy
 
 TREE = "tree.arrays"
 NO_TOPICS = (TopicRow(parent=-1, number=0, kind="root", label=""),)
 
-_KINDS: tuple[Kind, ...] = get_args(Kind)
+_KINDS: tuple[TopicKind, ...] = get_args(TopicKind)
 
 
 class Tree:
@@ -34,7 +34,7 @@ class Tree:
 
     def __init__(self, arrays: Mapping[str, Array]) -> None:
         self._arrays = arrays
-        self.outline = Outline(arrays["parents"], arrays["ends"])
+        self.hierarchy = Hierarchy(arrays["parents"], arrays["ends"])
         self.numbers = arrays["numbers"]
         self.labels = Strings(arrays, "labels")
         self._kinds = arrays["kinds"]
@@ -49,7 +49,7 @@ class Tree:
         self.sizes = arrays["sizes"]
         self.guests = arrays["guests"]
         """Docs, in order, once for each leaf besides its home that the doc is in."""
-        self.guest_leaves = arrays["guest_leaves"]
+        self.secondary_leaves = arrays["guest_leaves"]
         self._meetings = arrays["meetings"]
         self._members = arrays["members"]
         self._member_starts = arrays["member_starts"]
@@ -63,7 +63,7 @@ class Tree:
         return Tree(dict(tree_arrays(NO_TOPICS, Index(), np.zeros((0, 3), np.int32))))
 
     def __len__(self) -> int:
-        return len(self.outline)
+        return len(self.hierarchy)
 
     def id(self, position: int) -> str:
         return TOPIC_IDS.of(self.numbers[position])
@@ -75,7 +75,7 @@ class Tree:
             raise TOPIC_IDS.missing(id)
         return int(found[0])
 
-    def kind(self, position: int) -> Kind:
+    def kind(self, position: int) -> TopicKind:
         return _KINDS[int(self._kinds[position])]
 
     def keywords(self, position: int) -> list[str]:
@@ -87,16 +87,16 @@ class Tree:
 
     def children(self, position: int, hidden: bool = False) -> list[int]:
         """Those that hold a record."""
-        children = self.outline.children(position)
+        children = self.hierarchy.children(position)
         return [at for at in children if self.sizes[at] and (hidden or self.is_shown[at])]
 
     def path(self, position: int, hidden: bool = False) -> list[int]:
         """From a top topic down to this one, or as far as is shown."""
-        return [at for at in self.outline.path(position) if hidden or self.is_shown[at]]
+        return [at for at in self.hierarchy.path(position) if hidden or self.is_shown[at]]
 
     def row(self, position: int) -> TopicRow:
         return TopicRow(
-            int(self.outline.parents[position]),
+            int(self.hierarchy.parents[position]),
             int(self.numbers[position]),
             self.kind(position),
             self.labels[position],
@@ -112,23 +112,25 @@ class Tree:
         """This tree's arrays, but with one topic named, and hidden or not, as `row` is."""
         labels, is_hidden = list(self.labels), self.is_hidden.copy()
         labels[position], is_hidden[position] = row.label, row.is_hidden
-        yield from dict([*self._arrays.items(), *_labels(self.outline, labels, is_hidden)]).items()
+        yield from dict(
+            [*self._arrays.items(), *_labels(self.hierarchy, labels, is_hidden)]
+        ).items()
 
     def leaves_of(self, doc: int) -> list[int]:
         """The doc's home, and then the other leaves that it is in."""
-        return [int(self.homes[doc]), *self.guest_leaves[self.guests == doc].tolist()]
+        return [int(self.homes[doc]), *self.secondary_leaves[self.guests == doc].tolist()]
 
     def holds(self, position: int, docs: Ints) -> Mask:
         """Which of the sorted docs are in the topic."""
-        held = self.outline.holds(position, self.homes.take(docs))
+        held = self.hierarchy.holds(position, self.homes.take(docs))
         if len(self.guests):
-            guests = self.guests[self.outline.holds(position, self.guest_leaves)]
+            guests = self.guests[self.hierarchy.holds(position, self.secondary_leaves)]
             held[locate(docs, guests)[1]] = True
         return held
 
     def docs(self, position: int) -> Ints:
         """The topic's live docs, in order."""
-        first, end = self._member_starts[[position, self.outline.ends[position]]]
+        first, end = self._member_starts[[position, self.hierarchy.ends[position]]]
         return distinct(self._members[first:end])
 
     def docs_in(self, leaves: Ints) -> Ints:
@@ -138,69 +140,69 @@ class Tree:
         """How many of these sorted docs each topic holds."""
         is_counted = locate(docs, self.guests)[0] if len(self.guests) else slice(0)
         return _counts(
-            self.outline,
+            self.hierarchy,
             self.homes.take(docs),
-            self.guest_leaves[is_counted],
+            self.secondary_leaves[is_counted],
             self._meetings[is_counted],
         )
 
     def memberships(self, index: Index) -> Ints:
         """Rows of (record number, leaf, is home) for the live docs."""
         docs = np.concatenate([index.live, self.guests])
-        leaves = np.concatenate([self.homes[index.live], self.guest_leaves])
+        leaves = np.concatenate([self.homes[index.live], self.secondary_leaves])
         return np.column_stack([index.numbers[docs], leaves, np.arange(len(docs)) < len(index)])
 
 
 def tree_arrays(topics: Sequence[TopicRow], index: Index, memberships: Ints) -> NamedArrays:
     """`memberships` has rows of (record number, leaf, is home)."""
-    outline = Outline.of([topic.parent for topic in topics])
-    yield "parents", outline.parents
-    yield "ends", outline.ends
+    hierarchy = Hierarchy.of([topic.parent for topic in topics])
+    yield "parents", hierarchy.parents
+    yield "ends", hierarchy.ends
     yield "numbers", np.array([topic.number for topic in topics], np.int64)
     yield "kinds", np.array([_KINDS.index(topic.kind) for topic in topics], np.uint8)
     yield from Strings.pack("keywords", ("\n".join(topic.keywords) for topic in topics))
     yield from Strings.pack("see_also", (" ".join(map(str, topic.see_also)) for topic in topics))
     is_hidden = np.array([topic.is_hidden for topic in topics])
-    yield from _labels(outline, [topic.label for topic in topics], is_hidden)
-    yield from _member_arrays(outline, index, memberships)
+    yield from _labels(hierarchy, [topic.label for topic in topics], is_hidden)
+    yield from _member_arrays(hierarchy, index, memberships)
 
 
-def _labels(outline: Outline, labels: Sequence[str], is_hidden: Mask) -> NamedArrays:
+def _labels(hierarchy: Hierarchy, labels: Sequence[str], is_hidden: Mask) -> NamedArrays:
     is_shown = np.ones(len(labels), bool)
     for hidden in np.flatnonzero(is_hidden):
-        is_shown[hidden : outline.ends[hidden]] = False
+        is_shown[hidden : hierarchy.ends[hidden]] = False
     yield from Strings.pack("labels", labels)
     yield "is_hidden", is_hidden
     yield "is_shown", is_shown
 
 
-def _member_arrays(outline: Outline, index: Index, memberships: Ints) -> NamedArrays:
+def _member_arrays(hierarchy: Hierarchy, index: Index, memberships: Ints) -> NamedArrays:
     """A live doc with no membership is left at the root."""
     doc_of_record = np.full(max(index.numbers.max(initial=0), memberships.max(initial=0)) + 1, -1)
     doc_of_record[index.numbers[index.live]] = index.live
     records, leaves, is_home = memberships.T.astype(np.int32)
     docs = doc_of_record[records].astype(np.int32)
-    order = np.argsort(docs.astype(np.int64) * len(outline) + leaves, kind="stable")
+    order = np.argsort(docs.astype(np.int64) * len(hierarchy) + leaves, kind="stable")
     order = order[docs[order] >= 0]
     docs, leaves, is_home = docs[order], leaves[order], is_home[order].astype(bool)
 
     homes = np.full(index.doc_count, ROOT, np.int32)
     homes[docs[is_home]] = leaves[is_home]
     again = np.flatnonzero(docs[1:] == docs[:-1])
-    meetings = outline.common_ancestors(leaves[again], leaves[again + 1])
+    meetings = hierarchy.common_ancestors(leaves[again], leaves[again + 1])
     yield "homes", homes
     yield "guests", docs[~is_home]
     yield "guest_leaves", leaves[~is_home]
     yield "meetings", meetings
-    yield "sizes", _counts(outline, homes[index.live], leaves[~is_home], meetings)
+    yield "sizes", _counts(hierarchy, homes[index.live], leaves[~is_home], meetings)
     yield "members", docs[leaves.argsort(kind="stable")]
-    yield "member_starts", offsets(np.bincount(leaves, minlength=len(outline)))
+    yield "member_starts", offsets(np.bincount(leaves, minlength=len(hierarchy)))
 
 
-def _counts(outline: Outline, homes: Ints, guest_leaves: Ints, meetings: Ints) -> Ints:
+def _counts(hierarchy: Hierarchy, homes: Ints, secondary_leaves: Ints, meetings: Ints) -> Ints:
     """A doc in two leaves counts in both, and is taken off once where their paths meet."""
-    direct = np.bincount(homes, minlength=len(outline))
-    if len(guest_leaves):
-        direct += np.bincount(guest_leaves, minlength=len(outline))
-        direct -= np.bincount(meetings, minlength=len(outline))
-    return outline.totals(direct)
+    direct = np.bincount(homes, minlength=len(hierarchy))
+    if len(secondary_leaves):
+        direct += np.bincount(secondary_leaves, minlength=len(hierarchy))
+        direct -= np.bincount(meetings, minlength=len(hierarchy))
+    return hierarchy.totals(direct)

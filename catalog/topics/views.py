@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from catalog.topics.outline import MAX_DEPTH
+from catalog.topics.hierarchy import MAX_DEPTH
 from catalog.topics.tree import Tree
 
 

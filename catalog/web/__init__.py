@@ -12,6 +12,7 @@ from flask import Flask, Response, url_for
 from jinja2 import ChoiceLoader, FileSystemLoader, PrefixLoader
 
 from catalog.library import Catalog
+from catalog.model.record import FACETS, FIELDS
 from catalog.settings import SettingsFile
 from catalog.web import errors, formatting, public, reading, regrouping, staff
 from catalog.web.advice import for_browser
@@ -68,6 +69,12 @@ def _install_templates(app: Flask, own: Path) -> None:
     )
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.filters.update(formatting.FILTERS, for_browser=for_browser)
+    app.jinja_env.globals.update(
+        record_fields=FIELDS,
+        facets=FACETS,
+        sort_labels=formatting.SORT_LABELS,
+        sort_fields=formatting.SORT_FIELDS,
+    )
 
 
 def _install_assets(app: Flask) -> None:

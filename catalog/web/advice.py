@@ -7,7 +7,7 @@ value.
 
 import re
 
-FIELDS = {"--map": "Columns", "--source": "Source", "--encoding": "Encoding"}
+FORM_FIELDS = {"--map": "Columns", "--source": "Source", "--encoding": "Encoding"}
 """The field of the upload form that stands for each option."""
 COMMANDS = {
     "add": "add records on the Desk page",
@@ -17,7 +17,7 @@ COMMANDS = {
 """What takes the place of a clause that gives each command."""
 
 _OPTION = re.compile(
-    rf"(?<![^\s(])`?({'|'.join(FIELDS)})(?![\w-])"
+    rf"(?<![^\s(])`?({'|'.join(FORM_FIELDS)})(?![\w-])"
     r"""(?:[ ](?:'([^']*)'|"([^"]*)"|([A-Z]{2,}(?:=\w+)?\b)))?`?"""
 )
 _COMMAND = re.compile(rf"(?:`|: )catalog ({'|'.join(COMMANDS)})\b")
@@ -38,4 +38,4 @@ def for_browser(message: str) -> str:
 def _field(option: re.Match[str]) -> str:
     name, *values = option.groups()
     value = next((f"“{value}”" for value in values if value), "a value")
-    return f"{value} in the {FIELDS[name]} field"
+    return f"{value} in the {FORM_FIELDS[name]} field"

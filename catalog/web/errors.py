@@ -6,14 +6,16 @@ from werkzeug.exceptions import HTTPException
 from werkzeug.http import HTTP_STATUS_CODES
 
 from catalog.errors import CatalogError, NotFoundError, QueryError
-from catalog.web.forwarding import to_heir
+from catalog.web.redirects import to_redirect_target
 from catalog.web.store_reader import RebuildingError
 
 _RETRY_SECONDS = 5
 
 
 def install(app: Flask) -> None:
-    app.register_error_handler(NotFoundError, lambda error: to_heir() or _answer(404, str(error)))
+    app.register_error_handler(
+        NotFoundError, lambda error: to_redirect_target() or _answer(404, str(error))
+    )
     app.register_error_handler(QueryError, lambda error: _answer(400, str(error)))
     app.register_error_handler(CatalogError, _unavailable)
     app.register_error_handler(RebuildingError, lambda error: rebuilding())

@@ -8,10 +8,14 @@ from markupsafe import Markup, escape
 
 from catalog.exports import reference
 from catalog.exports.citing import cited
-from catalog.languages import language_name
-from catalog.record import opening
+from catalog.model.record import FACETS, FIELDS, opening
 from catalog.search.snippets import Piece
 from catalog.web import charts
+
+_SORTED = {field.sort: name for name, field in FIELDS.items() if field.sort}
+SORT_LABELS = {"year": "Newest", "oldest": "Oldest"} | {sort.name: sort.label for sort in _SORTED}
+SORT_FIELDS = {"year": "year", "oldest": "year"} | {s.name: name for s, name in _SORTED.items()}
+"""The field behind each order, which is not offered while that field is private."""
 
 
 def _marked(pieces: Iterable[Piece]) -> Markup:
@@ -21,11 +25,8 @@ def _marked(pieces: Iterable[Piece]) -> Markup:
 
 
 def _facet_label(value: str, facet: str) -> str:
-    if facet == "language":
-        return language_name(value)
-    if facet == "year":
-        return value.replace("-", "–")
-    return re.sub(r"\s*--\s*", " — ", value) if facet == "subject" else value
+    """The topic facet is no field's, and its values come with their labels."""
+    return FACETS[facet].display(value) if facet in FACETS else value
 
 
 FILTERS: dict[str, Callable[..., Any]] = {

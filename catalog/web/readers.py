@@ -6,12 +6,12 @@ from contextlib import contextmanager
 from sqlite3 import Connection
 
 from catalog.errors import CatalogError
-from catalog.instance import Instance
 from catalog.reader import Reader
 from catalog.settings import SettingsFile
 from catalog.snapshot import Snapshot
 from catalog.store import trees
 from catalog.store.database import Database
+from catalog.support.instance import Instance
 from catalog.web.store_reader import RebuildingError, StoreReader
 from catalog.writing.rebuilding import Rebuild, Rebuilder, Target
 

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from sqlite3 import Connection
 
 from catalog.exports.selection import Selection
-from catalog.ids import RECORD_IDS
+from catalog.model.ids import RECORD_IDS
 from catalog.reader import Reader
 from catalog.search.request import Request
 from catalog.search.results import Hit
 from catalog.settings import Settings
 from catalog.snapshot import Snapshot
 from catalog.store import records
-from catalog.topics.outline import ROOT
+from catalog.topics.hierarchy import ROOT
 from catalog.topics.views import Placement
 
 
@@ -43,7 +43,7 @@ class StoreReader(Reader):
     def placements(self, id: str, hidden: bool = False) -> list[Placement]:
         return []
 
-    def heir(self, id: str) -> str | None:
+    def redirect_target(self, id: str) -> str | None:
         return None
 
     def select(self, request: Request, public: bool) -> Selection:

@@ -3,17 +3,17 @@
 from pathlib import Path
 
 from catalog.errors import CatalogError, DamagedStoreError
-from catalog.filesystem import cause, describe, sync_folder
-from catalog.instance import Instance
-from catalog.progress import Progress
 from catalog.store.database import Database
 from catalog.store.integrity import damage_in
-from catalog.writing.archive import pack, unpack
+from catalog.support.filesystem import cause, describe, sync_folder
+from catalog.support.instance import Instance
+from catalog.support.progress import Progress
+from catalog.writing.backup_file import pack, unpack
 from catalog.writing.recovery import backup_folder
 from catalog.writing.restoring import restore_backup
 
 
-def back_up(instance: Instance, database: Database, path: Path) -> None:
+def write_backup(instance: Instance, database: Database, path: Path) -> None:
     """It reads one moment of the store, and so neither waits for a writer nor holds one up.
 
     The zip gets its name only after it has been unpacked and checked, as a restore will do.

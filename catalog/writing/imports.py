@@ -14,30 +14,32 @@ from catalog.ingest import history, undoing
 from catalog.ingest.duplicates import likely_duplicates
 from catalog.ingest.importer import Importer, Options
 from catalog.ingest.inputs import Input
-from catalog.instance import Instance
-from catalog.progress import Progress
-from catalog.reports import Import, ImportReport, Question
+from catalog.model.reports import Import, ImportReport, Question
 from catalog.store import withdrawals
 from catalog.store.database import Database
-from catalog.writing.editor import Editor
-from catalog.writing.transaction import alone
+from catalog.support.instance import Instance
+from catalog.support.progress import Progress
+from catalog.writing.snapshot_writer import SnapshotWriter
+from catalog.writing.transaction import write_lock
 
 _ERRORS_SHOWN = 3
 
 
-def add(editor: Editor, inputs: Sequence[Input], walker: Walker, options: Options) -> ImportReport:
+def add(
+    writer: SnapshotWriter, inputs: Sequence[Input], walker: Walker, options: Options
+) -> ImportReport:
     """If no file can be read, or one raises a question, nothing changes."""
-    report, changed = _stored(editor, inputs, walker, options)
-    follow(editor, changed)
-    duplicates = likely_duplicates(editor.db, changed) if changed else []
+    report, changed = _stored(writer, inputs, walker, options)
+    follow(writer, changed)
+    duplicates = likely_duplicates(writer.db, changed) if changed else []
     return replace(report, duplicates=tuple(duplicates))
 
 
 def _stored(
-    editor: Editor, inputs: Sequence[Input], walker: Walker, options: Options
+    writer: SnapshotWriter, inputs: Sequence[Input], walker: Walker, options: Options
 ) -> tuple[ImportReport, set[int]]:
     """The report, and the records that changed. What matching held is freed before indexing."""
-    importer = Importer(editor.db, editor.settings.public, walker, options)
+    importer = Importer(writer.db, writer.settings.public, walker, options)
     files = importer.run(inputs)
     errors = [file.error for file in files if file.error]
     if inputs and len(errors) == len(files):
@@ -53,12 +55,12 @@ def _stored(
 
 @contextmanager
 def trial(
-    instance: Instance, database: Database, progress: Progress, patience: float | None
+    instance: Instance, database: Database, progress: Progress, timeout: float | None
 ) -> Iterator[Connection]:
     """A transaction that is rolled back, so that a preview can be the very import."""
     with ExitStack() as stack:
         if instance.store.exists():
-            stack.enter_context(alone(instance, progress, patience))
+            stack.enter_context(write_lock(instance, progress, timeout))
         else:
             database = Database(Path(stack.enter_context(TemporaryDirectory()), "trial.sqlite"))
         db = stack.enter_context(database.writing())
@@ -66,17 +68,17 @@ def trial(
         db.rollback()
 
 
-def undo(editor: Editor, number: int | None, force: bool) -> Import:
-    undone, changed = undoing.undo(editor.db, number, force)
-    follow(editor, changed)
-    return next(entry for entry in history.list_imports(editor.db) if entry.number == undone)
+def undo(writer: SnapshotWriter, number: int | None, force: bool) -> Import:
+    undone, changed = undoing.undo(writer.db, number, force)
+    follow(writer, changed)
+    return next(entry for entry in history.list_imports(writer.db) if entry.number == undone)
 
 
-def follow(editor: Editor, changed: set[int]) -> None:
+def follow(writer: SnapshotWriter, changed: set[int]) -> None:
     """Bring the index and the tree into step with these records."""
-    public, withdrawn = withdrawals.partition(editor.db, changed)
-    index = editor.snapshot.index
-    editor.reindex(put=public, drop=index.numbers[index.docs_of(withdrawn)].tolist())
+    public, withdrawn = withdrawals.partition(writer.db, changed)
+    index = writer.snapshot.index
+    writer.reindex(put=public, drop=index.numbers[index.docs_of(withdrawn)].tolist())
 
 
 def _asking(question: Question, path: Path | None, columns: Mapping[str, str]) -> QuestionError:

@@ -11,13 +11,13 @@ from hashlib import blake2b
 from pathlib import Path
 
 from catalog.errors import CatalogError
-from catalog.instance import Instance
-from catalog.privacy import PublicFields
-from catalog.progress import silent
+from catalog.model.privacy import PublicFields
 from catalog.settings import SettingsFile
 from catalog.store import trees
 from catalog.store.database import Database
-from catalog.writing.transaction import editing
+from catalog.support.instance import Instance
+from catalog.support.progress import silent
+from catalog.writing.transaction import write_transaction
 
 _ROOM = 4
 """Free disk, in sizes of the store. The copy must not take what the writer needs."""
@@ -41,9 +41,9 @@ def build_interim(instance: Instance, database: Database, settings: SettingsFile
             db.backup(copy)
         with (
             closing(Database(staged.store)) as copied,
-            editing(staged, copied, settings, silent) as editor,
+            write_transaction(staged, copied, settings, silent) as writer,
         ):
-            built = editor.snapshot
+            built = writer.snapshot
         if published and built.folder:
             target = interim_folder(instance, published, built.public)
             shutil.rmtree(target, ignore_errors=True)

@@ -5,8 +5,8 @@ import stat
 from contextlib import suppress
 from pathlib import Path
 
-from catalog.instance import Instance
 from catalog.store.database import Database
+from catalog.support.instance import Instance
 
 
 def restrict(instance: Instance, database: Database) -> None:

@@ -12,15 +12,15 @@ from threading import Lock, Thread
 from filelock import FileLock, Timeout
 
 from catalog.errors import CatalogError
-from catalog.instance import Instance
-from catalog.privacy import PublicFields
-from catalog.progress import silent
+from catalog.model.privacy import PublicFields
 from catalog.settings import SettingsFile
 from catalog.snapshot import Snapshot
 from catalog.store import trees
 from catalog.store.database import Database
+from catalog.support.instance import Instance
+from catalog.support.progress import silent
 from catalog.writing.interim import build_interim, interim_folder, staging_folder
-from catalog.writing.transaction import editing
+from catalog.writing.transaction import write_transaction
 
 _POLL_SECONDS = 0.1
 _BACKOFF_SECONDS = 5
@@ -120,7 +120,9 @@ class Rebuilder:
             if not (target := self._outdated()):
                 return True
             try:
-                with editing(self._instance, self._database, self._settings, silent, patience=0):
+                with write_transaction(
+                    self._instance, self._database, self._settings, silent, timeout=0
+                ):
                     return True
             except CatalogError as error:
                 if not is_busy(error):

@@ -9,9 +9,9 @@ from pathlib import Path
 from filelock import FileLock
 
 from catalog.errors import DamagedStoreError
-from catalog.instance import SNAPSHOT_NAME, Instance
 from catalog.store import journal, trees
 from catalog.store.database import Database
+from catalog.support.instance import SNAPSHOT_NAME, Instance
 
 RESTORE_PREFIX, _BACKUP_PREFIX = ".restore-", ".backup-"
 

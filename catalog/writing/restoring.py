@@ -11,21 +11,21 @@ from sqlite3 import Connection
 from tempfile import mkdtemp
 
 from catalog.errors import CatalogError, DamagedStoreError
-from catalog.filesystem import sync_folder
 from catalog.ingest import private_columns
-from catalog.instance import Instance
-from catalog.progress import Progress
 from catalog.settings import SettingsFile
 from catalog.snapshot import sync
 from catalog.store import records, trees, withdrawals
 from catalog.store.database import Database
 from catalog.store.integrity import damage_in
 from catalog.store.journal import Journal, checksum
-from catalog.writing import layouts
-from catalog.writing.archive import own_files, pack, unpack
+from catalog.support.filesystem import sync_folder
+from catalog.support.instance import Instance
+from catalog.support.progress import Progress
+from catalog.writing import clusterings
+from catalog.writing.backup_file import own_files, pack, unpack
 from catalog.writing.recovery import RESTORE_PREFIX
 from catalog.writing.restored_settings import keep_private
-from catalog.writing.transaction import alone, editing, tidy
+from catalog.writing.transaction import tidy, write_lock, write_transaction
 
 
 @dataclass
@@ -46,7 +46,7 @@ def restore_backup(
     instance: Instance, database: Database, path: Path, progress: Progress
 ) -> RestoreReport:
     """The backup is checked and indexed on the side, and goes live with one commit."""
-    with alone(instance, progress), tidy(instance, database):
+    with write_lock(instance, progress), tidy(instance, database):
         staged = Instance(Path(mkdtemp(prefix=RESTORE_PREFIX, dir=instance.folder)))
         with closing(Database(staged.store)) as source:
             return _Restore(instance, database, staged, source, progress).run(path)
@@ -192,9 +192,9 @@ class _Restore:
             if stage != "Saving":  # That is reported for the commit that counts.
                 self.progress(stage, done)
 
-        with editing(self.staged, self.source, settings, progress) as editor:
-            self.report.records = len(editor.snapshot.index)
-            return str(trees.published(editor.db)[1])
+        with write_transaction(self.staged, self.source, settings, progress) as writer:
+            self.report.records = len(writer.snapshot.index)
+            return str(trees.published(writer.db)[1])
 
     def _stage_files(self, journal: Journal, files: Mapping[str, Path]) -> None:
         """Do all that needs space or permission, so that only renames follow the commit."""
@@ -245,7 +245,7 @@ def _topics_shown(db: Connection) -> dict[int, bool]:
     """Whether each topic of the live tree is neither hidden nor below one that is, by number."""
     if (tree := trees.published(db)[0]) is None:
         return {}
-    topics = layouts.edited(db, layouts.load(db, tree, []), []).layout.topics
+    topics = clusterings.edited(db, clusterings.load(db, tree, []), []).layout.topics
     shown: list[bool] = []
     for topic in topics:
         shown.append(not topic.is_hidden and (topic.parent < 0 or shown[topic.parent]))

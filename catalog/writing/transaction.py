@@ -9,24 +9,24 @@ from tempfile import gettempdir
 from filelock import BaseFileLock, FileLock, Timeout
 
 from catalog.errors import CatalogError
-from catalog.filesystem import cause, describe
-from catalog.instance import Instance
-from catalog.progress import Progress
 from catalog.settings import SettingsFile
 from catalog.store.database import Database
-from catalog.writing.editor import Editor
+from catalog.support.filesystem import cause, describe
+from catalog.support.instance import Instance
+from catalog.support.progress import Progress
 from catalog.writing.permissions import restrict
 from catalog.writing.recovery import settle_restore, sweep
+from catalog.writing.snapshot_writer import SnapshotWriter
 
 
 @contextmanager
-def editing(
+def write_transaction(
     instance: Instance,
     database: Database,
     settings: SettingsFile,
     progress: Progress,
-    patience: float | None = None,
-) -> Iterator[Editor]:
+    timeout: float | None = None,
+) -> Iterator[SnapshotWriter]:
     """A crash at any moment leaves the store pointing at a snapshot that agrees with it."""
 
     def fresh_folder() -> Path:
@@ -34,18 +34,24 @@ def editing(
         folder.mkdir(parents=True)
         return folder
 
-    with alone(instance, progress, patience), tidy(instance, database), database.writing() as db:
+    with (
+        write_lock(instance, progress, timeout),
+        tidy(instance, database),
+        database.writing() as db,
+    ):
         restrict(instance, database)
-        yield Editor(db, instance, settings.current(), fresh_folder, progress)
+        yield SnapshotWriter(db, instance, settings.current(), fresh_folder, progress)
         progress("Saving", None)
 
 
 @contextmanager
-def alone(instance: Instance, progress: Progress, patience: float | None = None) -> Iterator[None]:
+def write_lock(
+    instance: Instance, progress: Progress, timeout: float | None = None
+) -> Iterator[None]:
     """Be the one writer. The system frees the lock of a process that dies."""
     lock = FileLock(instance.lock)
     try:
-        _acquire(lock, instance, progress, patience)
+        _acquire(lock, instance, progress, timeout)
         yield
     except OSError as error:
         raise CatalogError(describe(error, _written_to(instance))) from error
@@ -69,7 +75,7 @@ def tidy(instance: Instance, database: Database) -> Iterator[None]:
 
 
 def _acquire(
-    lock: BaseFileLock, instance: Instance, progress: Progress, patience: float | None
+    lock: BaseFileLock, instance: Instance, progress: Progress, timeout: float | None
 ) -> None:
     try:
         instance.folder.mkdir(parents=True, exist_ok=True)
@@ -77,7 +83,7 @@ def _acquire(
             lock.acquire(timeout=0)
         except Timeout:
             progress("Waiting for another change to finish", None)
-            lock.acquire(timeout=patience)
+            lock.acquire(timeout=timeout)
     except Timeout as error:
         raise CatalogError("Another change is under way. Try again when it has ended.") from error
     except OSError as error:

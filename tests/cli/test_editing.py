@@ -3,8 +3,8 @@ import stat
 
 from click.testing import CliRunner
 
+from catalog.admin.login import Access
 from catalog.cli import main
-from catalog.staff.access import Access
 
 
 def catalog(library, *arguments, status=0, **options):

@@ -2,7 +2,7 @@ import pytest
 
 from catalog import CatalogError
 from catalog.evaluation.classes import read_classes
-from catalog.record import Record
+from catalog.model.record import Record
 
 RECORDS = [
     Record(title="A", year=1900, subjects=("Bees", "Ice"), columns={"Shelf": "North; East"}),

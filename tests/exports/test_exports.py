@@ -14,9 +14,10 @@ from hypothesis import strategies as st
 from catalog import Catalog
 from catalog.exports import FORMATS
 from catalog.exports.selection import Item
-from catalog.formats import cleaning, own
+from catalog.formats import round_trip
 from catalog.formats.walking import Walker
-from catalog.record import SOURCE_FIELDS, Record
+from catalog.model import cleaning
+from catalog.model.record import FIELDS, Record
 from support import configure, titled
 
 DYKES = {
@@ -57,7 +58,7 @@ def saved(folder, content):
 
 
 def contents(library):
-    return [[row[name] for name in (*SOURCE_FIELDS, "columns")] for row in library.export()]
+    return [[row[name] for name in (*FIELDS, "columns")] for row in library.export()]
 
 
 @pytest.mark.parametrize("format", FORMATS)
@@ -101,7 +102,9 @@ def test_any_record_survives_any_format(format, records):
     with tempfile.TemporaryDirectory() as folder:
         readings = Walker().walk(saved(Path(folder), content))
         back = [entry for reading in readings for entry in reading.entries]
-    assert [own.remainder(*pair) for pair in zip(records, back, strict=True)] == [{}] * len(back)
+    assert [round_trip.remainder(*pair) for pair in zip(records, back, strict=True)] == [{}] * len(
+        back
+    )
 
 
 def test_other_programs_read_the_citations(mixed):

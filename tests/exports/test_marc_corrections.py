@@ -13,12 +13,12 @@ from hypothesis import strategies as st
 from catalog import Catalog
 from catalog.exports import marcxml
 from catalog.exports.selection import Item
-from catalog.formats import own
+from catalog.formats import round_trip
 from catalog.formats.mapper import Mapper
 from catalog.formats.readers.marc.fields import is_unimarc, record_of
 from catalog.formats.readers.marc.model import Marc
 from catalog.formats.walking import Walker
-from catalog.record import STANDARD_FIELDS, Record
+from catalog.model.record import CORRECTABLE_FIELDS, Record
 
 BOOK = r"""=LDR  00000nam a2200000 a 4500
 =001  7
@@ -258,11 +258,11 @@ NOT_READ_FROM_UNIMARC = {
 def test_any_corrections_are_in_the_tags_and_import_again(original, changes):
     record = imported(original)
     wanted, xml = replace(record, **changes), exported(record, changes)
-    assert own.remainder(wanted, read(xml.encode())) == {}
+    assert round_trip.remainder(wanted, read(xml.encode())) == {}
 
     marc = without_note(xml)
     plain = read(marc.as_marc())
-    for name in set(STANDARD_FIELDS) - {"text"}:
+    for name in set(CORRECTABLE_FIELDS) - {"text"}:
         if not (original == UNIMARC and name in NOT_READ_FROM_UNIMARC):
             assert comparable(plain, name) == comparable(wanted, name), name
     if wanted.authors and original != UNIMARC:
@@ -287,7 +287,7 @@ def test_real_records_take_each_others_values(data):
     found = (e for path in paths for f in Walker().walk(data / "formats" / path) for e in f.entries)
     records = [entry for entry in found if isinstance(entry, Record)][-150:]
     for record, other in zip(records, records[::-1], strict=True):
-        changes = {name: value for name in STANDARD_FIELDS if (value := getattr(other, name))}
+        changes = {name: value for name in CORRECTABLE_FIELDS if (value := getattr(other, name))}
         plain = read(without_note(exported(record, changes)).as_marc())
         unread = NOT_READ_FROM_UNIMARC if is_unimarc(Marc.from_text(record.original)) else set()
         for name in changes.keys() - unread - {"languages"}:  # Some have codes that MARC lacks.
@@ -304,4 +304,4 @@ def test_a_correction_reaches_the_owners_export_and_another_catalog(library, tmp
     (tmp_path / "a.xml").write_text(xml, encoding="utf-8")
     with Catalog(tmp_path / "other") as other:
         other.add(tmp_path / "a.xml", cluster=False)
-        assert own.remainder(library.record("r1"), other.record("r1")) == {}
+        assert round_trip.remainder(library.record("r1"), other.record("r1")) == {}

@@ -3,7 +3,7 @@ from urllib.parse import parse_qs
 import pytest
 
 from catalog.exports.reference import coins, highwire_tags, reference, schema_org, source_link
-from catalog.record import Record
+from catalog.model.record import Record
 
 ARTICLE = Record(
     title="Do bees dream?",

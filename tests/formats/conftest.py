@@ -4,8 +4,8 @@ import pytest
 
 from catalog.errors import UnreadableError
 from catalog.formats.walking import Failure, Walker
-from catalog.record import Record
-from catalog.reports import Notice, Reject
+from catalog.model.record import Record
+from catalog.model.reports import Notice, Reject
 
 
 @dataclass

@@ -6,8 +6,8 @@ import pymarc
 import pytest
 
 from catalog.formats.crosswalk import OAI_IDENTIFIER
-from catalog.record import Record
-from catalog.reports import Incomplete
+from catalog.model.record import Record
+from catalog.model.reports import Incomplete
 
 SERIALISATIONS = {
     "binary": lambda marc: marc.as_marc(),

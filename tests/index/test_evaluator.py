@@ -15,16 +15,16 @@ from whoosh import index as whoosh_index
 from whoosh import query
 from whoosh.filedb.filestore import RamStorage
 
+from catalog.analysis.words import words
 from catalog.index import bm25
-from catalog.index.analysis.words import words
-from catalog.index.building.updating import update_index
+from catalog.index.building.index_writer import update_index
 from catalog.index.evaluator import Evaluator
-from catalog.index.fields import FIELDS
 from catalog.index.index import Index
 from catalog.index.matches import union
 from catalog.index.queries import Word
-from catalog.index.schema import make_schema
-from catalog.record import Record
+from catalog.index.schema import INDEX_FIELDS, index_values
+from catalog.index.whoosh.schema import make_schema
+from catalog.model.record import Record
 
 SPELLINGS = [
     "whale",
@@ -100,7 +100,7 @@ def stock_index(records):
     with index.writer() as writer:
         for record in records:
             # The filler stands for the gap that keeps a phrase inside one value.
-            texts = {name: " 0 ".join(FIELDS[name].values(record)) for name in SEARCHED}
+            texts = {name: " 0 ".join(index_values([record])[name][0]) for name in SEARCHED}
             writer.add_document(id=record.id, **texts)
     return index
 
@@ -138,7 +138,7 @@ def plain_bm25f(records, mean_length, word, names):
     frequencies = {}
     for record in records:
         for name in names:
-            field, text = FIELDS[name], words(" ".join(FIELDS[name].values(record)))
+            field, text = INDEX_FIELDS[name], words(" ".join(index_values([record])[name][0]))
             if count := sum(stem(other) == stem(word) for other in text):
                 norm = 1 - field.b + field.b * len(text) / mean_length(name)
                 frequencies[record.id] = frequencies.get(record.id, 0) + field.weight * count / norm
@@ -150,7 +150,7 @@ def plain_bm25f(records, mean_length, word, names):
 @given(histories(), st.none() | fields)
 def test_word_scores_are_plain_bm25f(history, field):
     with indexed(history) as (index, _, live):
-        mean_length = index.segments[0].basis.mean_length
+        mean_length = index.segments[0].statistics.mean_length
         for word in WORDS:
             expected = plain_bm25f(live.values(), mean_length, word, [field] if field else SEARCHED)
             assert scores(index, Word(field, word)) == pytest.approx(expected, rel=1e-4)
@@ -186,7 +186,7 @@ def test_a_narrowed_search_is_the_whole_one_cut_down(history, tree, rng):
 def test_mean_lengths_are_over_the_records_that_have_the_field():
     put = {1: {"title": "a b c", "abstract": "d e f g"}, 2: {"title": "a"}}
     with indexed([(put, set())]) as (index, _, _):
-        assert index.segments[0].basis.mean_lengths == {"title": 2, "abstract": 4}
+        assert index.segments[0].statistics.mean_lengths == {"title": 2, "abstract": 4}
 
 
 def test_scores_of_words_add_up():

@@ -6,10 +6,10 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from catalog.arrays import Strings
 from catalog.index.building.facets import FacetPart, facet_arrays
 from catalog.index.facets import FacetColumn
 from catalog.index.matches import shared
+from catalog.support.arrays import Strings
 
 DOCS = 60_000
 

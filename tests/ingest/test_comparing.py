@@ -2,7 +2,7 @@ import pytest
 
 from catalog.ingest.comparing import is_respelling, share_an_author
 from catalog.ingest.keys import title_words
-from catalog.record import Record
+from catalog.model.record import Record
 
 
 @pytest.mark.parametrize(

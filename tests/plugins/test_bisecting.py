@@ -41,9 +41,9 @@ def test_the_tightest_trial_is_kept():
         sides = vectors @ best_mirror_split(vectors, vectors.mean(axis=0), seeds) > 0
         return cohesion(group_sums(vectors, sides.astype(int), 2))
 
-    alone = [outcome(vectors[[seed]]) for seed in range(5)]
-    assert outcome(vectors[:5]) == pytest.approx(max(alone))
-    assert max(alone) > min(alone)
+    write_lock = [outcome(vectors[[seed]]) for seed in range(5)]
+    assert outcome(vectors[:5]) == pytest.approx(max(write_lock))
+    assert max(write_lock) > min(write_lock)
 
 
 @pytest.mark.parametrize("form", [np.asarray, matrix_of])

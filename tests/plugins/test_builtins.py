@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from catalog import Catalog
 from catalog.evaluation.measures import nmi
 from catalog.plugin import check_algorithm
-from catalog.plugin.answers import check_answer
 from catalog.plugin.registry import make_algorithm
+from catalog.plugin.validation import check_clusters
 from matrices import corpus_of, count_tables, planted, rng
 from support import homes, three_subjects
 
@@ -41,7 +41,7 @@ def test_it_keeps_the_contract(name, form):
 def test_any_counts_get_a_sound_answer_without_the_empty_rows(name, form, table, k, reduction):
     corpus = corpus_of(table, reduction=reduction)
     answer = make_algorithm(name, form)[0].split(corpus, k, rng())
-    check_answer(answer, corpus, k)
+    check_clusters(answer, corpus, k)
     assert {row for cluster in answer for row in cluster.members} <= set(corpus.filled)
 
 

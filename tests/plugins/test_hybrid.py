@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from catalog.numerics.merging import mergings
 from catalog.plugin import check_algorithm
-from catalog.plugin.answers import check_answer
-from catalog.plugin.merging import mergings
+from catalog.plugin.validation import check_clusters
 from catalog_plugins.hybrid import Hybrid
 from matrices import corpus_of, count_tables, rng
 from support import homes, records_on
@@ -20,7 +20,7 @@ def test_it_keeps_the_contract():
 @pytest.mark.filterwarnings("error")
 def test_any_counts_get_a_sound_answer(table, k):
     corpus = corpus_of(table)
-    check_answer(Hybrid().split(corpus, k, rng()), corpus, k)
+    check_clusters(Hybrid().split(corpus, k, rng()), corpus, k)
 
 
 def test_a_small_subject_is_not_lost_to_a_large_one(library):

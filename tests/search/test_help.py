@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rapidfuzz.distance import OSA
 
-from catalog.arrays import Strings
-from catalog.index.nearness import NearWords
-from catalog.record import Record
+from catalog.index.fuzzy import FuzzyMatcher
+from catalog.model.record import Record
+from catalog.support.arrays import Strings
 from support import found, titled
 
 
@@ -56,7 +56,7 @@ words = st.text("abcé茶", min_size=1, max_size=5)
 
 @given(st.lists(words, unique=True), words, st.integers(0, 2))
 def test_near_words_are_all_found(vocabulary, word, edits):
-    near = NearWords(Strings(dict(Strings.pack("w", ["", *vocabulary])), "w"))
+    near = FuzzyMatcher(Strings(dict(Strings.pack("w", ["", *vocabulary])), "w"))
     distances = {n: OSA.distance(word, other) for n, other in enumerate(vocabulary, 1)}
     assert near.within(word, edits, OSA.distance) == {
         n: d for n, d in distances.items() if d <= edits

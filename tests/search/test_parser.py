@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from catalog import Catalog
 from catalog.errors import QueryError
-from catalog.search.meaning import all_words
 from catalog.search.parser import parse
+from catalog.search.rewriting import all_words
 
 RECORDS = [
     {

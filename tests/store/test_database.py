@@ -9,7 +9,7 @@ from catalog import Catalog, CatalogError
 from catalog.errors import DamagedStoreError
 from catalog.store.database import Database
 from catalog.store.schema import MIGRATIONS
-from mishaps import assert_whole, state
+from crashes import assert_whole, state
 from support import titled
 
 

@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from catalog.store.trees import TopicRow
+from catalog.model.topics import TopicRow
 from catalog.topics.tree import Tree, tree_arrays
 
 PARENTS = [-1, 0, 1, 1, 3, 3, 0, 6, 6, 0]
@@ -24,7 +24,7 @@ def test_a_record_in_several_leaves_counts_once_in_each_topic_above_them(small):
             held = [
                 doc
                 for doc, own in enumerate(leaves_of)
-                if any(topic in tree.outline.path(leaf) for leaf in own)
+                if any(topic in tree.hierarchy.path(leaf) for leaf in own)
             ]
             assert tree.docs(topic).tolist() == held
             assert (tree.sizes[topic], counts[topic]) == (len(held), len(some.intersection(held)))

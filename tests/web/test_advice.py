@@ -6,7 +6,7 @@ import re
 import pytest
 
 from catalog.errors import NoRecordsError
-from catalog.web.advice import COMMANDS, FIELDS, for_browser
+from catalog.web.advice import COMMANDS, FORM_FIELDS, for_browser
 from support import ROOT
 
 
@@ -49,7 +49,7 @@ def messages():
 
 
 def test_every_message_is_written_so_that_it_can_be_reworded():
-    advice = re.compile(rf"({'|'.join(FIELDS)}|catalog ({'|'.join(COMMANDS)}))\b")
+    advice = re.compile(rf"({'|'.join(FORM_FIELDS)}|catalog ({'|'.join(COMMANDS)}))\b")
     advising = list(filter(advice.search, messages()))
     assert len(advising) > 3
     assert [m for m in advising if advice.search(for_browser(f"A cause. {m}"))] == []

@@ -15,7 +15,7 @@ from filelock import FileLock
 from catalog import Catalog
 from catalog.store import database
 from catalog.web import create_app
-from catalog.writing.editor import Editor
+from catalog.writing.snapshot_writer import SnapshotWriter
 from support import configure, records_on, serving, three_subjects
 
 SECRET = "quokka"
@@ -43,13 +43,13 @@ def marked(library):
 @pytest.fixture
 def rebuilds(monkeypatch):
     """The thread of each rebuild in this process."""
-    threads, rebuild = [], Editor.rebuild
+    threads, rebuild = [], SnapshotWriter.rebuild
 
     def noted(editor):
         threads.append(threading.current_thread())
         rebuild(editor)
 
-    monkeypatch.setattr(Editor, "rebuild", noted)
+    monkeypatch.setattr(SnapshotWriter, "rebuild", noted)
     return threads
 
 

@@ -13,7 +13,7 @@ from catalog import Catalog, CatalogError
 from catalog.errors import DamagedStoreError
 from catalog.store.schema import MIGRATIONS
 from catalog.writing.recovery import backup_folder
-from mishaps import assert_whole, state, with_a_backup
+from crashes import assert_whole, state, with_a_backup
 from support import configure, found, records_on, run
 
 PAGE = 16384

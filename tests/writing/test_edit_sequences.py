@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from catalog import Catalog, CatalogError
 from catalog.sample import load_sample
-from catalog.topics.building import Recipe
-from catalog.topics.hiding import HidingError
+from catalog.topics.building.builder import Recipe
+from catalog.topics.curation.hiding import HidingError
 from support import walk
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from catalog import CatalogError
-from catalog.topics.building import Recipe
+from catalog.topics.building.builder import Recipe
 from catalog.web import create_app
 from support import configure, homes, records_on, three_subjects, walk
 
@@ -18,7 +18,7 @@ def labels(library):
 
 def leads_to(library, id):
     with library.reading() as reader:
-        return reader.heir(id)
+        return reader.redirect_target(id)
 
 
 def test_a_name_and_id_survive_new_records_and_clustering_again(small):

@@ -3,8 +3,8 @@
 import pytest
 
 from catalog import CatalogError
-from catalog.topics.building import Recipe
-from catalog.topics.hiding import HidingError
+from catalog.topics.building.builder import Recipe
+from catalog.topics.curation.hiding import HidingError
 from support import homes, records_on, run, three_subjects, titled, walk
 
 

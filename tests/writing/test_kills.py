@@ -12,7 +12,7 @@ import pytest
 
 from catalog import Catalog
 from catalog.errors import DamagedStoreError
-from mishaps import (
+from crashes import (
     CHANGES,
     assert_next_change_clears_up,
     assert_whole,

@@ -3,10 +3,10 @@
 import re
 
 from catalog.exports.marc import subfields
-from catalog.exports.marc.draft import Draft, Field
+from catalog.exports.marc.draft import EditableField, EditableMarc
 from catalog.formats.kinds import kind_in_leader, kind_of
-from catalog.languages import marc_language
-from catalog.record import Record
+from catalog.model.languages import marc_language
+from catalog.model.record import Record
 
 _YEAR = re.compile(r"(?<!\d)\d{4}(?!\d)")
 _UNIMARC_TYPES = {"t": "b", "m": "l"}
@@ -15,7 +15,7 @@ _SAME_008 = ("at", "cdij", "ef", "gkor")
 """Types of record for which 008/18-34 mean the same."""
 
 
-def year(draft: Draft, record: Record) -> None:
+def year(draft: EditableMarc, record: Record) -> None:
     code, new = "d" if draft.is_unimarc else "c", str(record.year or "")
     imprints = draft.imprints()
     dated = [field for field in imprints if field.texts(code)]
@@ -36,7 +36,7 @@ def year(draft: Draft, record: Record) -> None:
         subfields.rewrite((imprints or [draft.new_imprint()])[0], code, new)
 
 
-def languages(draft: Draft, record: Record) -> None:
+def languages(draft: EditableMarc, record: Record) -> None:
     codes = list(dict.fromkeys(filter(None, map(marc_language, record.languages))))
     fixed = [] if draft.is_unimarc else draft.tagged("008")
     for field in fixed:
@@ -48,7 +48,7 @@ def languages(draft: Draft, record: Record) -> None:
     given = [code for field in lists for code, _ in field.subfields if code in read]
     first = next((field for field in lists if field.head[1:2] != "7"), None)
     if first is None and len(codes) > len(fixed):
-        first = draft.add(Field(tag, "0 " if draft.is_unimarc else "  "))
+        first = draft.add(EditableField(tag, "0 " if draft.is_unimarc else "  "))
     for field in lists:
         field.drop(read)
     if first:
@@ -58,7 +58,7 @@ def languages(draft: Draft, record: Record) -> None:
         draft.clear(field, "")
 
 
-def kind(draft: Draft, record: Record) -> None:
+def kind(draft: EditableMarc, record: Record) -> None:
     """The leader must name some type, so a cleared one leaves it as it is."""
     new = kind_of(record.type)
     if not record.type or kind_in_leader(draft.leader) == new.name:
@@ -74,7 +74,7 @@ def kind(draft: Draft, record: Record) -> None:
     draft.leader = _overwritten(draft.leader, 6, form + level)
 
 
-def _fixed_year(draft: Draft, new: int | None) -> str:
+def _fixed_year(draft: EditableMarc, new: int | None) -> str:
     """Sets the type of date and the first date, in 008 or UNIMARC's 100. Gives the old date."""
     old, is_known = "", bool(new and new > 0)
     if draft.is_unimarc:
@@ -95,7 +95,7 @@ def _fixed_year(draft: Draft, new: int | None) -> str:
     return old
 
 
-def _redate(field: Field, code: str, new: str) -> None:
+def _redate(field: EditableField, code: str, new: str) -> None:
     """Keeps what is around the year, as in `[1962?]` or `1962-1970`."""
     at = next(at for at, pair in enumerate(field.subfields) if pair[0] == code)
     text, count = _YEAR.subn(new, field.subfields[at][1], 1)

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Collection
 
 from catalog.exports.marc import coded, headings, numbers, texts, titles
-from catalog.exports.marc.draft import Draft
+from catalog.exports.marc.draft import EditableMarc
 from catalog.formats.mapper import Mapper
 from catalog.formats.readers.marc.fields import record_of
 from catalog.formats.readers.marc.model import Marc
-from catalog.record import Record
+from catalog.model.record import Record
 
-_EITHER: dict[str, Callable[[Draft, Record], None]] = {
+_EITHER: dict[str, Callable[[EditableMarc, Record], None]] = {
     "authors": headings.authors,
     "subjects": headings.subjects,
     "publisher": texts.publisher,
@@ -35,7 +35,7 @@ def corrected(record: Record, names: Collection[str]) -> Marc:
     marc = Marc.from_text(record.original)
     if not names:
         return marc
-    draft, source = Draft(marc), record_of(marc, "", Mapper())
+    draft, source = EditableMarc(marc), record_of(marc, "", Mapper())
     for name, correct in (_UNIMARC if draft.is_unimarc else _MARC21).items():
         if name in names and getattr(record, name) != getattr(source, name, None):
             correct(draft, record)

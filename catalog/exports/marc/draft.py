@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from catalog.formats.mapper import Mapper
 from catalog.formats.readers.marc.fields import is_unimarc, record_of
 from catalog.formats.readers.marc.model import SUBFIELD, Marc
-from catalog.record import Record
+from catalog.model.record import Record
 
 Subfields = list[tuple[str, str]]
 """Codes and texts."""
@@ -15,7 +15,7 @@ _CONTROL_CODES = "0123456789"
 
 
 @dataclass(eq=False)
-class Field:
+class EditableField:
     tag: str
     head: str
     """The indicators, or a control field's text."""
@@ -45,13 +45,15 @@ class Field:
         self.subfields = [(c, link + t[6:] if c == "6" else t) for c, t in self.subfields]
 
 
-class Draft:
+class EditableMarc:
     def __init__(self, marc: Marc) -> None:
         self.leader, self.is_unimarc = marc.leader, is_unimarc(marc)
         self.fields = []
         for tag, body in marc.fields:
             head, *parts = body.split(SUBFIELD)
-            self.fields.append(Field(tag, head, [(part[0], part[1:]) for part in parts if part]))
+            self.fields.append(
+                EditableField(tag, head, [(part[0], part[1:]) for part in parts if part])
+            )
         self._mapper = Mapper()
         self._pairs = [
             (regular, other)
@@ -60,39 +62,41 @@ class Draft:
             if regular.link == f"880{other.link[3:]}"
         ]
 
-    def tagged(self, *tags: str) -> list[Field]:
+    def tagged(self, *tags: str) -> list[EditableField]:
         return [field for field in self.fields if field.tag in tags or field.role in tags]
 
-    def imprints(self) -> list[Field]:
+    def imprints(self) -> list[EditableField]:
         """The statements of publication, and not of distribution, manufacture or copyright."""
         fields = self.tagged("210", "214") if self.is_unimarc else self.tagged("260", "264")
         return [f for f in fields if f.tag in ("210", "260") or f.head[1:2] not in ("2", "3", "4")]
 
-    def new_imprint(self) -> Field:
-        return self.add(Field("210", "  ") if self.is_unimarc else Field("264", " 1"))
+    def new_imprint(self) -> EditableField:
+        return self.add(
+            EditableField("210", "  ") if self.is_unimarc else EditableField("264", " 1")
+        )
 
-    def read(self, field: Field) -> Record:
+    def read(self, field: EditableField) -> Record:
         """What an import takes from this field alone."""
         title = "200" if self.is_unimarc else "245", f"00{SUBFIELD}aTitle"
         found = record_of(Marc("", [(field.tag, field.body), title]), "", self._mapper)
         return found if isinstance(found, Record) else Record()
 
-    def add(self, field: Field) -> Field:
+    def add(self, field: EditableField) -> EditableField:
         """It goes after the last field with its tag, or else with the nearest lower one."""
         lower = ((f.tag, at) for at, f in enumerate(self.fields, 1) if f.tag <= field.tag)
         self.fields.insert(max(lower, default=("", 0))[1], field)
         return field
 
-    def retag(self, field: Field, tag: str) -> None:
+    def retag(self, field: EditableField, tag: str) -> None:
         self.remove([field])
         field.tag = tag
         self.add(field)
 
-    def remove(self, fields: Iterable[Field]) -> None:
+    def remove(self, fields: Iterable[EditableField]) -> None:
         gone = set(fields)
         self.fields = [field for field in self.fields if field not in gone]
 
-    def clear(self, field: Field, codes: str) -> None:
+    def clear(self, field: EditableField, codes: str) -> None:
         """Drops the subfields, and the field too if only links and control data are left."""
         field.drop(codes)
         if all(code in _CONTROL_CODES for code, _ in field.subfields):

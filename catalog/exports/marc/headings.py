@@ -7,10 +7,10 @@ from rapidfuzz import fuzz, process
 
 from catalog.exports.citing import cited, is_body
 from catalog.exports.marc import subfields
-from catalog.exports.marc.draft import Draft, Field
-from catalog.formats import cleaning
+from catalog.exports.marc.draft import EditableField, EditableMarc
 from catalog.formats.readers.marc.fields import subfield_codes
-from catalog.record import Record
+from catalog.model import cleaning
+from catalog.model.record import Record
 
 _RESPELLED = 75
 """How alike two headings are, out of 100, for one to take over the other's tag and relator."""
@@ -21,7 +21,7 @@ _DATES = re.compile(r"(.+,) ((?:[a-z]+\.? )?-?\d{3,4}\b[^,]*)")
 _MAIN_ENTRIES = ("100", "110", "111")
 
 
-def authors(draft: Draft, record: Record) -> None:
+def authors(draft: EditableMarc, record: Record) -> None:
     had_main, had_names = bool(draft.tagged(*_MAIN_ENTRIES)), bool(_holders(draft, "authors"))
     holders = _corrected(draft, "authors", record.authors, cited, _rename)
     ordered = []
@@ -47,20 +47,22 @@ def authors(draft: Draft, record: Record) -> None:
     _put_in_order(draft, ordered)
 
 
-def original_authors(draft: Draft, record: Record) -> None:
+def original_authors(draft: EditableMarc, record: Record) -> None:
     holders = _corrected(draft, "original_authors", record.original_authors, cited, _rename)
     for name in record.original_authors:
         if name not in holders:
             field = _name_field(name, is_unimarc=False)
             is_main = name == record.original_authors[0] and not draft.tagged("880-100", "880-110")
             link = f"{1 if is_main else 7}{field.tag[1:]}-00"
-            draft.add(Field("880", field.head, [("6", link), *field.subfields]))
+            draft.add(EditableField("880", field.head, [("6", link), *field.subfields]))
 
 
-def subjects(draft: Draft, record: Record) -> None:
+def subjects(draft: EditableMarc, record: Record) -> None:
     for field in draft.tagged("653"):  # Each of its subfields is a term.
         for pair in [pair for pair in field.subfields if pair[0] == "a"]:
-            if not set(draft.read(Field("653", "  ", [pair])).subjects) <= set(record.subjects):
+            if not set(draft.read(EditableField("653", "  ", [pair])).subjects) <= set(
+                record.subjects
+            ):
                 field.subfields.remove(pair)
         draft.clear(field, "")
     holders = _corrected(draft, "subjects", record.subjects, _topic, _reword)
@@ -68,12 +70,14 @@ def subjects(draft: Draft, record: Record) -> None:
         if subject not in holders:
             topic, *others = subject.split(" -- ")
             tag, indicators = ("606", "  ") if draft.is_unimarc else ("650", " 4")
-            draft.add(Field(tag, indicators, [("a", topic), *(("x", part) for part in others)]))
+            draft.add(
+                EditableField(tag, indicators, [("a", topic), *(("x", part) for part in others)])
+            )
 
 
-def _holders(draft: Draft, name: str) -> dict[str, list[Field]]:
+def _holders(draft: EditableMarc, name: str) -> dict[str, list[EditableField]]:
     """Each value of one of the record's lists, with the fields that give it."""
-    holders: dict[str, list[Field]] = {}
+    holders: dict[str, list[EditableField]] = {}
     for field in draft.tagged(*subfield_codes(name, draft.is_unimarc)):
         for value in getattr(draft.read(field), name):
             holders.setdefault(value, []).append(field)
@@ -81,12 +85,12 @@ def _holders(draft: Draft, name: str) -> dict[str, list[Field]]:
 
 
 def _corrected(
-    draft: Draft,
+    draft: EditableMarc,
     name: str,
     values: Sequence[str],
     core: Callable[[str], str],
-    respell: Callable[[Field, str, str], None],
-) -> Mapping[str, list[Field]]:
+    respell: Callable[[EditableField, str, str], None],
+) -> Mapping[str, list[EditableField]]:
     """Respells or removes the headings that are gone, and gives the holders of those left."""
     holders, codes = _holders(draft, name), subfield_codes(name, draft.is_unimarc)
     for old in [value for value in holders if value not in values]:
@@ -106,7 +110,7 @@ def _corrected(
     return holders
 
 
-def _rename(field: Field, codes: str, name: str) -> None:
+def _rename(field: EditableField, codes: str, name: str) -> None:
     subfields.rewrite(field, codes, name)
     if "q" in codes:  # A person's name in MARC 21.
         _split_dates(field)
@@ -114,23 +118,23 @@ def _rename(field: Field, codes: str, name: str) -> None:
         subfields.split(field, "a", ",", "b")
 
 
-def _split_dates(field: Field) -> None:
+def _split_dates(field: EditableField) -> None:
     for at, (code, text) in enumerate(field.subfields):
         bare = text.rstrip(",")
         if code in "acq" and not field.texts("d") and (found := _DATES.fullmatch(bare)):
             field.subfields[at : at + 1] = [(code, found[1]), ("d", text[found.start(2) :])]
 
 
-def _name_field(name: str, is_unimarc: bool) -> Field:
+def _name_field(name: str, is_unimarc: bool) -> EditableField:
     if is_body(cited(name)) and not _DATES.fullmatch(name):
-        return Field("710", "02" if is_unimarc else "2 ", [("a", name)])
+        return EditableField("710", "02" if is_unimarc else "2 ", [("a", name)])
     is_inverted = f"{',' in cited(name):d}"
-    field = Field("700", f" {is_inverted}" if is_unimarc else f"{is_inverted} ")
+    field = EditableField("700", f" {is_inverted}" if is_unimarc else f"{is_inverted} ")
     _rename(field, "ab" if is_unimarc else "abcdq", name)
     return field
 
 
-def _put_in_order(draft: Draft, fields: list[Field]) -> None:
+def _put_in_order(draft: EditableMarc, fields: list[EditableField]) -> None:
     """The fields of each tag trade places, so none moves that is in order."""
     for tag in dict.fromkeys(field.tag for field in fields):
         wanted = [field for field in fields if field.tag == tag]
@@ -143,7 +147,7 @@ def _topic(subject: str) -> str:
     return subject.partition(" -- ")[0]
 
 
-def _reword(field: Field, codes: str, subject: str) -> None:
+def _reword(field: EditableField, codes: str, subject: str) -> None:
     """A subdivision keeps its code, which says whether it is a form, a period or a place."""
     topic, *parts = subject.split(" -- ")
     old = [(code, cleaning.unpunctuated(t)) for code, t in field.subfields if code in _SUBDIVISIONS]

@@ -1,13 +1,13 @@
 """Corrects standard numbers. Those that did not change keep their fields untouched."""
 
-from catalog.exports.marc.draft import Draft, Field
-from catalog.record import Record
+from catalog.exports.marc.draft import EditableField, EditableMarc
+from catalog.model.record import Record
 
 _MARC21_TAGS = {"lccn": "010", "isbn": "020", "issn": "022", "oclc": "035"}
 _UNIMARC_TAGS = {"isbn": "010", "issn": "011", "oclc": "035"}
 
 
-def identifiers(draft: Draft, record: Record) -> None:
+def identifiers(draft: EditableMarc, record: Record) -> None:
     """A new number takes the place of a removed one of its scheme, with its binding and price."""
     held = {field: ids for field in draft.fields if (ids := _given(draft, field))}
     kept = {id for ids in held.values() if set(ids) <= set(record.identifiers) for id in ids}
@@ -28,15 +28,15 @@ def identifiers(draft: Draft, record: Record) -> None:
         draft.add(field)
 
 
-def _given(draft: Draft, field: Field) -> tuple[str, ...]:
+def _given(draft: EditableMarc, field: EditableField) -> tuple[str, ...]:
     return draft.read(field).identifiers if field.tag < "040" else ()
 
 
-def _field(identifier: str, is_unimarc: bool) -> Field:
+def _field(identifier: str, is_unimarc: bool) -> EditableField:
     scheme, _, value = identifier.partition(":")
     if tag := (_UNIMARC_TAGS if is_unimarc else _MARC21_TAGS).get(scheme):
-        return Field(tag, "  ", [("a", f"(OCoLC){value}" if scheme == "oclc" else value)])
+        return EditableField(tag, "  ", [("a", f"(OCoLC){value}" if scheme == "oclc" else value)])
     tag, indicators = "017" if is_unimarc else "024", "70" if is_unimarc else "7 "
     if scheme == "id":
-        return Field(tag, f"8{indicators[1]}", [("a", value)])
-    return Field(tag, indicators, [("a", value), ("2", scheme)])
+        return EditableField(tag, f"8{indicators[1]}", [("a", value)])
+    return EditableField(tag, indicators, [("a", value), ("2", scheme)])

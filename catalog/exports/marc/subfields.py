@@ -1,14 +1,14 @@
 """Puts new text in some of a field's subfields, and keeps their codes and punctuation."""
 
-from catalog.exports.marc.draft import Field, Subfields
-from catalog.formats import cleaning
+from catalog.exports.marc.draft import EditableField, Subfields
+from catalog.model import cleaning
 
 
-def text_in(field: Field, codes: str) -> str:
+def text_in(field: EditableField, codes: str) -> str:
     return cleaning.line(cleaning.unpunctuated(" ".join(field.texts(codes))))
 
 
-def rewrite(field: Field, codes: str, text: str, *, keep_mark: bool = True) -> None:
+def rewrite(field: EditableField, codes: str, text: str, *, keep_mark: bool = True) -> None:
     """Subfields that the text still starts or ends with stay, and the first other takes the rest.
 
     The mark before the next subfield stays too, as in `$aMoss /$cby Ilse Varga`.
@@ -32,7 +32,7 @@ def rewrite(field: Field, codes: str, text: str, *, keep_mark: bool = True) -> N
         field.subfields[places[0] : places[0]] = new
 
 
-def split(field: Field, code: str, mark: str, next_code: str) -> None:
+def split(field: EditableField, code: str, mark: str, next_code: str) -> None:
     """Starts a subfield after the first `mark`, unless the field has one with that code."""
     for at, (given, text) in enumerate(field.subfields):
         front, found, back = text.partition(f"{mark} ")
@@ -51,7 +51,7 @@ def _spread(old: Subfields, text: str, first_code: str) -> Subfields:
     return [*front, (changed[0][0] if front else first_code, text), *back]
 
 
-def _insert(field: Field, code: str, text: str) -> None:
+def _insert(field: EditableField, code: str, text: str) -> None:
     """Before the first subfield whose letter comes later."""
     later = (at for at, (other, _) in enumerate(field.subfields) if other > code)
     field.subfields.insert(next(later, len(field.subfields)), (code, text))

@@ -8,29 +8,29 @@ from difflib import SequenceMatcher
 from itertools import zip_longest
 
 from catalog.exports.marc import subfields
-from catalog.exports.marc.draft import Draft, Field
-from catalog.formats import cleaning
+from catalog.exports.marc.draft import EditableField, EditableMarc
 from catalog.formats.readers.marc.fields import subfield_codes
-from catalog.record import Record
+from catalog.model import cleaning
+from catalog.model.record import Record
 
 
-def publisher(draft: Draft, record: Record) -> None:
+def publisher(draft: EditableMarc, record: Record) -> None:
     if not _replace(draft, "publisher", record.publisher) and record.publisher:
         imprint = (draft.imprints() or [draft.new_imprint()])[0]
         subfields.rewrite(imprint, "c" if draft.is_unimarc else "b", record.publisher)
 
 
-def call_number(draft: Draft, record: Record) -> None:
+def call_number(draft: EditableMarc, record: Record) -> None:
     if not _replace(draft, "call_number", record.call_number):
         _shelve(draft, "j" if draft.is_unimarc else "hi", record.call_number)
 
 
-def location(draft: Draft, record: Record) -> None:
+def location(draft: EditableMarc, record: Record) -> None:
     if not _replace(draft, "location", record.location):
         _shelve(draft, "b", record.location)
 
 
-def abstract(draft: Draft, record: Record) -> None:
+def abstract(draft: EditableMarc, record: Record) -> None:
     """Each paragraph is a field, since MARC has no line breaks."""
     ((tag, codes),) = subfield_codes("abstract", draft.is_unimarc).items()
     held = {f: given for f in draft.tagged(tag) if (given := draft.read(f).abstract)}
@@ -41,7 +41,7 @@ def abstract(draft: Draft, record: Record) -> None:
             draft.remove([field] if field else [])
             continue
         if field is None:
-            field = draft.add(Field(tag, "  ", [("a", text)]))
+            field = draft.add(EditableField(tag, "  ", [("a", text)]))
             if held:
                 draft.fields.remove(field)
                 at = draft.fields.index(previous) + 1 if previous else _first(draft, tag)
@@ -52,7 +52,7 @@ def abstract(draft: Draft, record: Record) -> None:
         previous = field
 
 
-def url(draft: Draft, record: Record) -> None:
+def url(draft: EditableMarc, record: Record) -> None:
     """Of several links, the first is the record's."""
     links = [
         (field, at, address)
@@ -66,10 +66,10 @@ def url(draft: Draft, record: Record) -> None:
             if not field.texts("u"):
                 draft.remove([field])
     if record.url and not links:
-        draft.add(Field("856", "4 " if draft.is_unimarc else "40", [("u", record.url)]))
+        draft.add(EditableField("856", "4 " if draft.is_unimarc else "40", [("u", record.url)]))
 
 
-def _replace(draft: Draft, name: str, value: str) -> bool:
+def _replace(draft: EditableMarc, name: str, value: str) -> bool:
     """Says whether any field held the old value."""
     old: set[str] = set()
     for tag, codes in subfield_codes(name, draft.is_unimarc).items():
@@ -86,15 +86,15 @@ def _replace(draft: Draft, name: str, value: str) -> bool:
     return bool(old)
 
 
-def _shelve(draft: Draft, codes: str, text: str) -> None:
+def _shelve(draft: EditableMarc, codes: str, text: str) -> None:
     if text:
-        holding = (draft.tagged("852") or [draft.add(Field("852", "  "))])[0]
+        holding = (draft.tagged("852") or [draft.add(EditableField("852", "  "))])[0]
         subfields.rewrite(holding, codes, text)
 
 
 def _aligned(
-    held: dict[Field, str], texts: list[str], *, may_add: bool = True
-) -> list[tuple[Field | None, str | None]]:
+    held: dict[EditableField, str], texts: list[str], *, may_add: bool = True
+) -> list[tuple[EditableField | None, str | None]]:
     """Pairs fields with their new texts, so that as many as possible keep their own."""
     fields = list(held)
     blocks = SequenceMatcher(None, list(held.values()), texts, autojunk=False).get_opcodes()
@@ -102,5 +102,5 @@ def _aligned(
     return pairs if may_add or len(pairs) == len(fields) else list(zip_longest(fields, texts))
 
 
-def _first(draft: Draft, tag: str) -> int:
+def _first(draft: EditableMarc, tag: str) -> int:
     return next(at for at, field in enumerate(draft.fields) if field.tag == tag)

@@ -3,10 +3,10 @@
 import re
 
 from catalog.exports.marc import subfields
-from catalog.exports.marc.draft import Draft, Field
-from catalog.formats import cleaning
+from catalog.exports.marc.draft import EditableField, EditableMarc
 from catalog.formats.readers.marc.fields import subfield_codes
-from catalog.record import Record
+from catalog.model import cleaning
+from catalog.model.record import Record
 
 _ARTICLES = {
     "en": "the |an? ",
@@ -19,19 +19,22 @@ _ARTICLES = {
 _MEDIUM = re.compile(r"(\[[^\]]*\])(.*)")
 
 
-def title(draft: Draft, record: Record) -> None:
+def title(draft: EditableMarc, record: Record) -> None:
     indicators = f"{bool(draft.tagged('100', '110', '111')):d}0"
     _retitle(
-        draft, draft.tagged("245") or [draft.add(Field("245", indicators))], record.title, record
+        draft,
+        draft.tagged("245") or [draft.add(EditableField("245", indicators))],
+        record.title,
+        record,
     )
 
 
-def original_title(draft: Draft, record: Record) -> None:
-    fields = draft.tagged("880-245") or [draft.add(Field("880", "00", [("6", "245-00")]))]
+def original_title(draft: EditableMarc, record: Record) -> None:
+    fields = draft.tagged("880-245") or [draft.add(EditableField("880", "00", [("6", "245-00")]))]
     _retitle(draft, fields, record.original_title, record)
 
 
-def _retitle(draft: Draft, fields: list[Field], text: str, record: Record) -> None:
+def _retitle(draft: EditableMarc, fields: list[EditableField], text: str, record: Record) -> None:
     codes = subfield_codes("title", is_unimarc=False)["245"]
     if not text:
         for field in fields:
@@ -56,7 +59,7 @@ def _retitle(draft: Draft, fields: list[Field], text: str, record: Record) -> No
         field.head = f"{field.head[:1] or ' '}{found.end() if found else 0}"
 
 
-def _insert_medium(field: Field, medium: str) -> None:
+def _insert_medium(field: EditableField, medium: str) -> None:
     """After the title proper, and before its closing mark."""
     at = next(at for at, (code, _) in enumerate(field.subfields) if code in "abknp")
     while field.subfields[at + 1 :] and field.subfields[at + 1][0] in "np":
@@ -66,7 +69,7 @@ def _insert_medium(field: Field, medium: str) -> None:
     field.subfields[at : at + 1] = [(code, bare), ("h", medium + text[len(bare) :])]
 
 
-def unimarc_title(draft: Draft, record: Record) -> None:
+def unimarc_title(draft: EditableMarc, record: Record) -> None:
     field = draft.tagged("200")[0]
     if record.title:
         subfields.rewrite(field, "ae", record.title)

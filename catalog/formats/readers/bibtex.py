@@ -8,15 +8,15 @@ from bibtexparser import model
 from bibtexparser.entrypoint import parse_string
 from bibtexparser.middlewares.names import split_multiple_persons_names
 
-from catalog.formats import own
+from catalog.formats import round_trip
 from catalog.formats.crosswalk import Crosswalk, Entry
 from catalog.formats.files import MAX_EXPANSION, InputFile
 from catalog.formats.kinds import kind_name
 from catalog.formats.mapper import Mapper
 from catalog.formats.readers import latex
 from catalog.formats.readers.bibtex_macros import NAMES, Expander, TooLongError
-from catalog.record import Record
-from catalog.reports import Reject
+from catalog.model.record import Record
+from catalog.model.reports import Reject
 
 # A broken entry is reported as a reject. The parser need not print it too.
 logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
@@ -40,7 +40,7 @@ _BIBTEX = Crosswalk(
     },
     {"entry type": kind_name},
 )
-_VERBATIM = ("url", "doi", "file", "eprint", own.NOTE_NAME)
+_VERBATIM = ("url", "doi", "file", "eprint", round_trip.NOTE_NAME)
 _TITLE_FIELD = re.compile(r'^[^%\n]*?\btitle\s*=\s*[{"].*', re.IGNORECASE | re.MULTILINE)
 """Between entries, it shows an entry whose opening is damaged."""
 
@@ -83,10 +83,10 @@ def from_fields(
             names = split_multiple_persons_names(value)
             cells[name] = [latex.to_text(name) for name in names if name != "others"]
         elif name in _VERBATIM:
-            cells[name] = value.replace("\\_", "_") if name != own.NOTE_NAME else value
+            cells[name] = value.replace("\\_", "_") if name != round_trip.NOTE_NAME else value
         else:
             cells[name] = latex.to_text(" ".join(value.split()))
     if "title" in cells and "booktitle" in cells:
         cells["in"] = cells.pop("booktitle")
-    note = cells.pop(own.NOTE_NAME, None)
+    note = cells.pop(round_trip.NOTE_NAME, None)
     return mapper.read(cells, _BIBTEX, place, original, note)

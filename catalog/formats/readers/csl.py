@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from typing import Any
 
-from catalog.formats import cleaning, own
+from catalog.formats import round_trip
 from catalog.formats.columns import USUAL
 from catalog.formats.crosswalk import Crosswalk
 from catalog.formats.kinds import kind_name
 from catalog.formats.mapper import Mapper
-from catalog.record import Record
-from catalog.reports import Reject
+from catalog.model import cleaning
+from catalog.model.record import Record
+from catalog.model.reports import Reject
 
 _TELLTALES = frozenset({"container-title", "publisher-place", "title-short", "citation-key"})
 
@@ -59,4 +60,4 @@ def from_item(
 
 def _note(item: Mapping[str, Any]) -> object:
     custom = item.get("custom")
-    return custom.get(own.NOTE_NAME) if isinstance(custom, dict) else None
+    return custom.get(round_trip.NOTE_NAME) if isinstance(custom, dict) else None

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from catalog.formats import cleaning, identifiers
 from catalog.formats.crosswalk import Crosswalk, Entry
 from catalog.formats.elements import Element, Found, local_name, text_of
 from catalog.formats.files import InputFile
@@ -11,6 +10,7 @@ from catalog.formats.kinds import kind_name
 from catalog.formats.mapper import Mapper
 from catalog.formats.readers import oai
 from catalog.formats.readers.marc import structured
+from catalog.model import cleaning, identifiers
 
 DUBLIN_CORE = Crosswalk(
     {

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Callable, Iterator
 
-from catalog.formats import cleaning
 from catalog.formats.crosswalk import Entry
 from catalog.formats.elements import Found, records
 from catalog.formats.files import InputFile
 from catalog.formats.mapper import Mapper
-from catalog.record import Record
-from catalog.reports import Incomplete, Reject
+from catalog.model import cleaning
+from catalog.model.record import Record
+from catalog.model.reports import Incomplete, Reject
 
 _TOKEN = re.compile(r"<(?:[\w.-]+:)?resumptionToken\b([^<>]*?)(?:/>|>\s*(<!\[CDATA\[[^\]]|[^<])?)")
 _LIST_SIZE = re.compile(r"""completeListSize\s*=\s*["'](\d{1,15})["']""")

@@ -8,14 +8,15 @@ from typing import Any
 
 import orjson
 
-from catalog.formats import cleaning, own
+from catalog.formats import round_trip
 from catalog.formats.crosswalk import Entry
 from catalog.formats.files import MAX_RECORD_CHARACTERS, InputFile, too_long
 from catalog.formats.mapper import Mapper
 from catalog.formats.readers import csl, wrappers
 from catalog.formats.readers.marc import structured
-from catalog.record import Record
-from catalog.reports import Incomplete, Notice, Reject
+from catalog.model import cleaning
+from catalog.model.record import Record
+from catalog.model.reports import Incomplete, Notice, Reject
 
 _DECODER = json.JSONDecoder(strict=False)
 _WHOLE_OBJECT = re.compile(r'^\{\s*".*\}[ \t,]*$', re.MULTILINE)
@@ -121,8 +122,8 @@ def _entries(item: object, place: str, original: str, mapper: Mapper) -> Iterabl
         if isinstance(item, list) and wrappers.has_records(item, mapper):
             return _read_wrapped(wrappers.numbered(item), place, mapper)
         return [Reject(place, "not an object with named fields")]
-    if own.is_ours(item):
-        return [own.from_object(item, place, original)]
+    if round_trip.is_ours(item):
+        return [round_trip.from_object(item, place, original)]
     if "leader" in item and "fields" in item:
         return [structured.from_json(item, place, mapper)]
     if csl.is_item(item):

@@ -10,13 +10,13 @@ from itertools import islice
 import orjson
 
 from catalog.errors import UnreadableError
-from catalog.formats import own
-from catalog.formats.columns import layout_of
+from catalog.formats import round_trip
+from catalog.formats.columns import column_mapping_of
 from catalog.formats.crosswalk import Entry
 from catalog.formats.files import MAX_RECORD_CHARACTERS, InputFile
 from catalog.formats.headers import find_header_line, split_line
 from catalog.formats.mapper import Mapper
-from catalog.reports import Notice, Reject
+from catalog.model.reports import Notice, Reject
 
 _NO_VALUE = frozenset({"NULL", "\\N", "N/A", "#N/A", "NaN"})
 """What databases and spreadsheets write in an empty cell."""
@@ -26,7 +26,7 @@ _NUMBERED = re.compile(r"[^\s\d]*\d\S*")
 def read(file: InputFile) -> Iterator[Entry]:
     header, separator = find_header_line(file.opening, file.mapper)
     if not header.known:
-        raise UnreadableError(layout_of(header.names).complaint)
+        raise UnreadableError(column_mapping_of(header.names).complaint)
     lines, notices = islice(file.lines(ends=""), header.row, None), list[Notice]()
     rows = _rows(lines, separator, header.row + 1, len(header.names), notices)
     _, names = next(rows)
@@ -38,7 +38,7 @@ def read_rows(
     header: list[str], rows: Iterable[tuple[int, list[str]]], unit: str, mapper: Mapper
 ) -> Iterator[Entry]:
     """Each row comes with its number. `unit` says what that counts."""
-    layout, width, is_ours = mapper.layout(tuple(header)), len(header), own.is_ours(header)
+    layout, width, is_ours = mapper.layout(tuple(header)), len(header), round_trip.is_ours(header)
     for number, cells in rows:
         if not any(map(str.strip, cells)) or cells == header:
             continue
@@ -52,7 +52,7 @@ def read_rows(
         row = dict(zip(layout.names, cells, strict=True))
         original = orjson.dumps(row).decode()
         if is_ours:
-            yield own.from_row(row, place, original)
+            yield round_trip.from_row(row, place, original)
             continue
         if not _NO_VALUE.isdisjoint(cells):
             cells = ["" if cell in _NO_VALUE else cell for cell in cells]

@@ -8,15 +8,16 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from catalog.formats import cleaning, identifiers, own
+from catalog.formats import round_trip
 from catalog.formats.columns import WEB_OF_SCIENCE
 from catalog.formats.crosswalk import Crosswalk, Entry
 from catalog.formats.files import InputFile
 from catalog.formats.kinds import kind_name
 from catalog.formats.mapper import Mapper
 from catalog.formats.pieces import cut
-from catalog.record import Record
-from catalog.reports import Reject
+from catalog.model import cleaning, identifiers
+from catalog.model.record import Record
+from catalog.model.reports import Reject
 
 RIS_NOTE_TAG = "U5"
 
@@ -108,7 +109,7 @@ class Syntax:
             if "\n" in value and tag not in self.listed:
                 value = cleaning.rejoined(value, " ")
             cells[tag] = f"{cells[tag]}\n{value}" if tag in cells else value
-        is_ours = cells.get(RIS_NOTE_TAG, "").startswith(own.NOTE_START)
+        is_ours = cells.get(RIS_NOTE_TAG, "").startswith(round_trip.NOTE_START)
         note = cells.pop(RIS_NOTE_TAG) if is_ours else None
         crosswalk = _RIS_BY_TYPE.get(cells.get("TY", "").strip(), self.crosswalk)
         return mapper.read(cells, crosswalk, place, text.strip(), note)

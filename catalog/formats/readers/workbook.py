@@ -6,13 +6,13 @@ from itertools import chain, islice
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from catalog.errors import UnreadableError
-from catalog.formats import cleaning
-from catalog.formats.columns import layout_of
+from catalog.formats.columns import column_mapping_of
 from catalog.formats.crosswalk import Entry
 from catalog.formats.files import InputFile
 from catalog.formats.headers import ROWS_SEARCHED, find_header
 from catalog.formats.readers.table import read_rows
-from catalog.reports import Notice
+from catalog.model import cleaning
+from catalog.model.reports import Notice
 
 
 def read(file: InputFile) -> Iterator[Entry]:
@@ -38,7 +38,7 @@ def _sheets(workbook: CalamineWorkbook, file: InputFile) -> Iterator[Entry]:
             below = enumerate(chain(top[header.row + 1 :], rows), header.row + 2)
             yield from read_rows(top[header.row], below, f"{place}, row", file.mapper)
         elif top:
-            complaints.append(layout_of(header.names).complaint)
+            complaints.append(column_mapping_of(header.names).complaint)
             yield Notice(place, f"left out, since {complaints[-1]}")
     if complaints and not has_table:
         raise UnreadableError(complaints[0])

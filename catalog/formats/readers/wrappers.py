@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from itertools import chain
 from typing import Any
 
-from catalog.formats.columns import layout_of
+from catalog.formats.columns import column_mapping_of
 from catalog.formats.crosswalk import plain
 from catalog.formats.mapper import Mapper
 from catalog.formats.visibility import FLAGS
@@ -80,5 +80,5 @@ def _is_table(item: Mapping[str, Any], mapper: Mapper) -> bool:
 def _is_record(value: object, mapper: Mapper) -> bool:
     if not isinstance(value, dict):
         return False
-    layout = layout_of(tuple(map(str, value)), mapper.chosen)
+    layout = column_mapping_of(tuple(map(str, value)), mapper.chosen)
     return "leader" in value or layout.has_content or bool(layout.status(list(value.values())))

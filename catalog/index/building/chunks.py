@@ -11,8 +11,8 @@ from itertools import chain, count
 
 import numpy as np
 
-from catalog.arrays import Array, Ints, even_runs, offsets
 from catalog.index.segment import BREAK
+from catalog.support.arrays import Array, Ints, even_runs, offsets
 
 _END_OF_VALUE = b"\xff"
 """No UTF-8 text holds this byte."""

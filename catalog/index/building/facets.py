@@ -3,12 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, count
 from zlib import crc32
 
 import numpy as np
 
-from catalog.arrays import (
+from catalog.index.facets import facet_key
+from catalog.model.fields import Facet
+from catalog.support.arrays import (
     Array,
     Ints,
     NamedArrays,
@@ -20,8 +23,6 @@ from catalog.arrays import (
     offsets,
     run_lengths,
 )
-from catalog.index.facets import Facet
-from catalog.record import Record
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,16 +38,15 @@ class FacetPart:
     counts: Ints
 
     @staticmethod
-    def of(facet: Facet, records: Sequence[Record]) -> "FacetPart":
+    def of(facet: Facet, by_record: Sequence[Sequence[str]]) -> "FacetPart":
         numbers: dict[str, int] = defaultdict(count().__next__)
-        by_record = list(map(facet.values, records))
         entries = np.fromiter(map(numbers.__getitem__, chain.from_iterable(by_record)), np.int32)
-        keys = np.fromiter(map(facet.key, numbers), np.uint64)
+        keys = np.fromiter(map(partial(facet_key, facet), numbers), np.uint64)
         return FacetPart(
             strings=dict(
                 [
                     *Strings.pack("labels", numbers),
-                    *Strings.pack("filing", map(facet.filing_key, numbers)),
+                    *Strings.pack("filing", map(facet.sort_key, numbers)),
                 ]
             ),
             marks=keys ^ np.fromiter(map(crc32, map(str.encode, numbers)), np.uint64),

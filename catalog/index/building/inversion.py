@@ -12,21 +12,13 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from catalog.arrays import (
-    Array,
-    Ints,
-    NamedArrays,
-    grouped,
-    joined_offsets,
-    offsets,
-    spans,
-)
 from catalog.index import bm25
 from catalog.index.building.streams import Stream
-from catalog.index.fields import FIELDS
-from catalog.index.segment import BREAK, Basis
+from catalog.index.schema import INDEX_FIELDS
+from catalog.index.segment import BREAK, CollectionStatistics
 from catalog.parallel import in_threads
-from catalog.spool import Spool
+from catalog.support.arrays import Array, Ints, NamedArrays, grouped, joined_offsets, offsets, spans
+from catalog.support.spool import Spool
 
 
 class _Lists(NamedTuple):
@@ -60,13 +52,13 @@ def field_arrays(
     yield f"{name}.lengths", np.concatenate(lengths)
     yield f"{name}.pauses", np.concatenate(pauses).astype(all_starts.dtype)
 
-    def places(shard: tuple[Stream, int]) -> _Lists:
+    def positions(shard: tuple[Stream, int]) -> _Lists:
         stream, base = shard
         own_places, own_starts = grouped(word_of_form.take(stream.forms), words)
         return _Lists.of(own_starts, own_places.astype(all_starts.dtype, copy=False) + base)
 
     if bases[-1]:
-        parts = in_threads(places, zip(shards.replayed(), bases, strict=False))
+        parts = in_threads(positions, zip(shards.replayed(), bases, strict=False))
         yield from zip(
             (f"{name}.places.starts", f"{name}.places"), _merged(parts, words, scratch), strict=True
         )
@@ -74,22 +66,24 @@ def field_arrays(
 
 def posting_arrays(
     shards: Iterable[Mapping[str, Stream]],
-    family_of_form: Ints,
+    stem_of_form: Ints,
     families: int,
-    basis: Basis,
+    statistics: CollectionStatistics,
     scratch: Path,
 ) -> NamedArrays:
     """For each family, the records that hold it and its BM25F frequency in each."""
 
     def weights(name: str, stream: Stream) -> sparse.csr_array:
         """Records × records, diagonal."""
-        values = bm25.occurrence_weights(FIELDS[name], stream.lengths, basis.mean_length(name))
+        values = bm25.occurrence_weights(
+            INDEX_FIELDS[name], stream.lengths, statistics.mean_length(name)
+        )
         steps = np.arange(len(values) + 1, dtype=np.int32)
         return sparse.csr_array((values, steps[:-1], steps))
 
     def frequencies(fields: Mapping[str, Stream]) -> sparse.csc_array:
         """Records × families. One product weighs each field of a record, and sums them."""
-        found = [occurrences(stream, family_of_form, families) for stream in fields.values()]
+        found = [occurrences(stream, stem_of_form, families) for stream in fields.values()]
         weighing = sparse.hstack(list(starmap(weights, fields.items())), format="csr")
         return sparse.csc_array(weighing @ sparse.vstack(found, format="csr"))
 

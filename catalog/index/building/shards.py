@@ -5,15 +5,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from catalog.arrays import Array, Keys, Strings
-from catalog.ids import RECORD_IDS
-from catalog.index.analysis.ordering import SORT_KEYS
 from catalog.index.building.chunks import Chunked
 from catalog.index.building.facets import FacetPart
-from catalog.index.facets import FACETS
-from catalog.index.fields import FIELDS
+from catalog.index.schema import (
+    SORT_KEYS,
+    TERM_FACETS,
+    facet_values,
+    index_values,
+    sort_values,
+)
 from catalog.index.segment import NO_YEAR
-from catalog.record import Record
+from catalog.model.ids import RECORD_IDS
+from catalog.model.record import FACETS, Record
+from catalog.support.arrays import Array, Keys, Strings
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,11 +38,14 @@ def analyse(run: Iterable[Record]) -> Shard:
         **dict(Strings.pack("titles", (record.display_title for record in records))),
         **dict(Strings.pack("source_ids", (record.source_id for record in records))),
     }
-    for name, key in SORT_KEYS.items():
-        columns.update(Keys.pack(f"sort.{name}", map(key, records)))
+    for name, sort in SORT_KEYS.items():
+        columns.update(Keys.pack(f"sort.{name}", sort_values(sort, records)))
     return Shard(
-        text=Chunked.of({name: list(map(field.values, records)) for name, field in FIELDS.items()}),
-        facets={name: FacetPart.of(facet, records) for name, facet in FACETS.items()},
+        text=Chunked.of(index_values(records)),
+        facets={
+            name: FacetPart.of(FACETS[name], facet_values(field, records))
+            for name, field in TERM_FACETS.items()
+        },
         declared=[record.languages[0] if record.languages else "" for record in records],
         columns=columns,
     )

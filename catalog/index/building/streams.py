@@ -10,10 +10,10 @@ from itertools import compress, repeat
 
 import numpy as np
 
-from catalog.arrays import Ints, offsets, spans
-from catalog.index.analysis.words import MAX_WORD_LENGTH, tokens, words
+from catalog.analysis.words import MAX_WORD_LENGTH, tokens, words
 from catalog.index.building.chunks import Chunked
 from catalog.index.segment import BREAK
+from catalog.support.arrays import Ints, offsets, spans
 
 _FORM_LENGTH = 2 * MAX_WORD_LENGTH
 

@@ -2,15 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict
-from functools import cache
-from pathlib import Path
-from typing import Any
 
-import yaml
 from flask import Blueprint, Response, jsonify, request, url_for
 
 from catalog.search.suggestions import Suggestion
 from catalog.topics.views import Topic
+from catalog.web.public import openapi
 from catalog.web.reading import reader
 from catalog.web.regrouping import regrouped
 from catalog.web.state import MAX_LIMIT, State, whole_number
@@ -61,7 +58,7 @@ def record(id: str) -> Response:
 
 @blueprint.get("/openapi.json")
 def description() -> Response:
-    return jsonify(_description() | {"servers": [{"url": f"{request.script_root}/api"}]})
+    return jsonify(openapi.description() | {"servers": [{"url": f"{request.script_root}/api"}]})
 
 
 def _depth() -> int:
@@ -79,8 +76,3 @@ def _page_of(suggestion: Suggestion) -> str:
     return url_for(
         "pages.topic" if suggestion.kind == "topic" else "pages.record", id=suggestion.id
     )
-
-
-@cache
-def _description() -> dict[str, Any]:
-    return dict(yaml.safe_load(Path(__file__).with_name("openapi.yaml").read_bytes()))

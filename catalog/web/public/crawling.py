@@ -2,8 +2,8 @@
 
 from flask import Blueprint, Response, abort, render_template, request, url_for
 
-from catalog.search.inventory import INVENTORIES
 from catalog.search.request import FILTERS
+from catalog.search.sitemap import SITEMAPS
 from catalog.web.reading import reader
 
 blueprint = Blueprint("crawling", __name__)
@@ -27,7 +27,7 @@ def robots() -> Response:
 def sitemaps() -> Response:
     addresses = [
         url_for(".sitemap", kind=kind, sheet=sheet, _external=True)
-        for kind, inventory in INVENTORIES.items()
+        for kind, inventory in SITEMAPS.items()
         for sheet in inventory.sheets(reader().snapshot)
     ]
     return _xml("sitemaps.xml", addresses=addresses)
@@ -35,7 +35,7 @@ def sitemaps() -> Response:
 
 @blueprint.get("/sitemap-<any(topic, record):kind>s-<int(max=999999):sheet>.xml")
 def sitemap(kind: str, sheet: int) -> Response:
-    if not (ids := INVENTORIES[kind].sheet(reader().snapshot, sheet)):
+    if not (ids := SITEMAPS[kind].sheet(reader().snapshot, sheet)):
         abort(404)
     # One URL is built, not ten thousand: they differ only in the id at the end.
     stem = url_for(f"pages.{kind}", id=ids[0], _external=True).removesuffix(ids[0])

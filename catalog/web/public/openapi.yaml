@@ -1,3 +1,4 @@
+# openapi.py adds the filters, the sort orders and the fields of a record.
 openapi: 3.1.0
 info:
   title: Cluster Catalog
@@ -13,12 +14,6 @@ paths:
         - &topic {name: topic, in: query, description: Search inside this topic., schema: {type: string}}
         - &any {name: any, in: query, description: Match any of the words., schema: {type: boolean}, example: true}
         - &scan {name: scan, in: query, description: Score only the best topics' records up to this share., schema: {type: number, exclusiveMinimum: 0, maximum: 1}, example: 0.1}
-        - &author {name: author, in: query, schema: &texts {type: array, items: {type: string}}}
-        - &subject {name: subject, in: query, schema: *texts}
-        - &language {name: language, in: query, schema: *texts, example: [en]}
-        - &type {name: type, in: query, schema: *texts, example: [Book]}
-        - &year {name: year, in: query, schema: *texts, example: [1900-1999]}
-        - {name: sort, in: query, schema: {enum: [relevance, year, oldest, title, author]}, example: year}
         - {name: limit, in: query, schema: {type: integer, minimum: 0, maximum: 1000, default: 10}, example: 3}
         - {name: page, in: query, schema: {type: integer, minimum: 1, maximum: 500, default: 1}, example: 2}
       responses:
@@ -32,7 +27,7 @@ paths:
     get:
       operationId: regroup
       summary: The best thousand matches, sorted into fresh topics
-      parameters: [*q, *topic, *any, *scan, *author, *subject, *language, *type, *year]
+      parameters: [*q, *topic, *any, *scan]
       responses:
         "200":
           description: The groups, largest first
@@ -104,7 +99,7 @@ components:
           items:
             type: object
             required: [id, label, count, path, hits]
-            properties: {id: *text, label: *text, count: *count, path: *texts, hits: *hits}
+            properties: {id: *text, label: *text, count: *count, path: &texts {type: array, items: *text}, hits: *hits}
         near_misses: *hits
         did_you_mean: {type: [string, "null"]}
         facets:
@@ -149,22 +144,6 @@ components:
       required: [id, source_id, title, authors, year, subjects, topic_path, placements, similar]
       properties:
         id: *text
-        source_id: *text
-        title: *text
-        original_title: *text
-        authors: *texts
-        original_authors: *texts
-        year: {type: [integer, "null"]}
-        subjects: *texts
-        abstract: *text
-        text: {type: string, description: Empty unless the owner shows full text.}
-        languages: *texts
-        type: *text
-        publisher: *text
-        identifiers: *texts
-        call_number: *text
-        location: *text
-        url: {type: string, description: As the source gave it. Check its scheme before linking to it.}
         columns: {type: object, additionalProperties: *text}
         stamp: {type: string, description: Lets this catalog know the record again in an import.}
         topic_path: *texts

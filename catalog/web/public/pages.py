@@ -8,8 +8,8 @@ from flask import Blueprint, abort, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from catalog.exports import FORMATS
+from catalog.model.record import Record
 from catalog.reader import MOST_REGROUPED
-from catalog.record import Record
 from catalog.search.results import Hit
 from catalog.web import errors
 from catalog.web.public import downloads

@@ -5,14 +5,14 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from catalog.errors import CatalogError, NotFoundError
-from catalog.web.staff import gate, imports, jobs, records, resubmission, topics, trees
+from catalog.web.staff import imports, jobs, login, records, resubmission, topics, trees
 
 
 def install(app: Flask) -> None:
     """Every page is under one blueprint, so none can be added without its gate."""
     staff = Blueprint("staff", __name__, url_prefix="/staff")
-    staff.before_request(gate.keep)
-    gate.install(app, staff)
+    staff.before_request(login.require_login)
+    login.install(app, staff)
     resubmission.guard(staff)
     for part in (jobs, imports, records, topics, trees):
         staff.register_blueprint(part.blueprint)

@@ -8,9 +8,9 @@ from typing import Any, Generic, TypeVar
 from flask import flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from catalog.admin.jobs import Jobs
 from catalog.errors import CatalogError
 from catalog.library import Catalog
-from catalog.staff.jobs import Jobs
 from catalog.staff_reader import StaffReader
 from catalog.web.reading import library, reader
 from catalog.web.state import whole_number
@@ -18,7 +18,7 @@ from catalog.web.state import whole_number
 T = TypeVar("T")
 
 PAGE_SIZE = 50
-_PATIENCE = 3
+_LOCK_TIMEOUT = 3
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ def page(name: str, **context: Any) -> str:
 @contextmanager
 def writer() -> Iterator[Catalog]:
     """A quick change is refused if a job is writing, rather than hold a server thread."""
-    with Catalog(library().instance.folder, patience=_PATIENCE) as catalog:
+    with Catalog(library().instance.folder, timeout=_LOCK_TIMEOUT) as catalog:
         yield catalog
 
 

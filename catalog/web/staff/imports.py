@@ -7,9 +7,9 @@ from typing import Any
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
+from catalog.admin.jobs import Job
 from catalog.errors import CatalogError, NotFoundError
-from catalog.reports import Import
-from catalog.staff.jobs import Job
+from catalog.model.reports import Import
 from catalog.web.staff.common import Paged, done, jobs, page, staff_reader, start
 
 LARGEST_UPLOAD = 200_000_000

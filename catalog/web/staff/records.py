@@ -4,8 +4,8 @@ from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from catalog.errors import CatalogError
-from catalog.record import LIST_FIELDS, STANDARD_FIELDS, Record
-from catalog.reports import changes_between
+from catalog.model.record import CORRECTABLE_FIELDS, LIST_FIELDS, Record
+from catalog.model.reports import changes_between
 from catalog.search.request import Request
 from catalog.store.records import hashed
 from catalog.web.reading import reader
@@ -51,7 +51,6 @@ def record(id: str) -> str:
         record=whole,
         fields=fields,
         shown={name: _fingerprint(name, value) for name, value in fields.items()},
-        lists=LIST_FIELDS,
         corrected=staff_reader().corrected_fields(id),
         causes=causes,
         source=staff_reader().source_of(id),
@@ -130,5 +129,5 @@ def _fingerprint(name: str, text: str) -> str:
 
 def _as_typed(record: Record) -> dict[str, str]:
     """The fields of the form. A whole document is corrected in its file, not here."""
-    values = {name: getattr(record, name) for name in STANDARD_FIELDS if name != "text"}
+    values = {name: getattr(record, name) for name in CORRECTABLE_FIELDS if name != "text"}
     return {n: "\n".join(v) if n in LIST_FIELDS else str(v or "") for n, v in values.items()}

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Any
 from flask import Blueprint, request, url_for
 from flask.typing import ResponseReturnValue
 
-from catalog.topics.hiding import HidingError
+from catalog.topics.curation.hiding import HidingError
 from catalog.web.reading import library, reader
 from catalog.web.staff.common import done, form_number, jobs, page, start, writer
 
 if TYPE_CHECKING:
-    from catalog.writing.edits import Outcome
+    from catalog.writing.edits import EditOutcome
 
 blueprint = Blueprint("topics", __name__, url_prefix="/topics")
 
@@ -23,8 +23,10 @@ def overview() -> str:
 
 @blueprint.get("/<id>")
 def topic(id: str) -> ResponseReturnValue:
-    if (heir := reader().heir(id)) not in (None, id):
-        return done(f"{id} is gone from the tree. This topic took its place.", ".topic", id=heir)
+    if (redirect_target := reader().redirect_target(id)) not in (None, id):
+        return done(
+            f"{id} is gone from the tree. This topic took its place.", ".topic", id=redirect_target
+        )
     *above, _ = reader().trail(id, hidden=True)
     tops = reader().topics(depth=1, hidden=True)
     siblings = reader().topic(above[-1].id, 1, hidden=True).children if above else []
@@ -88,7 +90,7 @@ def _confirmation(error: HidingError, verb: str, back: str) -> ResponseReturnVal
     return page("confirm", warning=error.warning, verb=verb, back=back), 409
 
 
-def _report(outcome: "Outcome", endpoint: str, **values: Any) -> ResponseReturnValue:
+def _report(outcome: "EditOutcome", endpoint: str, **values: Any) -> ResponseReturnValue:
     lapses = (
         f" Edits that lost their effect by it: {len(outcome.lapsed)}." if outcome.lapsed else ""
     )

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from catalog.formats.readers.marc.model import SUBFIELD, Marc
-from catalog.privacy import PublicFields
+from catalog.model.privacy import PublicFields
 
 
 def marc(*lines, date="1999"):

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from catalog.staff.access import Access
+from catalog.admin.login import Access
 from importing import add, numbered, save, sheet, shelf
 from support import serving
 

@@ -9,10 +9,10 @@ import time
 
 import pytest
 
-from catalog.progress import silent
-from catalog.staff.access import Access
-from catalog.staff.jobs import Jobs
-from catalog.writing.transaction import alone
+from catalog.admin.jobs import Jobs
+from catalog.admin.login import Access
+from catalog.support.progress import silent
+from catalog.writing.transaction import write_lock
 from support import records_on, serving, three_subjects
 
 PASSWORD = "long enough"
@@ -92,7 +92,7 @@ def test_an_upload_is_reported_and_a_large_one_refused(staff, small, monkeypatch
         and "Read as CSV or TSV: 99 added" in page
         and "Kept private: Shelf mark of ours" in page
     )
-    monkeypatch.setattr("catalog.web.staff.gate.LARGEST_UPLOAD", 1000)
+    monkeypatch.setattr("catalog.web.staff.login.LARGEST_UPLOAD", 1000)
     assert post(staff, "/staff/upload", files=(io.BytesIO(b"x" * 2000), "a.txt")).status_code == 413
 
 
@@ -121,7 +121,7 @@ def test_topics_are_merged_split_hidden_and_put_back(staff, small):
 
 def test_a_job_waits_its_turn_and_its_crash_is_shown(staff, small):
     before = small.status()
-    with alone(small.instance, silent):
+    with write_lock(small.instance, silent):
         started = post(staff, "/staff/trees/", algorithm="kmeans")
         assert "Another change" in post(staff, "/staff/topics/t1/rename", name="X").text
         (job,) = Jobs(small.instance).recent()

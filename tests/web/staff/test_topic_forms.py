@@ -7,8 +7,8 @@ import lxml.html
 import pytest
 from playwright.sync_api import expect
 
-from catalog.staff.access import Access
-from catalog.staff.jobs import Jobs
+from catalog.admin.jobs import Jobs
+from catalog.admin.login import Access
 from catalog.web import create_app
 from support import serving
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping
 
 from catalog.errors import UnreadableError
-from catalog.formats import cleaning
 from catalog.formats.columns import USUAL
 from catalog.formats.crosswalk import Crosswalk, Entry
 from catalog.formats.files import MAX_RECORD_CHARACTERS, InputFile
+from catalog.model import cleaning
 
 LONGEST_TITLE = 250
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from lxml import etree
 
-from catalog.formats import cleaning
-from catalog.reports import Notice
+from catalog.model import cleaning
+from catalog.model.reports import Notice
 
 _INVISIBLE = ("title", "script", "style", "template")
 _FURNITURE = ("noscript", "svg", "nav", "footer", "button")

@@ -9,10 +9,10 @@ from typing import Any
 import pypdfium2
 
 from catalog.errors import UnreadableError
-from catalog.formats import cleaning
 from catalog.formats.crosswalk import Entry
 from catalog.formats.files import MAX_RECORD_CHARACTERS, InputFile
 from catalog.formats.readers.documents import LONGEST_TITLE, document
+from catalog.model import cleaning
 
 _STANDS_OUT = 1.15
 """How much taller than the body's type a title's is, at least."""

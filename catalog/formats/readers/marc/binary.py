@@ -18,7 +18,7 @@ from catalog.formats.crosswalk import Entry
 from catalog.formats.files import MAX_RECORD_CHARACTERS, InputFile, is_mostly_utf8
 from catalog.formats.readers.marc.fields import record_of
 from catalog.formats.readers.marc.model import Marc
-from catalog.reports import Notice, Reject
+from catalog.model.reports import Notice, Reject
 
 _BLOCK_BYTES = 200_000
 # A leader has 24 characters, unless its system dropped some of the last four, which never vary.

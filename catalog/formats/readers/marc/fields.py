@@ -8,16 +8,17 @@ import re
 from collections.abc import Mapping
 from functools import cache
 
-from catalog.formats import cleaning, identifiers, own
+from catalog.formats import round_trip
 from catalog.formats.crosswalk import OAI_IDENTIFIER, Crosswalk
 from catalog.formats.kinds import kind_in_leader
 from catalog.formats.mapper import Mapper
 from catalog.formats.readers.marc.model import SUBFIELD, Marc
-from catalog.record import Record
-from catalog.reports import Reject
+from catalog.model import cleaning, identifiers
+from catalog.model.record import Record
+from catalog.model.reports import Reject
 
 NOTE_TAG = "887"
-_NOTE_SOURCE = f"{SUBFIELD}2{own.NOTE_NAME}"
+_NOTE_SOURCE = f"{SUBFIELD}2{round_trip.NOTE_NAME}"
 
 
 def _paragraphs(parts: list[str]) -> str:

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from catalog.formats import cleaning
 from catalog.formats.readers.marc.mnemonics import spelled_out
+from catalog.model import cleaning
 
 SUBFIELD = "\x1f"
 

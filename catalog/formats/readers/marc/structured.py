@@ -12,7 +12,7 @@ from catalog.formats.pieces import cut
 from catalog.formats.readers import oai
 from catalog.formats.readers.marc.fields import record_of
 from catalog.formats.readers.marc.model import SUBFIELD, Marc
-from catalog.reports import Reject
+from catalog.model.reports import Reject
 
 _MARCMAKER_START = re.compile(r"\n\ufeff?=(?:LDR|000) ")
 _TITLE_LINE = re.compile(r"^=(?:245|200) ", re.MULTILINE)

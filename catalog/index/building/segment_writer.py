@@ -1,0 +1,161 @@
+"""Builds a segment in bulk, by merging shards. segment.py describes the arrays."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from itertools import count
+from pathlib import Path
+
+import numpy as np
+
+from catalog.analysis.language_detection import DetectedLanguages, Prose, detect_languages
+from catalog.analysis.stemming import STEMMED_LANGUAGES, stemmer
+from catalog.index.building.facets import FacetPart, facet_arrays
+from catalog.index.building.inversion import field_arrays, occurrences, posting_arrays
+from catalog.index.building.shards import Shard, analyse
+from catalog.index.building.streams import Stream, Tokenizer
+from catalog.index.schema import DEFAULT_FIELDS, INDEX_FIELDS, TERM_FACETS
+from catalog.index.segment import CollectionStatistics
+from catalog.model.record import Record
+from catalog.parallel import in_order
+from catalog.support.arrays import (
+    Array,
+    Ints,
+    NamedArrays,
+    SortedStrings,
+    Strings,
+    grouped,
+    joined_offsets,
+    save_arrays,
+)
+from catalog.support.spool import Spool
+
+_PROSE = ("title", "abstract", "text")
+
+
+def write_segment(
+    path: Path,
+    runs: Iterable[Iterable[Record]],
+    size: int,
+    statistics: CollectionStatistics | None = None,
+) -> CollectionStatistics:
+    """Index `size` records, at least one, a shard for each run.
+
+    The basis is measured from them if none is given.
+    """
+    with _Writer(statistics, path.parent) as writer:
+        for shard in in_order(analyse, runs, size):
+            writer.add(shard)
+        save_arrays(path, writer.arrays())
+    assert writer.statistics
+    return writer.statistics
+
+
+class _Writer(ExitStack):
+    """The shards wait on disk, so memory holds only the vocabulary and the array in the making."""
+
+    def __init__(self, statistics: CollectionStatistics | None, scratch: Path) -> None:
+        super().__init__()
+        self.statistics, self.scratch = statistics, scratch
+        self.tokenizer = Tokenizer()
+        self.streams = {name: self.enter_context(Spool[Stream](scratch)) for name in INDEX_FIELDS}
+        self.declared = self.enter_context(Spool[list[str]](scratch))
+        self.facets = {name: self.enter_context(Spool[FacetPart](scratch)) for name in TERM_FACETS}
+        self.columns = self.enter_context(Spool[dict[str, Array]](scratch))
+
+    def add(self, shard: Shard) -> None:
+        for name, stream in self.tokenizer.streams(shard.text).items():
+            self.streams[name].put(stream)
+        for name, part in shard.facets.items():
+            self.facets[name].put(part)
+        self.declared.put(shard.declared)
+        self.columns.put(shard.columns)
+
+    def arrays(self) -> NamedArrays:
+        """Ask once, after the last shard: the tokenizer is let go on the way."""
+        yield from Strings.pack("forms", self.tokenizer.forms)
+        words, word_of_form = self._vocabulary()
+        yield from SortedStrings.pack("words", words)
+        yield "word_of_form", word_of_form
+        yield from self._record_arrays()
+        for name, streams in self.streams.items():
+            yield from field_arrays(name, streams, word_of_form, len(words), self.scratch)
+
+        language = self.statistics.language if self.statistics else None
+        detected = detect_languages(words, self._prose(word_of_form, len(words)), language)
+        self.statistics = self.statistics or CollectionStatistics(
+            detected.main, self._mean_lengths()
+        )
+        yield from Strings.pack("languages", detected.languages)
+        yield "language_of_word", detected.of_word
+        yield "is_function_word", detected.is_stop_word
+
+        stems, stem_of_word = _number(_stems(words, detected.main))
+        family_words, family_starts = grouped(stem_of_word, families := len(stems))
+        yield from SortedStrings.pack("stems", stems)
+        yield "family_of_word", stem_of_word
+        yield "family_words", family_words
+        yield "family_words.starts", family_starts
+        yield from _foreign_stems(words, detected)
+        del words, stems
+        shards, stem_of_form = self._shards(DEFAULT_FIELDS), stem_of_word[word_of_form]
+        yield from posting_arrays(shards, stem_of_form, families, self.statistics, self.scratch)
+
+    def _vocabulary(self) -> tuple[list[str], Ints]:
+        """The words in order, and each form's word."""
+        # The words are copied out, or they would pin the memory of the strings around them.
+        packed, word_of_form = "\n".join(self.tokenizer.words), self.tokenizer.word_of_form
+        del self.tokenizer
+        words, renumbered = _number(packed.split("\n"))
+        return words, renumbered.take(word_of_form)
+
+    def _record_arrays(self) -> NamedArrays:
+        shards = list(self.columns.replayed())
+        for name in list(shards[0]):
+            join = joined_offsets if name.endswith(".offsets") else np.concatenate
+            yield name, join([columns.pop(name) for columns in shards])
+        for name, parts in self.facets.items():
+            yield from facet_arrays(name, list(parts.replayed()))
+
+    def _shards(self, fields: Sequence[str]) -> Iterator[dict[str, Stream]]:
+        for streams in zip(*(self.streams[name].replayed() for name in fields), strict=True):
+            yield dict(zip(fields, streams, strict=True))
+
+    def _prose(self, word_of_form: Ints, words: int) -> Iterator[Prose]:
+        for fields, declared in zip(self._shards(_PROSE), self.declared.replayed(), strict=True):
+            for stream in fields.values():
+                if len(stream.forms):
+                    yield Prose(occurrences(stream, word_of_form, words), declared)
+
+    def _mean_lengths(self) -> dict[str, float]:
+        """Over the records that have the field, so that a rare field does not look long."""
+        means = {}
+        for name, streams in self.streams.items():
+            lengths = np.concatenate([stream.lengths for stream in streams.replayed()])
+            if lengths.any():
+                means[name] = float(lengths[lengths > 0].mean())
+        return means
+
+
+def _number(strings: Sequence[str]) -> tuple[list[str], Ints]:
+    """The distinct strings in order, and each string's position among them."""
+    distinct = sorted(set(strings))
+    position = dict(zip(distinct, count()))
+    return distinct, np.fromiter(map(position.__getitem__, strings), np.int32, len(strings))
+
+
+def _stems(vocabulary: Sequence[str], language: str) -> list[str]:
+    stems = stemmer(language).stemWords(vocabulary)
+    return [stem or word for stem, word in zip(stems, vocabulary, strict=True)]
+
+
+def _foreign_stems(vocabulary: Sequence[str], detected: DetectedLanguages) -> NamedArrays:
+    def entries() -> Iterator[tuple[str, int]]:
+        for number, language in enumerate(detected.languages):
+            if language in STEMMED_LANGUAGES and language != detected.main:
+                members = np.flatnonzero(detected.of_word == number).tolist()
+                stems = _stems([vocabulary[word] for word in members], language)
+                yield from zip((f"{language} {stem} " for stem in stems), members, strict=True)
+
+    ordered = sorted(entries())
+    yield from SortedStrings.pack("foreign_stems", (key for key, _ in ordered))
+    yield "foreign_words", np.array([word for _, word in ordered], np.int32)

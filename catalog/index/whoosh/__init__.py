@@ -1,0 +1,1 @@
+"""The schema and codec through which Whoosh reads our segments."""

@@ -1,0 +1,11 @@
+"""How stored values are shown to readers."""
+
+import re
+
+
+def year_range(value: str) -> str:
+    return value.replace("-", "–")
+
+
+def subject_heading(value: str) -> str:
+    return re.sub(r"\s*--\s*", " — ", value)

@@ -1,0 +1,96 @@
+"""Finds standard numbers in a cell, and spells each one way, as `scheme:value`."""
+
+import re
+from collections.abc import Mapping, Sequence
+from itertools import filterfalse
+from urllib.parse import unquote
+
+from catalog.model.cleaning import distinct, keywords, label, line, prose, values
+from catalog.model.file_paths import has_path, without_credentials
+
+_ISBN = re.compile(r"(?<![\d-])(?:97[89](?:[- ]?\d){10}|\d(?:-?\d){8}-?[\dX])(?![\d-])", re.I)
+_ISSN = re.compile(r"(?<![\d-])(\d{4})-?(\d{3}[\dX])(?![\d-])", re.I)
+_NUMBER = re.compile(r"\b[A-Za-z]{0,3}\d[\d-]*")
+_DOI = re.compile(r"\b10\.\d{4,9}/[^\s|]*[^\s|.,;]")
+_WHOLE_DOI = re.compile(r"(?:doi[: ] ?|info:doi/|(?:https?://)?(?:\w+\.)?doi\.org/)?10\.\d", re.I)
+_STANDARD_NUMBER = re.compile(
+    r"(?:(?:urn:)?[ep]?-?(is[bs]n)(?:[- ]?1[03](?=[: ]))?[: ]*)?(\d[\d -]*[\dX])(?: ?\(.*\))?", re.I
+)
+
+
+def isbns(cell: object) -> tuple[str, ...]:
+    text = prose(cell).removesuffix(".0")
+    if len(text) == 9 and text.isdecimal():
+        text = f"0{text}"  # A spreadsheet took it for a number.
+    return distinct(f"isbn:{re.sub('[- ]', '', found).upper()}" for found in _ISBN.findall(text))
+
+
+def issns(cell: object) -> tuple[str, ...]:
+    return distinct(f"issn:{front}-{back.upper()}" for front, back in _ISSN.findall(prose(cell)))
+
+
+def isbns_and_issns(cell: object) -> tuple[str, ...]:
+    return isbns(cell) + issns(cell)
+
+
+def dois(cell: object) -> tuple[str, ...]:
+    text = prose(cell)
+    return distinct(f"doi:{doi}" for doi in _DOI.findall(unquote(text) if "://" in text else text))
+
+
+def number(scheme: str, cell: object) -> tuple[str, ...]:
+    """For a scheme whose values are digits, after a few letters at most."""
+    return (f"{scheme}:{found[0]}",) if (found := _NUMBER.search(label(cell))) else ()
+
+
+def recognised(cell: object) -> tuple[str, ...]:
+    """The DOIs and ISBNs among identifiers of all sorts, as Dublin Core gives them."""
+    items = map(line, cell if isinstance(cell, list) else [cell])
+    labelled = [item for item in items if re.match(r"(?i)(urn:)?is[bs]n|97[89][\d-]+$", item)]
+    return dois(cell) + isbns_and_issns(labelled)
+
+
+def with_schemes(cell: object) -> tuple[str, ...]:
+    """Values that carry their own scheme, or an object of schemes and values."""
+    if isinstance(cell, Mapping):
+        cell = [f"{line(key)}:{value}" for key, given in cell.items() for value in keywords(given)]
+    found: list[str] = []
+    for item in _listed(cell):
+        scheme, _, value = item.partition(":")
+        if standard := _standard(item):
+            found += standard
+        elif clean := {"isbn": isbns, "issn": issns, "doi": dois}.get(scheme.lower()):
+            found += clean(value)
+        elif value:
+            found.append(f"{scheme.lower()}:{value.strip()}")
+        else:
+            found += recognised(item) or [f"id:{item}"]
+    return distinct(found)
+
+
+def _listed(cell: object) -> list[str]:
+    """The values that are not file paths. Commas separate values, but a path may hold one too."""
+    items: Sequence[str] = keywords(cell)
+    if paths := [at for at, item in enumerate(items) if has_path(item)]:
+        is_split_at_commas = len(items) > len(values(cell))
+        items = items[: paths[0]] if is_split_at_commas else [*filterfalse(has_path, items)]
+    return list(map(without_credentials, items))
+
+
+def _standard(item: str) -> tuple[str, ...]:
+    """The DOI, ISBN or ISSN that the item is. The short ones need a label or a check digit."""
+    if _WHOLE_DOI.match(item):
+        return dois(item)
+    if not (found := _STANDARD_NUMBER.fullmatch(item)):
+        return ()
+    scheme, digits = (found[1] or "").lower(), re.sub("[- ]", "", found[2])
+    if scheme == "issn" or (not scheme and len(digits) == 8 and found[2][4] == "-"):
+        return issns(digits) if scheme or _checks_modulo_11(digits) else ()
+    is_isbn = scheme or len(digits) == 13 or (len(digits) == 10 and _checks_modulo_11(digits))
+    return isbns(digits) if is_isbn else ()
+
+
+def _checks_modulo_11(digits: str) -> bool:
+    """The check of an ISBN-10 and of an ISSN."""
+    numbers = (10 if digit in "xX" else int(digit) for digit in reversed(digits))
+    return sum(weight * number for weight, number in enumerate(numbers, 1)) % 11 == 0

@@ -1,0 +1,34 @@
+"""The stamp in an exported record, by which its own catalog recognises it in an import."""
+
+import json
+import re
+from hashlib import blake2b
+
+from catalog.model.record import FIELDS, Record
+
+STAMP = re.compile(r"r([0-9]{1,15})-\w+(?:-\w+)?")
+_ALWAYS_HASHED = (
+    "source_id", "title", "original_title", "authors", "original_authors", "year", "subjects",
+    "abstract", "text", "languages", "type", "publisher", "identifiers", "call_number",
+    "location", "url",
+)  # fmt: skip
+_HASHED_IF_FILLED = sorted(FIELDS.keys() - _ALWAYS_HASHED)
+"""Users keep their exports, so declaring another field must not change a record's stamp."""
+
+
+def stamp_of(record: Record) -> str:
+    """What an export says of a record, so that its own catalog, and no other, knows it again.
+
+    Every catalog has an `r12`, so the id comes with a hash of what names the work.
+    Users keep their exports, so the hash must stay as it is, and with it `display_title`.
+    """
+    work = record.source_id, record.display_title, record.authors, record.year, record.identifiers
+    return f"{record.id}-{blake2b(json.dumps(work).encode(), digest_size=5).hexdigest()}"
+
+
+def full_stamp_of(record: Record) -> str:
+    """The stamp in the owner's exports, which also tells the record's versions apart."""
+    values = [getattr(record, name) for name in _ALWAYS_HASHED]
+    values += [(name, value) for name in _HASHED_IF_FILLED if (value := getattr(record, name))]
+    content = values, sorted(record.columns.items())
+    return f"{stamp_of(record)}-{blake2b(json.dumps(content).encode(), digest_size=4).hexdigest()}"

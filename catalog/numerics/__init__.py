@@ -1,0 +1,1 @@
+"""Linear algebra and clustering routines on NumPy and SciPy arrays."""

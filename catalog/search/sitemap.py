@@ -1,0 +1,43 @@
+"""The id of every topic and record, in sheets small enough for a sitemap.
+
+A sheet is a range of permanent numbers, so an id stays on its sheet as the catalog changes.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from catalog.model.ids import RECORD_IDS, TOPIC_IDS, Ids
+from catalog.snapshot import Snapshot
+from catalog.support.arrays import Ints
+
+SHEET_SIZE = 10_000
+
+
+@dataclass(frozen=True)
+class Sitemap:
+    ids: Ids
+    numbers: Callable[[Snapshot], Ints]
+
+    def sheets(self, snapshot: Snapshot) -> list[int]:
+        """Those that are not empty."""
+        sheets: list[int] = np.bincount(self.numbers(snapshot) // SHEET_SIZE).nonzero()[0].tolist()
+        return sheets
+
+    def sheet(self, snapshot: Snapshot, sheet: int) -> list[str]:
+        numbers = self.numbers(snapshot)
+        return list(map(self.ids.of, np.sort(numbers[numbers // SHEET_SIZE == sheet]).tolist()))
+
+
+def _shown_topics(snapshot: Snapshot) -> Ints:
+    """The root, which comes first, has no page."""
+    tree = snapshot.tree
+    numbers: Ints = tree.numbers[(tree.sizes > 0) & tree.is_shown]
+    return numbers[1:]
+
+
+SITEMAPS = {
+    "topic": Sitemap(TOPIC_IDS, _shown_topics),
+    "record": Sitemap(RECORD_IDS, lambda s: s.index.numbers[s.index.live]),
+}

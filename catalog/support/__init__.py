@@ -1,0 +1,1 @@
+"""Plumbing that knows nothing of records: arrays on disk, temporary files and folders."""
