@@ -1,1 +1,1 @@
-"""What counts as a word, and how is a title or a name filed?"""
+"""Text analysis: tokenizing, folding, stemming, stop words, language detection and sort keys."""

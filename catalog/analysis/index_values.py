@@ -1,4 +1,4 @@
-"""The texts that are indexed for years, standard numbers and links."""
+"""Converts years, identifiers and URLs to the text that is indexed for them."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,7 @@ from catalog.analysis.standard_numbers import identifier_word
 
 
 def year_word(year: int) -> str:
-    """Four digits, so that years sort as words do."""
+    """The year padded to four digits, so that alphabetical order is chronological."""
     return f"{max(year, 0):04}"
 
 

@@ -1,8 +1,8 @@
-"""Which language is each word in?
+"""Detects a collection's main language, and the language of each word in its vocabulary.
 
 A record's declared language is only a hint, since a French book may have an English summary
-and English headings. So each piece of prose is judged by its commonest words, and votes for
-the language of every word in it.
+and English headings. So the language of each title, abstract and text is guessed from its most
+common words, and it then votes for that language on behalf of every word in it.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -13,16 +13,16 @@ import numpy as np
 from scipy import sparse
 
 from catalog.analysis.stemming import STEMMED_LANGUAGES
-from catalog.analysis.stop_words import commonest_words, languages_with_lists, stop_words_of
+from catalog.analysis.stop_words import languages_with_lists, most_common_words, stop_words_of
 from catalog.parallel import in_threads
 from catalog.support.arrays import Floats, Ints, Mask
 
-_HEAD_START = 1.5
+_DECLARED_WEIGHT = 1.5
 """A declared language counts as this many common words, and no weaker evidence gets a vote."""
 _UNCLEAR_WEIGHT = 0.3
 """Text with no such evidence, as short titles often are, leans this much towards English."""
 _FOREIGN_SHARE = 0.15
-"""The share of a word's votes that makes it foreign, or a function word."""
+"""The share of a word's votes that makes it foreign, or a stop word."""
 
 
 @dataclass(frozen=True)
@@ -35,24 +35,24 @@ class DetectedLanguages:
     is_stop_word: Mask
 
 
-class Prose(NamedTuple):
-    """One field of some records."""
+class ProseField(NamedTuple):
+    """The word counts of one prose field, such as the abstract, in a batch of records."""
 
     words: sparse.csr_array
     """Records × words."""
     declared: Sequence[str]
-    """Each record's own word on its language."""
+    """The language code that each record declares, or an empty string."""
 
 
 def detect_languages(
-    vocabulary: Sequence[str], prose: Iterable[Prose], main: str | None
+    vocabulary: Sequence[str], prose: Iterable[ProseField], main: str | None
 ) -> DetectedLanguages:
-    """The `main` language is found if it is not given."""
+    """Assign a language to each word. The `main` language is detected unless it is given."""
     languages = [*STEMMED_LANGUAGES, *sorted(languages_with_lists() - set(STEMMED_LANGUAGES))]
     position = {language: number for number, language in enumerate(languages)}
     word_numbers = {word: number for number, word in enumerate(vocabulary)}
 
-    def listed(
+    def membership(
         words_of: Callable[[str], frozenset[str]], wanted: Iterable[str]
     ) -> sparse.csr_array:
         """Words × languages: 1 where the language's list holds the word."""
@@ -65,19 +65,19 @@ def detect_languages(
         shape = len(vocabulary), len(languages)
         return sparse.csr_array((np.ones(len(pairs), np.float32), (rows, columns)), shape=shape)
 
-    commonest = listed(commonest_words, languages)
+    common = membership(most_common_words, languages)
 
-    def poll(piece: Prose) -> tuple[sparse.csr_array, Floats]:
-        """Words × languages votes, and each word's uses in records whose language is unclear."""
-        field, declared = piece
+    def count_votes(prose_field: ProseField) -> tuple[sparse.csr_array, Floats]:
+        """Words × languages votes, and each word's count in records of unclear language."""
+        counts, declared = prose_field
         hints = _one_hot(np.array([position.get(code, -1) for code in declared]), len(languages))
-        guesses, strength = _best(field @ commonest + _HEAD_START * hints)
-        is_clear = strength >= _HEAD_START
+        guesses, strength = _row_maxima(counts @ common + _DECLARED_WEIGHT * hints)
+        is_clear = strength >= _DECLARED_WEIGHT
         voters = _one_hot(np.where(is_clear, guesses, -1), len(languages))
-        return (voters.T.tocsr() @ field).T.tocsr(), field.T @ (~is_clear).astype(np.float32)
+        return (voters.T.tocsr() @ counts).T.tocsr(), counts.T @ (~is_clear).astype(np.float32)
 
-    votes, unclear = 0 * commonest, np.zeros(len(vocabulary))
-    for more_votes, more_unclear in in_threads(poll, prose):
+    votes, unclear = 0 * common, np.zeros(len(vocabulary))
+    for more_votes, more_unclear in in_threads(count_votes, prose):
         votes = votes + more_votes
         unclear += _UNCLEAR_WEIGHT * more_unclear
 
@@ -85,15 +85,15 @@ def detect_languages(
     totals[position["en"]] += unclear.sum()
     main = main or languages[totals[: len(STEMMED_LANGUAGES)].argmax()]
     needed = np.maximum(_FOREIGN_SHARE * (votes.sum(axis=1) + unclear), 0.5)
-    favourite, support = _best(votes.multiply(np.array(languages) != main).tocsr())
-    heard = [language for language, total in zip(languages, totals, strict=True) if total]
-    as_function_word = votes.multiply(listed(stop_words_of, heard)).sum(axis=1)
-    at_home = listed(stop_words_of, {main}).sum(axis=1) > 0
+    best_foreign, support = _row_maxima(votes.multiply(np.array(languages) != main).tocsr())
+    voted_for = [language for language, total in zip(languages, totals, strict=True) if total]
+    stop_word_votes = votes.multiply(membership(stop_words_of, voted_for)).sum(axis=1)
+    is_main_stop_word = membership(stop_words_of, {main}).sum(axis=1) > 0
     return DetectedLanguages(
         languages=languages,
         main=main,
-        of_word=np.where(support >= needed, favourite, position[main]).astype(np.uint8),
-        is_stop_word=at_home | (as_function_word >= needed),
+        of_word=np.where(support >= needed, best_foreign, position[main]).astype(np.uint8),
+        is_stop_word=is_main_stop_word | (stop_word_votes >= needed),
     )
 
 
@@ -104,7 +104,7 @@ def _one_hot(columns: Ints, width: int) -> sparse.csr_array:
     return sparse.csr_array((ones, (rows, columns[rows])), shape=(len(columns), width))
 
 
-def _best(table: sparse.csr_array) -> tuple[Ints, Floats]:
+def _row_maxima(table: sparse.csr_array) -> tuple[Ints, Floats]:
     """Each row's greatest entry and its column, the first on a tie."""
     columns, values = np.zeros(table.shape[0], np.intp), np.zeros(table.shape[0])
     entries = table.tocoo()

@@ -21,6 +21,6 @@ def first_name_key(names: tuple[str, ...]) -> str:
 
 
 def direct_order(name: str) -> str:
-    """ "Austen, Jane, 1775-1817" as "Jane Austen 1775-1817". Dates tell namesakes apart."""
+    """Turn "Austen, Jane, 1775-1817" into "Jane Austen 1775-1817". Dates tell namesakes apart."""
     family, *rest = name.split(",")
     return " ".join([*rest[:1], family, *rest[1:]])

@@ -3,7 +3,7 @@
 from catalog.analysis.words import words
 
 LAST = "\U0010ffff"
-"""The key of a record that has no value."""
+"""The key of a missing value, which sorts after all others."""
 
 KEY_LENGTH = 80
 _ARTICLES = {
@@ -20,7 +20,7 @@ _ALWAYS_ARTICLES = (*_ARTICLES["en"], "l", "le", "les", "der", "das", "eine", "u
 
 
 def title_key(title: str, languages: tuple[str, ...]) -> str:
-    """Without a leading article."""
+    """The folded words of a title, without its leading article."""
     first, *rest = words(title[:KEY_LENGTH]) or [LAST]
     language = languages[0] if languages else ""
     is_article = first in _ALWAYS_ARTICLES or first in _ARTICLES.get(language, ())

@@ -1,4 +1,4 @@
-"""Standard numbers as single words, so that any way of writing one finds it."""
+"""Normalises an ISBN, ISSN or DOI to one index word, however it is written."""
 
 import re
 

@@ -16,12 +16,12 @@ STEMMED_LANGUAGES = {
 }  # fmt: skip
 
 # A stemmer object is not safe to share between threads.
-_of_this_thread = threading.local()
+_thread_local = threading.local()
 
 
 def stemmer(language: str) -> Any:
     """An object with `stemWord` and `stemWords`."""
-    stemmers = _of_this_thread.__dict__
+    stemmers = _thread_local.__dict__
     if language not in stemmers:
         stemmers[language] = Stemmer.Stemmer(STEMMED_LANGUAGES[language], 0)
     return stemmers[language]

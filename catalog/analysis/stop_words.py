@@ -1,4 +1,4 @@
-"""Function words. They are indexed like any other word, but never make or name a topic."""
+"""Stop word lists by language. Stop words are indexed, but ignored in clustering and labels."""
 
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -29,7 +29,7 @@ _MORE_ENGLISH = """
     wouldn't you'd you'll you're you've
 """
 
-_NUMBERING = {
+_VOLUME_WORDS = {
     "de": "band bd heft teil theil",
     "es": "tomo",
     "fr": "partie tome",
@@ -37,16 +37,16 @@ _NUMBERING = {
     "nl": "deel",
     "pt": "tomo",
 }
-"""Words that count the volumes of a work, and would gather every work that has several."""
+"""Words for "volume" or "part", which would otherwise cluster all multi-volume works together."""
 
-_OWN_SCRIPT = ("ar", "el", "he", "hi", "hy", "ja", "ko", "zh")
-"""Languages without a Snowball list, whose long lists have few rivals."""
+_NON_LATIN_LANGUAGES = ("ar", "el", "he", "hi", "hy", "ja", "ko", "zh")
+"""These have no Snowball list. Their long lists serve, since few languages share their scripts."""
 
 
 @cache
-def commonest_words(language: str) -> frozenset[str]:
-    """Snowball's short lists. Being of like size, they can be set against each other."""
-    if language in _OWN_SCRIPT:
+def most_common_words(language: str) -> frozenset[str]:
+    """Snowball's short stop list. The lists are of similar size, so hits in them are comparable."""
+    if language in _NON_LATIN_LANGUAGES:
         return frozenset(word for word in _single_words(_long_list(language)) if not word.isascii())
     return frozenset(words(" ".join(stoplists.get(language, ()))))
 
@@ -54,8 +54,8 @@ def commonest_words(language: str) -> frozenset[str]:
 @cache
 def stop_words_of(language: str) -> frozenset[str]:
     listed = _MORE_ENGLISH.split() if language == "en" else _long_list(language)
-    numbering = _NUMBERING.get(language, "").split()
-    return commonest_words(language).union(_single_words(listed), numbering)
+    volume_words = _VOLUME_WORDS.get(language, "").split()
+    return most_common_words(language).union(_single_words(listed), volume_words)
 
 
 def _long_list(language: str) -> set[str]:

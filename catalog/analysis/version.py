@@ -1,4 +1,4 @@
-"""Identifies the analysis in use, so that what an earlier one made can be told from its work."""
+"""Computes `ANALYSIS_VERSION`, which changes whenever text might be analysed differently."""
 
 import unicodedata
 from hashlib import blake2b

@@ -1,4 +1,4 @@
-"""What counts as a word, and which spellings are the same word.
+"""Splits text into words, and folds away their case, accents and apostrophes.
 
 Nothing is dropped: "It", "C++" and "To Be or Not to Be" must all be findable.
 """
@@ -25,7 +25,7 @@ _WORD = regex.compile(
     """,
     regex.VERBOSE | regex.VERSION1,
 )
-_NEEDS_CARE = re.compile("['+#&]")
+_SPECIAL_ASCII = re.compile("['+#&]")
 _PLAIN_WORD = re.compile(f"([a-z0-9]{{1,{MAX_WORD_LENGTH}}})[a-z0-9]*")
 _UNSPACED_CHARACTER = regex.compile(_UNSPACED, regex.VERSION1)
 
@@ -40,12 +40,12 @@ _PLAIN_LETTERS = str.maketrans(
 )
 
 
-def fold(spelling: str) -> str:
+def fold(form: str) -> str:
     """The word without its case, accents and apostrophes."""
-    if spelling.isascii():
-        word = spelling.lower()
+    if form.isascii():
+        word = form.lower()
     else:
-        decomposed = unicodedata.normalize("NFKD", spelling).casefold()
+        decomposed = unicodedata.normalize("NFKD", form).casefold()
         bare = _OPTIONAL_MARKS.sub("", decomposed).translate(_PLAIN_LETTERS)
         word = unicodedata.normalize("NFC", bare)
     if word == "&":
@@ -65,13 +65,14 @@ def tokens(text: str) -> Iterator[tuple[str, int, int]]:
 def words(text: str) -> list[str]:
     if _is_plain(text):
         return _PLAIN_WORD.findall(text.lower())
-    return [word for spelling in _WORD.findall(text) if (word := fold(spelling))]
+    return [word for form in _WORD.findall(text) if (word := fold(form))]
 
 
 def _is_plain(text: str) -> bool:
-    """Most text is, and the standard module reads it several times faster."""
-    return text.isascii() and not _NEEDS_CARE.search(text)
+    """Whether the text is simple ASCII, which `re` tokenizes several times faster than `regex`."""
+    return text.isascii() and not _SPECIAL_ASCII.search(text)
 
 
 def is_unspaced(word: str) -> bool:
+    """Whether the word is in a script that is indexed by character, such as Chinese or Thai."""
     return not word.isascii() and bool(_UNSPACED_CHARACTER.match(word))

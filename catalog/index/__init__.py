@@ -1,4 +1,4 @@
-"""Which records hold these words?"""
+"""The inverted index: segments of memory-mapped arrays, and query evaluation over them."""
 
 import warnings
 

@@ -1,4 +1,4 @@
-"""BM25F (Robertson and Zaragoza, 2009), a function for each step."""
+"""The BM25F scoring formulas (Robertson and Zaragoza, 2009), one function for each step."""
 
 import math
 
@@ -21,6 +21,6 @@ def saturation(frequencies: Floats) -> Floats:
     return frequencies / (frequencies + K1)
 
 
-def idf(holders: int, records: int) -> float:
+def idf(doc_freq: int, doc_count: int) -> float:
     """log(1 + (N - n + 0.5) / (n + 0.5)), which is never negative."""
-    return math.log(1 + (records - holders + 0.5) / (holders + 0.5))
+    return math.log(1 + (doc_count - doc_freq + 0.5) / (doc_freq + 0.5))

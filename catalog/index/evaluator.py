@@ -1,4 +1,7 @@
-"""Runs Whoosh query trees over the arrays. A rare kind of query goes to Whoosh's own matcher."""
+"""Evaluates a Whoosh query tree over the index's arrays, giving docs with BM25F scores.
+
+Query types that it does not implement, such as wildcards, go to Whoosh's own matcher.
+"""
 
 from collections.abc import Sequence
 
@@ -7,14 +10,14 @@ from whoosh import query
 
 from catalog.index import bm25
 from catalog.index.index import Index
-from catalog.index.matches import NOTHING, Matches, shared, union
+from catalog.index.matches import NOTHING, Matches, intersect, union
 from catalog.index.postings import has_postings, postings
 from catalog.index.whoosh.codec import stock_searcher
 from catalog.support.arrays import Floats, Ints
 
 
 class Evaluator:
-    """Serves one search, and remembers each leaf's postings for that long."""
+    """Caches the postings of each leaf query, so use one instance for one search."""
 
     def __init__(self, index: Index) -> None:
         self.index = index
@@ -39,12 +42,12 @@ class Evaluator:
             return Matches(docs, self._scores(tree, frequencies))
         match tree:
             case query.AndNot():
-                return self._all([tree.a, query.Not(tree.b)], within)
+                return self._conjunction([tree.a, query.Not(tree.b)], within)
             case query.AndMaybe():
                 required = self.run(tree.a, within)
                 return required.plus(self.run(tree.b, required.docs))
             case query.And():
-                return _boosted(self._all(tree.subqueries, within), tree.boost)
+                return _boosted(self._conjunction(tree.subqueries, within), tree.boost)
             case query.Or() if not tree.minmatch:
                 return _boosted(union([self.run(child, within) for child in tree]), tree.boost)
             case query.Not():
@@ -53,30 +56,31 @@ class Evaluator:
                 return self._everything(within)
         if tree == query.NullQuery or not len(self.index):
             return NOTHING
-        return self._by_whoosh(tree).within(within)
+        return self._run_in_whoosh(tree).within(within)
 
     def _scores(self, leaf: query.Query, frequencies: Floats) -> Floats:
         return bm25.saturation(frequencies) * float(self.idf(leaf) * leaf.boost)
 
-    def _all(self, children: Sequence[query.Query], within: Ints | None) -> Matches:
-        """Rarest first, so that each child scores only what the others have left."""
+    def _conjunction(self, children: Sequence[query.Query], within: Ints | None) -> Matches:
+        """AND. The rarest clause runs first, and each later one scores only the remaining docs."""
         if not children:
             return NOTHING
-        first, *rest = sorted(children, key=self._estimate)
+        first, *rest = sorted(children, key=self._cost)
         found = self.run(first, within)
         for child in rest:
             if not len(found.docs):
                 break
             if has_postings(child):
-                kept, places = shared(found.docs, self.postings(child).docs)
-                scores = self._scores(child, self.postings(child).scores.take(places))
+                kept, positions = intersect(found.docs, self.postings(child).docs)
+                scores = self._scores(child, self.postings(child).scores.take(positions))
             else:
                 docs, scores = self.run(child, found.docs)
-                kept = shared(found.docs, docs)[0]
+                kept = intersect(found.docs, docs)[0]
             found = Matches(found.docs.take(kept), found.scores.take(kept) + scores)
         return found
 
-    def _estimate(self, tree: query.Query) -> int:
+    def _cost(self, tree: query.Query) -> int:
+        """An upper bound on the number of matches. Negations sort last."""
         if has_postings(tree):
             return len(self.postings(tree).docs)
         return len(self.index) + isinstance(tree, query.Not)
@@ -84,7 +88,7 @@ class Evaluator:
     def _everything(self, within: Ints | None) -> Matches:
         return Matches.unscored(self.index.live if within is None else within)
 
-    def _by_whoosh(self, tree: query.Query) -> Matches:
+    def _run_in_whoosh(self, tree: query.Query) -> Matches:
         hits = sorted(stock_searcher(self.index).search(tree, limit=None).items())
         docs = np.array([doc for doc, _ in hits], np.int32)
         found = Matches(docs, np.array([score for _, score in hits], np.float32))

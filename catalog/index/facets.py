@@ -1,4 +1,7 @@
-"""Facet values by record. Spellings that differ only in trivia are one value."""
+"""Reads and counts the values of a facet, such as author, in one segment.
+
+Spellings that differ only in case, accents or punctuation are one value.
+"""
 
 from collections.abc import Mapping
 from hashlib import blake2b
@@ -18,10 +21,11 @@ from catalog.support.arrays import (
     tally,
 )
 
-_MANY = 20_000
-_HOLDERS_PER_ENTRY = 8
-"""Looking up a holder in a mask is this much cheaper than gathering and counting an entry."""
-_HOLDERS_PER_VALUE = 1500
+_MIN_DOCS_FOR_PRUNING = 20_000
+_ENTRY_COST = 8
+_VALUE_COST = 1500
+"""The costs of counting one doc's value, and of visiting one postings list. The unit is the cost
+of looking up one posting in a mask."""
 
 
 def facet_key(facet: Facet, value: str) -> int:
@@ -38,39 +42,39 @@ class FacetColumn:
         self.values = arrays[f"facet.{name}.values"]
         self.starts = arrays[f"facet.{name}.starts"]
         self.labels = Strings(arrays, f"facet.{name}.labels")
-        self.filed = arrays[f"facet.{name}.filed"]
-        """The values from A to Z."""
-        self.filing_keys = SortedStrings(arrays, f"facet.{name}.filing_keys")
-        self._holders = arrays[f"facet.{name}.holders"]
-        self._holder_starts = arrays[f"facet.{name}.holders.starts"]
-        self._by_use = arrays[f"facet.{name}.by_use"]
+        self.sorted_values = arrays[f"facet.{name}.sorted_values"]
+        """The value numbers in the order of their `sort_keys`."""
+        self.sort_keys = SortedStrings(arrays, f"facet.{name}.sort_keys")
+        self._posting_docs = arrays[f"facet.{name}.postings"]
+        self._posting_starts = arrays[f"facet.{name}.postings.starts"]
+        self._by_doc_freq = arrays[f"facet.{name}.by_doc_freq"]
 
     def count(self, docs: Ints) -> tuple[Ints, Ints]:
         """The values that these documents have, in order, and how many have each."""
         return tally(self.values.take(entries_of(self.starts, docs)), len(self.keys))
 
-    def count_commonest(self, docs: Ints, limit: int, also: Ints) -> tuple[Ints, Ints]:
-        """As `count`, but sure to have only the `limit` commonest values and those keyed `also`.
+    def count_most_common(self, docs: Ints, limit: int, also: Ints) -> tuple[Ints, Ints]:
+        """Count at least the `limit` most common values, and those whose keys are in `also`.
 
-        For many documents, values are tried from the most used down, until none that is left
-        could be among the commonest. That is given up once it costs as much as counting all.
+        For many documents, values are counted in descending document frequency, until none that is
+        left could reach the top. It falls back on `count` once it has cost as much as that would.
         """
-        if len(docs) < _MANY:
+        if len(docs) < _MIN_DOCS_FOR_PRUNING:
             return self.count(docs)
         is_counted = np.zeros(len(self.starts), bool)
         is_counted[docs] = True
-        budget = _HOLDERS_PER_ENTRY * len(docs) * len(self.values) / len(self.starts)
-        budget -= _HOLDERS_PER_VALUE * len(also)
+        budget = _ENTRY_COST * len(docs) * len(self.values) / len(self.starts)
+        budget -= _VALUE_COST * len(also)
         counts = np.zeros(0, np.int32)
         while len(counts) < len(self.keys):
-            more = self._by_use[len(counts) : 3 * max(len(counts), limit)]
-            uses = self._holder_starts[more + 1] - self._holder_starts[more]
-            if len(counts) >= limit and np.partition(counts, -limit)[-limit] > uses[0]:
+            batch = self._by_doc_freq[len(counts) : 3 * max(len(counts), limit)]
+            doc_freqs = self._posting_starts[batch + 1] - self._posting_starts[batch]
+            if len(counts) >= limit and np.partition(counts, -limit)[-limit] > doc_freqs[0]:
                 break
-            if (budget := budget - int(uses.sum()) - _HOLDERS_PER_VALUE * len(more)) < 0:
+            if (budget := budget - int(doc_freqs.sum()) - _VALUE_COST * len(batch)) < 0:
                 return self.count(docs)
-            counts = np.concatenate([counts, self._count_among(more, is_counted)])
-        tried = self._by_use[: len(counts)]
+            counts = np.concatenate([counts, self._count_among(batch, is_counted)])
+        tried = self._by_doc_freq[: len(counts)]
         untried = np.setdiff1d(locate(self.keys, also)[1], tried)
         values = np.concatenate([tried, untried])
         counts = np.concatenate([counts, self._count_among(untried, is_counted)])
@@ -79,16 +83,17 @@ class FacetColumn:
 
     def _count_among(self, values: Ints, is_counted: Mask) -> Ints:
         bounds = zip(
-            self._holder_starts[values].tolist(),
-            self._holder_starts[values + 1].tolist(),
+            self._posting_starts[values].tolist(),
+            self._posting_starts[values + 1].tolist(),
             strict=True,
         )
         return np.array(
-            [np.count_nonzero(is_counted.take(self._holders[a:b])) for a, b in bounds], np.int32
+            [np.count_nonzero(is_counted.take(self._posting_docs[a:b])) for a, b in bounds],
+            np.int32,
         )
 
-    def uses(self, value: int) -> int:
-        return int(self._holder_starts[value + 1] - self._holder_starts[value])
+    def doc_freq(self, value: int) -> int:
+        return int(self._posting_starts[value + 1] - self._posting_starts[value])
 
     def find(self, key: int) -> int | None:
         value = int(self.keys.searchsorted(np.uint64(key)))
@@ -98,5 +103,5 @@ class FacetColumn:
         """The documents that have the value with this key."""
         value = self.find(key)
         if value is None:
-            return self._holders[:0]
-        return self._holders[self._holder_starts[value] : self._holder_starts[value + 1]]
+            return self._posting_docs[:0]
+        return self._posting_docs[self._posting_starts[value] : self._posting_starts[value + 1]]

@@ -1,4 +1,4 @@
-"""Finds the words of a vocabulary that are a few edits from a given one."""
+"""Fuzzy matching: finds the words of a vocabulary within a few edits of a given word."""
 
 from collections.abc import Callable
 
@@ -10,8 +10,9 @@ Distance = Callable[[str, str], int]
 
 
 class FuzzyMatcher:
-    """An edit adds at most one letter and removes at most one, which rules out nearly all words.
+    """Filters words by their sets of letters before computing any edit distance.
 
+    An edit adds at most one letter and removes at most one, which rules out nearly all words.
     Whoosh's automaton finds the same words, but walks the vocabulary in Python.
     """
 
@@ -20,13 +21,13 @@ class FuzzyMatcher:
         self.letters, self.lengths = _letters_and_lengths(words.data, words.offsets)
 
     def within(self, word: str, edits: int, distance: Distance) -> dict[int, int]:
-        """The number of each near word, and its distance."""
+        """Map the number of each word within `edits` of this one to its distance."""
         data = np.frombuffer(word.encode(), np.uint8)
         (letters,), (length,) = _letters_and_lengths(data, np.array([0, len(data)]))
-        possible = np.flatnonzero(np.bitwise_count(letters & ~self.letters) <= edits)
-        possible = possible[np.bitwise_count(self.letters[possible] & ~letters) <= edits]
-        possible = possible[np.abs(self.lengths[possible] - length) <= edits]
-        distances = ((n, distance(word, self.words[n])) for n in possible.tolist() if n)
+        candidates = np.flatnonzero(np.bitwise_count(letters & ~self.letters) <= edits)
+        candidates = candidates[np.bitwise_count(self.letters[candidates] & ~letters) <= edits]
+        candidates = candidates[np.abs(self.lengths[candidates] - length) <= edits]
+        distances = ((n, distance(word, self.words[n])) for n in candidates.tolist() if n)
         return {number: found for number, found in distances if found <= edits}
 
 

@@ -1,4 +1,4 @@
-"""The index: a few segments, largest first, and the documents deleted from them."""
+"""`Index`: an immutable list of segments, largest first, and the docs deleted from them."""
 
 import json
 from bisect import bisect_right
@@ -29,7 +29,7 @@ class Index:
         """Reads our own manifest, never Whoosh's table of contents, which is a pickle."""
         manifest = json.loads((folder / MANIFEST).read_text())
         segments = [
-            Segment(folder / name, CollectionStatistics(**manifest["basis"]))
+            Segment(folder / name, CollectionStatistics(**manifest["statistics"]))
             for name in manifest["segments"]
         ]
         return Index(segments, load_arrays(folder / DELETIONS)["deleted"])
@@ -48,7 +48,7 @@ class Index:
 
     @property
     def language(self) -> str:
-        """The one that most of the text is in."""
+        """The collection's main language."""
         return self.segments[0].statistics.language if self.segments else "en"
 
     @property
@@ -79,7 +79,7 @@ class Index:
         return zip(self.bases, self.segments, strict=False)
 
     def split(self, docs: Ints) -> Iterator[tuple[Segment, Ints]]:
-        """Each segment with its own numbers for those of the sorted `docs` that it holds."""
+        """Each segment, with those of the sorted `docs` that it holds as segment-local docs."""
         if len(self.segments) == 1:
             yield self.segments[0], docs
             return
@@ -88,6 +88,7 @@ class Index:
             yield segment, docs[cuts[number] : cuts[number + 1]] - base
 
     def segment_of(self, doc: int) -> tuple[Segment, int]:
+        """The doc's segment, and its segment-local doc."""
         number = bisect_right(self.bases, doc) - 1
         return self.segments[number], doc - self.bases[number]
 
@@ -99,13 +100,14 @@ class Index:
         return docs[~locate(self.deleted, docs)[0]]
 
     def has_word(self, word: str, fields: Collection[str]) -> bool:
-        """Whether a live doc has this very word. A segment's vocabulary outlasts its docs."""
+        """Whether a live doc has this exact word. A vocabulary includes deleted docs' words."""
         for base, segment in self.parts():
             if number := segment.word_number(word):
-                for text in map(segment.fields.__getitem__, fields):
-                    places = text.positions(number)
-                    for some in (places[:1], places[1:]):
-                        if len(some) and self.is_live[text.docs_at(some) + base].any():
+                for field_index in map(segment.fields.__getitem__, fields):
+                    positions = field_index.positions(number)
+                    # The first position nearly always settles it, so it is tried alone.
+                    for batch in (positions[:1], positions[1:]):
+                        if len(batch) and self.is_live[field_index.docs_at(batch) + base].any():
                             return True
         return False
 

@@ -1,4 +1,4 @@
-"""Scored sets of documents, and the set operations on them."""
+"""`Matches`: a sorted set of docs with their scores, and set operations on it."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,8 +7,8 @@ import numpy as np
 
 from catalog.support.arrays import Floats, Ints, Mask, best_first, locate
 
-_LONG = 5000
-_STEPS_OF_A_SEARCH = 12
+_MIN_DOCS_FOR_TABLE = 5000
+_BINARY_SEARCH_STEPS = 12
 """A table over all docs beats binary search once it has no more slots than the steps to take."""
 
 
@@ -23,41 +23,41 @@ class Matches(NamedTuple):
         return Matches(docs, np.zeros(len(docs), np.float32))
 
     def where(self, keep: Mask | Ints) -> "Matches":
-        places = keep.nonzero()[0] if keep.dtype == bool else keep
-        return Matches(self.docs.take(places), self.scores.take(places))
+        positions = keep.nonzero()[0] if keep.dtype == bool else keep
+        return Matches(self.docs.take(positions), self.scores.take(positions))
 
     def best(self, count: int) -> "Matches":
-        """The highest scoring, best first, and so no longer in the order of their docs."""
+        """The `count` highest-scoring matches, in score order instead of doc order."""
         return self.where(best_first(self.scores, count))
 
     def within(self, docs: Ints | None) -> "Matches":
-        """Those that are among the sorted `docs`. None stands for all."""
+        """The matches that are among the sorted `docs`. None stands for all docs."""
         if docs is None:
             return self
-        return self.where(shared(self.docs, docs)[0])
+        return self.where(intersect(self.docs, docs)[0])
 
     def without(self, docs: Ints) -> "Matches":
         return self.where(~locate(docs, self.docs)[0])
 
-    def plus(self, some: "Matches") -> "Matches":
-        """These documents, with the scores of `some` of them added."""
+    def plus(self, subset: "Matches") -> "Matches":
+        """These matches, with the scores of a subset of them added to their own."""
         scores = self.scores.copy()
-        scores[shared(self.docs, some.docs)[0]] += some.scores
+        scores[intersect(self.docs, subset.docs)[0]] += subset.scores
         return Matches(self.docs, scores)
 
 
-def shared(one: Ints, other: Ints) -> tuple[Ints, Ints]:
-    """Where the docs that two sorted lists share are in the one, and in the other."""
+def intersect(one: Ints, other: Ints) -> tuple[Ints, Ints]:
+    """The positions, in each of two sorted arrays, of the docs that are in both."""
     if len(one) > len(other):
-        return shared(other, one)[::-1]
-    if len(one) > _LONG and len(one) * _STEPS_OF_A_SEARCH > max(one[-1], other[-1]):
-        place_in_other = np.full(max(one[-1], other[-1]) + 1, -1, np.int32)
-        place_in_other[other] = np.arange(len(other), dtype=np.int32)
-        places = place_in_other.take(one)
-        found = (places >= 0).nonzero()[0]
-        return found, places.take(found)
-    is_found, places = locate(other, one)
-    return is_found.nonzero()[0], places
+        return intersect(other, one)[::-1]
+    if len(one) > _MIN_DOCS_FOR_TABLE and len(one) * _BINARY_SEARCH_STEPS > max(one[-1], other[-1]):
+        position_in_other = np.full(max(one[-1], other[-1]) + 1, -1, np.int32)
+        position_in_other[other] = np.arange(len(other), dtype=np.int32)
+        positions = position_in_other.take(one)
+        found = (positions >= 0).nonzero()[0]
+        return found, positions.take(found)
+    is_found, positions = locate(other, one)
+    return is_found.nonzero()[0], positions
 
 
 NOTHING = Matches.unscored(np.zeros(0, np.int32))
@@ -74,12 +74,12 @@ def union(parts: Sequence[Matches]) -> Matches:
 
 
 def _summed(docs: Ints, scores: Floats) -> Matches:
-    """From docs in any order, and with repeats."""
+    """Sum the scores by doc. `docs` may be unsorted and have repeats."""
     span = int(docs.max()) + 1
     if len(docs) * 8 > span:
-        held = np.zeros(span, bool)
-        held[docs] = True
-        present = held.nonzero()[0]
+        is_present = np.zeros(span, bool)
+        is_present[docs] = True
+        present = is_present.nonzero()[0]
         return Matches(
             present.astype(np.int32), np.bincount(docs, scores)[present].astype(np.float32)
         )

@@ -1,6 +1,6 @@
-"""Where a word, phrase or pattern occurs, and its BM25F frequency there.
+"""Looks up the postings of a leaf query: a word, phrase, prefix, range or fuzzy term.
 
-All that a leaf of a query stands for counts as one word: inflections, the completions of a
+All the words that a leaf expands to are scored as one term: inflections, the completions of a
 prefix and the near spellings of a fuzzy term.
 """
 
@@ -16,15 +16,15 @@ from catalog.index.schema import DEFAULT_FIELDS
 from catalog.index.segment import FieldIndex, Segment
 from catalog.support.arrays import Ints
 
-_WORD_SETS = (Word, query.Term, query.Prefix, query.TermRange, query.FuzzyTerm)
+_TERM_QUERIES = (Word, query.Term, query.Prefix, query.TermRange, query.FuzzyTerm)
 
 
 def has_postings(leaf: query.Query) -> bool:
-    return type(leaf) in _WORD_SETS or (type(leaf) is query.Phrase and leaf.slop == 1)
+    return type(leaf) in _TERM_QUERIES or (type(leaf) is query.Phrase and leaf.slop == 1)
 
 
 def postings(index: Index, leaf: query.Query) -> Matches:
-    """The live documents that hold the leaf. The scores are frequencies."""
+    """The live docs that match the leaf, with BM25F frequencies in place of scores."""
     parts = [(base, _in_segment(segment, leaf)) for base, segment in index.parts()]
     parts = [(base, part) for base, part in parts if len(part.docs)]
     if not parts:
@@ -38,7 +38,7 @@ def postings(index: Index, leaf: query.Query) -> Matches:
 
 
 def expansions(segment: Segment, leaf: query.Query) -> Ints:
-    """The segment's words that a leaf stands for, in whatever field."""
+    """The numbers of the segment's words that a leaf expands to, in any field."""
     words = segment.words
     match leaf:
         case Word():
@@ -63,25 +63,28 @@ def expansions(segment: Segment, leaf: query.Query) -> Ints:
 
 def _in_segment(segment: Segment, leaf: query.Query) -> Matches:
     if isinstance(leaf, Word) and leaf.fieldname is None:
-        return union([Matches(*segment.postings(family)) for family in segment.stem_ids(leaf.text)])
+        return union([Matches(*segment.postings(stem)) for stem in segment.stem_ids(leaf.text)])
     words = expansions(segment, leaf)
     if not len(words) or (isinstance(leaf, query.Phrase) and len(words) < len(leaf.words)):
         return NOTHING
     if isinstance(leaf, query.Phrase):
-        return _at_places(segment, leaf.fieldname, lambda text: text.phrase_positions(words))
-    ready = NOTHING
+        return _from_positions(segment, leaf.fieldname, lambda field: field.phrase_positions(words))
+    from_stems = NOTHING
     if leaf.fieldname is None:
-        # A family's postings are summed already, and far shorter than the places of its words.
-        families, words = segment.complete_stems(words)
-        ready = Matches(*segment.summed_postings(families))
-    return union(
-        [ready, _at_places(segment, leaf.fieldname, lambda text: text.positions_of_any(words))]
-    )
+        # A stem's postings are summed already, and far shorter than the positions of its words.
+        stem_ids, words = segment.complete_stems(words)
+        from_stems = Matches(*segment.summed_postings(stem_ids))
+    rest = _from_positions(segment, leaf.fieldname, lambda field: field.positions_of_any(words))
+    return union([from_stems, rest])
 
 
-def _at_places(
-    segment: Segment, field: str | None, places: Callable[[FieldIndex], Ints]
+def _from_positions(
+    segment: Segment, fieldname: str | None, find_positions: Callable[[FieldIndex], Ints]
 ) -> Matches:
-    texts = [segment.fields[name] for name in (DEFAULT_FIELDS if field is None else [field])]
-    found = [(text, places(text)) for text in texts if len(text.forms)]
-    return union([Matches(*text.frequencies(at)) for text, at in found if len(at)])
+    """Postings computed from token positions, in one field or else in all default fields."""
+    names = DEFAULT_FIELDS if fieldname is None else [fieldname]
+    fields = [segment.fields[name] for name in names]
+    found = [(field, find_positions(field)) for field in fields if len(field.forms)]
+    return union(
+        [Matches(*field.frequencies(positions)) for field, positions in found if len(positions)]
+    )

@@ -1,4 +1,7 @@
-"""The one query type that we add to Whoosh's. A field name of None means the default fields."""
+"""Adds the stemmed `Word` query to Whoosh's query types, and lists the leaves of a query.
+
+A field name of None means the default fields.
+"""
 
 from collections.abc import Iterator
 from typing import Any

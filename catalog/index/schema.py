@@ -1,4 +1,4 @@
-"""The index's fields, term facets and sort keys, as they follow from `Record`'s declarations."""
+"""Derives the index's fields, facets, sort keys and `SCHEMA_HASH` from `Record`'s declarations."""
 
 from collections.abc import Iterator, Sequence
 from hashlib import blake2b
@@ -56,11 +56,11 @@ def _shape(field: Field) -> tuple[object, ...]:
 
 
 def _name_of(function: object) -> str:
-    """Its code is covered by `ANALYSIS_VERSION`."""
+    """A function's name. Its code is covered by `ANALYSIS_VERSION`."""
     return getattr(function, "__qualname__", "")
 
 
 SCHEMA_HASH = blake2b(
     repr([ANALYSIS_VERSION, COLUMNS, *map(_shape, FIELDS.values())]).encode(), digest_size=8
 ).hexdigest()
-"""Of all that shapes the index. A snapshot that was made under another is rebuilt."""
+"""A hash of everything that shapes the index. A snapshot with a different hash is rebuilt."""

@@ -1,9 +1,14 @@
-"""An unchanging part of the index, read from one file of arrays.
+"""Reads a segment: an immutable part of the index, memory-mapped from one file of arrays.
 
-Text is held at three levels. A *form* is a word as it was written, a *word* is its folded
-spelling, and a *family* is the words that share a stem in the catalog's main language.
-Each field keeps its forms in reading order, and the places of each word in that order, which
-serve phrases, field searches and labels. Each family has postings over all default fields.
+A token is numbered at three levels:
+
+- its *form* is its surface form, as written and with adjoining punctuation: "Whales,"
+- its *word* is its folded spelling: "whales"
+- its *stem* is that word's stem in the catalog's main language: "whale"
+
+Each field stores its forms in reading order (a forward index) and the positions of each word (a
+positional index), which serve phrases, field searches and labels. Each stem has postings over all
+default fields, with their BM25F frequencies summed in advance.
 """
 
 from collections.abc import Iterable, Mapping
@@ -35,11 +40,11 @@ from catalog.support.arrays import (
 )
 
 BREAK = 0
-"""The form, word and family that ends each value, so that no phrase runs into the next."""
+"""The form, word and stem number of the separator after each value, which no phrase can cross."""
 NO_YEAR = 0
 NO_DOCS = np.zeros(0, np.int32)
 
-_WORDS_REMEMBERED = 64
+_WORD_CACHE_SIZE = 64
 _ENTRIES_AT_ONCE = 100_000
 """Larger arrays would each need fresh pages of memory."""
 _TYPICAL_LENGTHS = {"abstract": 150.0, "text": 1000.0}
@@ -47,7 +52,7 @@ _TYPICAL_LENGTHS = {"abstract": 150.0, "text": 1000.0}
 
 @dataclass(frozen=True)
 class CollectionStatistics:
-    """What all segments share, as measured when the index was last built whole."""
+    """The main language and mean field lengths. All segments use those of the last full build."""
 
     language: str
     mean_lengths: Mapping[str, float]
@@ -57,7 +62,10 @@ class CollectionStatistics:
 
 
 class FieldIndex:
-    """One field of a segment. A *place* is a position in `forms`."""
+    """One field of a segment. A *position* is an index into `forms`, which runs through all docs.
+
+    Doc d is `forms[starts[d]:starts[d + 1]]`, and has `lengths[d]` words besides its breaks.
+    """
 
     def __init__(
         self, arrays: Mapping[str, Array], name: str, statistics: CollectionStatistics
@@ -66,61 +74,63 @@ class FieldIndex:
         self.forms = arrays[f"{name}.forms"]
         self.starts = arrays[f"{name}.starts"]
         self.lengths = arrays[f"{name}.lengths"]
-        self.pauses = arrays[f"{name}.pauses"]
-        self._places = arrays.get(f"{name}.places", NO_DOCS)
-        self._place_starts = arrays.get(f"{name}.places.starts")
+        self.pauses = arrays[f"{name}.punctuation_positions"]
+        """The positions that are followed by free-standing punctuation, such as a dash."""
+        self._positions = arrays.get(f"{name}.positions", NO_DOCS)
+        self._position_starts = arrays.get(f"{name}.positions.starts")
         self._word_of_form = arrays["word_of_form"]
         self._mean_length = statistics.mean_length(name)
 
     @cached_property
     def vocabulary(self) -> Ints:
         """The words that occur in this field, in order."""
-        if self._place_starts is None:
+        if self._position_starts is None:
             return NO_DOCS
-        return np.flatnonzero(np.diff(self._place_starts[1:])) + 1
+        return np.flatnonzero(np.diff(self._position_starts[1:])) + 1
 
     def positions(self, word: int) -> Ints:
-        if self._place_starts is None:
+        if self._position_starts is None:
             return NO_DOCS
-        return self._places[self._place_starts[word] : self._place_starts[word + 1]]
+        return self._positions[self._position_starts[word] : self._position_starts[word + 1]]
 
     def occurrences(self, words: Ints) -> Ints:
         """How often each word occurs."""
-        if self._place_starts is None:
+        if self._position_starts is None:
             return np.zeros(len(words), np.int32)
-        return self._place_starts[words + 1] - self._place_starts[words]
+        return self._position_starts[words + 1] - self._position_starts[words]
 
     def positions_of_any(self, words: Ints) -> Ints:
-        if self._place_starts is None:
+        if self._position_starts is None:
             return NO_DOCS
-        return np.sort(self._places.take(entries_of(self._place_starts, words)))
+        return np.sort(self._positions.take(entries_of(self._position_starts, words)))
 
     def phrase_positions(self, words: Ints) -> Ints:
-        """Start from the rarest word, and read the text on either side of it."""
+        """Where the phrase starts. Only the text around its rarest word is read."""
         if not (len(words) and words.all()):
             return NO_DOCS
         rarest = int(self.occurrences(words).argmin())
-        places = self.positions(words[rarest])
+        positions = self.positions(words[rarest])
         found = [NO_DOCS]
-        for first in range(places.searchsorted(np.int32(rarest)), len(places), _ENTRIES_AT_ONCE):
-            starts = places[first : first + _ENTRIES_AT_ONCE] - np.intp(rarest)
+        earliest = positions.searchsorted(np.int32(rarest))
+        for first in range(earliest, len(positions), _ENTRIES_AT_ONCE):
+            starts = positions[first : first + _ENTRIES_AT_ONCE] - np.intp(rarest)
             for step, word in enumerate(words.tolist()):
                 if step != rarest and len(starts):
                     starts = starts.compress(self.words_at(starts + step) == word)
             found.append(starts)
-        return np.concatenate(found, dtype=places.dtype, casting="same_kind")
+        return np.concatenate(found, dtype=positions.dtype, casting="same_kind")
 
-    def words_at(self, places: Ints) -> Ints:
-        """Just before the start lies the last form, which is a break."""
-        return self._word_of_form.take(self.forms.take(places))
+    def words_at(self, positions: Ints) -> Ints:
+        """The word at each position. Position -1 wraps to the last, which is a break."""
+        return self._word_of_form.take(self.forms.take(positions))
 
-    def docs_at(self, places: Ints) -> Ints:
-        after = self.starts.searchsorted(places.astype(self.starts.dtype, copy=False), "right")
+    def docs_at(self, positions: Ints) -> Ints:
+        after = self.starts.searchsorted(positions.astype(self.starts.dtype, copy=False), "right")
         return (after - 1).astype(np.int32)
 
-    def frequencies(self, places: Ints) -> tuple[Ints, Floats]:
-        """The documents of these sorted places, and the BM25F frequency that they give each."""
-        docs, counts = run_lengths(self.docs_at(places))
+    def frequencies(self, positions: Ints) -> tuple[Ints, Floats]:
+        """The documents of these sorted positions, and the BM25F frequency that they give each."""
+        docs, counts = run_lengths(self.docs_at(positions))
         return docs, self.occurrence_weights(docs) * counts.astype(np.float32)
 
     def occurrence_weights(self, docs: Ints) -> Floats:
@@ -149,12 +159,12 @@ class Segment:
         self.words = SortedStrings(arrays, "words")
         self.stems = SortedStrings(arrays, "stems")
         self.word_of_form = arrays["word_of_form"]
-        self.stem_of_word = arrays["family_of_word"]
-        self.is_stop_word = arrays["is_function_word"]
+        self.stem_of_word = arrays["stem_of_word"]
+        self.is_stop_word = arrays["is_stop_word"]
         self.languages = list(Strings(arrays, "languages"))
         self.language_of_word = arrays["language_of_word"]
-        self._family_words = arrays["family_words"]
-        self._family_word_starts = arrays["family_words.starts"]
+        self._stem_words = arrays["stem_words"]
+        self._stem_word_starts = arrays["stem_words.starts"]
         self._foreign_stems = SortedStrings(arrays, "foreign_stems")
         self._foreign_words = arrays["foreign_words"]
 
@@ -162,40 +172,42 @@ class Segment:
         self.posting_docs = arrays["postings.docs"]
         self.posting_frequencies = arrays["postings.frequencies"]
 
-        # One search asks after each of its words several times.
-        self.word_number = lru_cache(_WORDS_REMEMBERED)(self.words.find)
+        # One search looks up each of its words several times.
+        self.word_number = lru_cache(_WORD_CACHE_SIZE)(self.words.find)
 
     def __len__(self) -> int:
         return len(self.numbers)
 
-    def postings(self, family: int) -> tuple[Ints, Floats]:
-        run = slice(self.posting_starts[family], self.posting_starts[family + 1])
+    def postings(self, stem_id: int) -> tuple[Ints, Floats]:
+        run = slice(self.posting_starts[stem_id], self.posting_starts[stem_id + 1])
         return self.posting_docs[run], self.posting_frequencies[run]
 
-    def summed_postings(self, families: Ints) -> tuple[Ints, Floats]:
-        """Those of any number of families, as if they were one."""
+    def summed_postings(self, stem_ids: Ints) -> tuple[Ints, Floats]:
+        """The postings of several stems merged into one list, with frequencies summed."""
         starts, totals = self.posting_starts, np.zeros(len(self), np.float32)
-        for run in even_runs(offsets(starts[families + 1] - starts[families]), _ENTRIES_AT_ONCE):
-            own = entries_of(starts, families[run.start : run.stop])
-            np.add.at(totals, self.posting_docs.take(own), self.posting_frequencies.take(own))
+        for run in even_runs(offsets(starts[stem_ids + 1] - starts[stem_ids]), _ENTRIES_AT_ONCE):
+            entries = entries_of(starts, stem_ids[run.start : run.stop])
+            np.add.at(
+                totals, self.posting_docs.take(entries), self.posting_frequencies.take(entries)
+            )
         docs = np.flatnonzero(totals > 0).astype(np.int32)
         return docs, totals.take(docs)
 
     def stem_ids(self, word: str) -> list[int]:
-        """The families that a typed word stands for.
+        """The stems that a query word matches.
 
-        Its own, and those of its inflections in the language that this segment has it in.
-        A word that the segment lacks is tried in each of the segment's languages.
+        They are its stem in the main language and, if it was detected as a foreign word, the stems
+        of its inflections in that language. An unknown word is tried in every language present.
         """
         number = self.word_number(word)
         if number is None:
-            own = self.stems.find(stemmer(self.statistics.language).stemWord(word))
+            main_stem = self.stems.find(stemmer(self.statistics.language).stemWord(word))
             languages = self._foreign_languages
         else:
-            own = int(self.stem_of_word[number])
+            main_stem = int(self.stem_of_word[number])
             language = self.languages[self.language_of_word[number]]
             languages = [language] if language in self._foreign_languages else []
-        found = {own} if own else set()
+        found = {main_stem} if main_stem else set()
         for language in languages:
             stem = stemmer(language).stemWord(word)
             run = self._foreign_stems.starting_with(f"{language} {stem} ")
@@ -203,28 +215,28 @@ class Segment:
         return sorted(found)
 
     def complete_stems(self, words: Ints) -> tuple[Ints, Ints]:
-        """The families that have all their words among these, and the words of the others."""
-        families, counts = run_lengths(np.sort(self.stem_of_word[words]))
-        sizes = self._family_word_starts[families + 1] - self._family_word_starts[families]
-        whole = families[counts == sizes]
-        return whole, words[~locate(whole, self.stem_of_word[words])[0]]
+        """The stems whose words are all among `words`, and the words that are left over."""
+        stem_ids, counts = run_lengths(np.sort(self.stem_of_word[words]))
+        sizes = self._stem_word_starts[stem_ids + 1] - self._stem_word_starts[stem_ids]
+        complete = stem_ids[counts == sizes]
+        return complete, words[~locate(complete, self.stem_of_word[words])[0]]
 
     def word_numbers(self, words: Iterable[str]) -> Ints:
-        """A word that the segment lacks has the number of the break."""
+        """The number of each word, or `BREAK` for one that the segment lacks."""
         return np.array([self.word_number(word) or 0 for word in words], np.int32)
 
-    def uses(self, words: Ints) -> Ints:
+    def occurrences(self, words: Ints) -> Ints:
         """How often each word occurs in the default fields."""
         by_field = [self.fields[name].occurrences(words) for name in DEFAULT_FIELDS]
         return np.asarray(np.sum(by_field, axis=0))
 
     def as_written(self, word: str, doc: int) -> str:
-        """The word as the doc spells it, in prose if it can be found there."""
+        """The word's surface form in the doc, preferably from prose rather than from a title."""
         for name in ("abstract", "text", "subject", "title"):
             forms = self.fields[name].forms_of(doc)
-            uses = forms[self.word_of_form[forms] == self.words.find(word)]
-            if len(uses):
-                form = self.forms[int(uses[-1])]
+            matching = forms[self.word_of_form[forms] == self.words.find(word)]
+            if len(matching):
+                form = self.forms[int(matching[-1])]
                 _, start, end = next(tokens(form))
                 return form[start:end]
         return word
@@ -233,10 +245,9 @@ class Segment:
     def fuzzy_matcher(self) -> FuzzyMatcher:
         return FuzzyMatcher(self.words)
 
-    def words_with_stems(self, families: Iterable[int]) -> Ints:
-        """The words of these families."""
-        rows = np.fromiter(families, np.intp)
-        return self._family_words.take(entries_of(self._family_word_starts, rows))
+    def words_with_stems(self, stem_ids: Iterable[int]) -> Ints:
+        rows = np.fromiter(stem_ids, np.intp)
+        return self._stem_words.take(entries_of(self._stem_word_starts, rows))
 
     @cached_property
     def _foreign_languages(self) -> list[str]:

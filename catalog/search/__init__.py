@@ -1,1 +1,1 @@
-"""Which topics, and then which records, answer this query?"""
+"""Search (parse, match, rescore, collect), and suggestions, snippets and browsing around it."""

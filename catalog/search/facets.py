@@ -1,4 +1,4 @@
-"""Exact facet counts over the matches, and narrowing by a facet's value."""
+"""Counts facet values over a search's matches, and finds the docs that pass a facet filter."""
 
 import numpy as np
 
@@ -15,20 +15,23 @@ from catalog.topics.tree import Tree
 
 VALUES_SHOWN = 10
 _YEAR_STEPS = (1, 5, 10, 25, 50, 100, 500, 1000)
-_YEAR_RANGES = 12
+_MAX_YEAR_RANGES = 12
 _LATEST_YEAR = 2100
 
 
 def count_facets(index: Index, docs: Ints) -> dict[str, list[FacetValue]]:
-    counted = {name: commonest(index, name, docs, VALUES_SHOWN) for name in TERM_FACETS}
+    counted = {name: most_common_values(index, name, docs, VALUES_SHOWN) for name in TERM_FACETS}
     return counted | {"year": year_ranges(index.years.take(docs))}
 
 
 def topic_facet(tree: Tree, scope: int, counts: Ints) -> list[FacetValue]:
-    """The topics just below `scope` that hold a match, fullest first."""
+    """The children of `scope` that hold a match, those with the most first."""
     below = counts.nonzero()[0]
     children = below[tree.hierarchy.parents[below] == scope]
-    values = [FacetValue(tree.id(at), tree.labels[at], int(counts[at])) for at in children.tolist()]
+    values = [
+        FacetValue(tree.id(topic), tree.labels[topic], int(counts[topic]))
+        for topic in children.tolist()
+    ]
     return sorted(values, key=lambda value: -value.count)
 
 
@@ -47,10 +50,10 @@ def filtered_docs(index: Index, facet: str, value: str) -> Ints:
 
 
 def year_ranges(years: Ints) -> list[FacetValue]:
-    """Oldest first, in the finest round steps of which a dozen hold all the years."""
+    """Counts by range of years, oldest first, in the finest step that needs at most 12 ranges."""
     present, counts = tally(np.maximum(years, NO_YEAR), _LATEST_YEAR)
     pairs = [(y, n) for y, n in zip(present.tolist(), counts.tolist(), strict=True) if y != NO_YEAR]
-    step = next(s for s in _YEAR_STEPS if len({year // s for year, _ in pairs}) <= _YEAR_RANGES)
+    step = next(s for s in _YEAR_STEPS if len({year // s for year, _ in pairs}) <= _MAX_YEAR_RANGES)
     totals: dict[int, int] = {}
     for year, count in pairs:
         totals[year - year % step] = totals.get(year - year % step, 0) + count
@@ -60,23 +63,24 @@ def year_ranges(years: Ints) -> list[FacetValue]:
     ]
 
 
-def commonest(index: Index, name: str, docs: Ints, limit: int) -> list[FacetValue]:
+def most_common_values(index: Index, name: str, docs: Ints, limit: int) -> list[FacetValue]:
+    """The `limit` values of a facet that most of the docs have, with exact counts."""
     if not len(docs):
         return []
     columns = [segment.facets[name] for segment in index.segments]
-    own, *others = (local for _, local in index.split(docs))
+    in_largest, *others = (local_docs for _, local_docs in index.split(docs))
     # The small segments are counted in full, so the large one knows which values it must count.
     keys, counts = [columns[0].keys[:0]], []
-    for column, local in zip(columns[1:], others, strict=True):
-        values, held = column.count(local)
+    for column, local_docs in zip(columns[1:], others, strict=True):
+        values, value_counts = column.count(local_docs)
         keys.append(column.keys[values])
-        counts.append(held)
-    elsewhere = np.concatenate(keys)
-    values, totals = columns[0].count_commonest(own, limit, also=elsewhere)
-    if len(elsewhere):
-        all_keys = np.concatenate([columns[0].keys[values], elsewhere])
-        distinct_keys, places = np.unique(all_keys, return_inverse=True)
-        totals = np.bincount(places, np.concatenate([totals, *counts])).astype(np.int64)
+        counts.append(value_counts)
+    other_keys = np.concatenate(keys)
+    values, totals = columns[0].count_most_common(in_largest, limit, also=other_keys)
+    if len(other_keys):
+        all_keys = np.concatenate([columns[0].keys[values], other_keys])
+        distinct_keys, inverse = np.unique(all_keys, return_inverse=True)
+        totals = np.bincount(inverse, np.concatenate([totals, *counts])).astype(np.int64)
         best = best_first(totals, limit)
         labels = [_label(index, name, key) for key in distinct_keys[best].tolist()]
     else:
@@ -87,7 +91,7 @@ def commonest(index: Index, name: str, docs: Ints, limit: int) -> list[FacetValu
 
 
 def _label(index: Index, name: str, key: int) -> str:
-    """As it is spelt by the largest segment in which a live doc has the value."""
+    """The value's spelling in the largest segment in which a live doc has it."""
     for base, segment in index.parts():
         column = segment.facets[name]
         docs = column.postings(key)

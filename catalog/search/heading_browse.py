@@ -1,9 +1,10 @@
-"""Authors and subjects from A to Z, opened at any point like a card index."""
+"""Pages through author or subject headings in alphabetical order, from any starting point."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from heapq import merge
 from itertools import islice
+from typing import NamedTuple
 
 from catalog.analysis.sort_keys import LAST
 from catalog.analysis.words import words
@@ -15,7 +16,7 @@ from catalog.support.arrays import Ints
 
 @dataclass(frozen=True)
 class BrowsePage:
-    """A page of the list. `earlier` and `later` are where its neighbours start."""
+    """One page of headings. The previous page starts at `earlier`, and the next at `later`."""
 
     values: list[FacetValue]
     start: str
@@ -24,50 +25,58 @@ class BrowsePage:
 
 
 def browse_headings(index: Index, facet: str, start: str, size: int) -> BrowsePage:
-    """The first `size` headings that file at or after `start`, with their live records."""
+    """The first `size` headings that sort at or after `start`, with counts of live records."""
     start = " ".join(words(start))
-    drawers = [_Drawer(s.facets[facet], deleted) for s, deleted in index.split(index.deleted)]
-    ahead = list(islice(_walk(drawers, start, backwards=False), size + 1))
-    behind = list(islice(_walk(drawers, start, backwards=True), size))
+    segments = [
+        _SegmentHeadings(segment.facets[facet], deleted)
+        for segment, deleted in index.split(index.deleted)
+    ]
+    ahead = list(islice(_merged(segments, start, backwards=False), size + 1))
+    behind = list(islice(_merged(segments, start, backwards=True), size))
     values = [
-        FacetValue(label, label, sum(drawer.count(key) for drawer in drawers))
+        FacetValue(label, label, sum(segment.count(key) for segment in segments))
         for _, key, label in ahead[:size]
     ]
-    later = ahead[size][0] if len(ahead) > size and ahead[size][0] != LAST else None
-    return BrowsePage(values, start, behind[-1][0] if behind else None, later)
+    later = ahead[size].sort_key if len(ahead) > size and ahead[size].sort_key != LAST else None
+    return BrowsePage(values, start, behind[-1].sort_key if behind else None, later)
 
 
-_Card = tuple[str, int, str]
-"""A heading's filing key, its facet key and its label."""
+class _BrowseEntry(NamedTuple):
+    sort_key: str
+    facet_key: int
+    label: str
 
 
-class _Drawer:
-    """One segment's headings, less the records that have been deleted from it."""
+class _SegmentHeadings:
+    """One segment's headings, with its deleted docs discounted."""
 
     def __init__(self, column: FacetColumn, deleted: Ints) -> None:
         self.column = column
         values, counts = column.count(deleted)
-        self._lost: dict[int, int] = dict(zip(values.tolist(), counts.tolist(), strict=True))
+        self._deleted: dict[int, int] = dict(zip(values.tolist(), counts.tolist(), strict=True))
 
     def count(self, key: int) -> int:
         value = self.column.find(key)
-        return 0 if value is None else self._live(value)
+        return 0 if value is None else self._live_count(value)
 
-    def cards(self, start: str, backwards: bool) -> Iterator[_Card]:
-        column, keys = self.column, self.column.filing_keys
-        first = keys.position(start)
-        for at in reversed(range(first)) if backwards else range(first, len(keys)):
-            if self._live(value := int(column.filed[at])):
-                yield keys[at], int(column.keys[value]), column.labels[value]
+    def entries(self, start: str, backwards: bool) -> Iterator[_BrowseEntry]:
+        column, sort_keys = self.column, self.column.sort_keys
+        first = sort_keys.position(start)
+        for rank in reversed(range(first)) if backwards else range(first, len(sort_keys)):
+            if self._live_count(value := int(column.sorted_values[rank])):
+                yield _BrowseEntry(sort_keys[rank], int(column.keys[value]), column.labels[value])
 
-    def _live(self, value: int) -> int:
-        return self.column.uses(value) - self._lost.get(value, 0)
+    def _live_count(self, value: int) -> int:
+        return self.column.doc_freq(value) - self._deleted.get(value, 0)
 
 
-def _walk(drawers: list[_Drawer], start: str, backwards: bool) -> Iterator[_Card]:
-    """A heading that is in several segments comes once."""
+def _merged(
+    segments: list[_SegmentHeadings], start: str, backwards: bool
+) -> Iterator[_BrowseEntry]:
+    """The headings of all segments in order, each once."""
     seen = set()
-    for card in merge(*(drawer.cards(start, backwards) for drawer in drawers), reverse=backwards):
-        if card[1] not in seen:
-            seen.add(card[1])
-            yield card
+    by_segment = (segment.entries(start, backwards) for segment in segments)
+    for entry in merge(*by_segment, reverse=backwards):
+        if entry.facet_key not in seen:
+            seen.add(entry.facet_key)
+            yield entry

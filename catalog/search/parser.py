@@ -1,4 +1,4 @@
-"""The query language: Whoosh's parser, with only the syntax that titles seldom contain."""
+"""Parses query text into a Whoosh query tree, with only the syntax that titles seldom contain."""
 
 import re
 import unicodedata
@@ -36,16 +36,16 @@ _FUZZY = re.compile(r"(.+)~(\d*)")
 _YEARS = re.compile(r"(\d{1,4})?(?:-|–|\.\.)(\d{1,4})?|(\d{1,4})")
 
 
-class SideBySide(query.And):
-    """Parts with no operator between them. Whether all must match is up to the search."""
+class ImplicitAnd(query.And):
+    """Clauses with no operator between them. `rewriting` decides whether all must match."""
 
 
-class _Group(qparser.AndGroup):
-    qclass = SideBySide
+class _ImplicitAndGroup(qparser.AndGroup):
+    qclass = ImplicitAnd
     merging = False
 
 
-class _Parser(qparser.QueryParser):
+class _QueryParser(qparser.QueryParser):
     def __init__(self) -> None:
         plugins = [
             qparser.FieldsPlugin(_FIELD),
@@ -53,37 +53,37 @@ class _Parser(qparser.QueryParser):
             qparser.GroupPlugin(),
             qparser.OperatorsPlugin(Not=_NOT, AndNot=None, AndMaybe=None, Require=None),
         ]
-        super().__init__(None, None, plugins, Word, _phrase, _Group)
+        super().__init__(None, None, plugins, Word, _phrase, _ImplicitAndGroup)
 
     def term_query(self, fieldname: str | None, text: str, *_: Any, **__: Any) -> query.Query:
         return _term(_field(fieldname), text)
 
 
 def tidy(text: str) -> str:
-    """The query with one kind of quotation mark and of space."""
+    """Normalise a query: Unicode NFC, straight quotation marks and single spaces."""
     text = unicodedata.normalize("NFC", text.encode(errors="replace").decode())
     return " ".join(text.translate(_QUOTES).split())
 
 
 def parse(text: str) -> query.Query:
-    """The tree of a tidy query. What makes no sense as syntax is searched as words."""
+    """The tree of a normalised query. What makes no sense as syntax is searched as words."""
     if not text:
         return query.Every()
     if _SYNTAX.search(text):
-        brackets = (mark for mark in text if mark in "()")
+        brackets = (character for character in text if character in "()")
         if max(accumulate(brackets, _deeper, initial=0)) > MAX_DEPTH:
             raise QueryError(f"Brackets can be nested at most {MAX_DEPTH} deep.")
-        spelt = _SPACED_FIELD.sub(r"\1:", re.sub(r"\bNOT NOT ", "", text))
+        cleaned = _SPACED_FIELD.sub(r"\1:", re.sub(r"\bNOT NOT ", "", text))
         try:
-            return _pruned(_parser().parse(spelt, normalize=False))
+            return _checked(_parser().parse(cleaned, normalize=False))
         except (AttributeError, IndexError, NotImplementedError, RecursionError):
             pass  # Whoosh trips over operators that have nothing to work on.
-    return _pruned(SideBySide([_side_by_side(None, words(chunk)) for chunk in text.split()]))
+    return _checked(ImplicitAnd([_words_query(None, words(chunk)) for chunk in text.split()]))
 
 
 @cache
-def _parser() -> _Parser:
-    return _Parser()
+def _parser() -> _QueryParser:
+    return _QueryParser()
 
 
 def _deeper(depth: int, bracket: str) -> int:
@@ -95,25 +95,25 @@ def _field(name: str | None) -> str | None:
 
 
 def _term(field: str | None, text: str) -> query.Query:
-    """What stands between two spaces."""
+    """The query for one space-delimited term, with its range, `~` or `*` syntax."""
     if field == "year" and (years := year_range(text)):
         return query.TermRange(field, *map(year_word, years))
     if field == "identifier" and (word := identifier_word(text)):
         return query.Term(field, word)
     text = as_indexed(field, text)
     fuzzy = _FUZZY.fullmatch(text)
-    found = _side_by_side(field, words(fuzzy[1] if fuzzy else text)).subqueries
+    found = _words_query(field, words(fuzzy[1] if fuzzy else text)).subqueries
     if found and isinstance(last := found[-1], Word):
         if fuzzy:
             edits = int(fuzzy[2][:2] or (2 if len(last.text) > 4 else 1))
             found[-1] = query.FuzzyTerm(field, last.text, maxdist=min(edits, 2), prefixlength=0)
         elif text.endswith("*"):
             found[-1] = query.Prefix(field, last.text)
-    return SideBySide(found)
+    return ImplicitAnd(found)
 
 
 def as_indexed(field: str | None, value: str) -> str:
-    """A language may be given by its name or by any of its codes."""
+    """A field's value as the index has it: a language's name or long code becomes its code."""
     return language_code(value) if field == "language" and len(value) > 2 else value
 
 
@@ -126,25 +126,25 @@ def year_range(text: str) -> tuple[int, int] | None:
     return first, last
 
 
-def _phrase(fieldname: str | None, pieces: Sequence[str], **_: Any) -> query.Query:
-    found = words(" ".join(pieces))
+def _phrase(fieldname: str | None, texts: Sequence[str], **_: Any) -> query.Query:
+    found = words(" ".join(texts))
     if len(found) > 1:
         return query.Phrase(_field(fieldname), found)
-    return query.Term(_field(fieldname), found[0]) if found else SideBySide([])
+    return query.Term(_field(fieldname), found[0]) if found else ImplicitAnd([])
 
 
-def _side_by_side(field: str | None, found: Sequence[str]) -> SideBySide:
-    """A run of characters in a script without spaces must be found as it stands."""
+def _words_query(field: str | None, found: Sequence[str]) -> ImplicitAnd:
+    """A clause for each word. A run of characters in an unspaced script becomes a phrase."""
     parts = []
     for unspaced, group in groupby(found, is_unspaced):
         run = list(group)
         parts += [_phrase(field, run)] if unspaced else [Word(field, word) for word in run]
-    return SideBySide(parts)
+    return ImplicitAnd(parts)
 
 
-def _pruned(tree: query.Query) -> query.Query:
-    """The tree without empty parts and needless nesting, if it is within the limits."""
-    result = _without_gaps(tree)
+def _checked(tree: query.Query) -> query.Query:
+    """The simplified tree. Raises `QueryError` if it has too many patterns or clauses."""
+    result = _simplified(tree)
     if result is None:
         return query.NullQuery
     if _count(result, _PATTERNS) > MAX_PATTERNS:
@@ -154,15 +154,16 @@ def _pruned(tree: query.Query) -> query.Query:
     return result
 
 
-def _without_gaps(tree: query.Query) -> query.Query | None:
+def _simplified(tree: query.Query) -> query.Query | None:
+    """The tree without empty clauses and needless nesting, or None if nothing is left."""
     if isinstance(tree, query.Not):
-        inner = _without_gaps(tree.query)
+        inner = _simplified(tree.query)
         return None if inner is None else query.Not(inner)
     if not isinstance(tree, query.CompoundQuery):
         return None if tree is query.NullQuery else tree
     parts: list[query.Query] = []
     for child in tree:
-        if (part := _without_gaps(child)) is not None:
+        if (part := _simplified(child)) is not None:
             parts += part.subqueries if type(part) is type(tree) else [part]
     return type(tree)(parts) if len(parts) > 1 else next(iter(parts), None)
 

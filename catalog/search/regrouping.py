@@ -1,4 +1,4 @@
-"""Sorts the results of a search into fresh topics, on the spot."""
+"""Clusters the results of one search into temporary topics, for `search --regroup`."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,9 +14,9 @@ from catalog.support.progress import silent
 from catalog.topics.building.builder import BuildContext, Recipe, build_tree
 from catalog.topics.hierarchy import ROOT
 
-_CHARACTERS_OF_EACH = 1200
+_CHARACTERS_PER_RECORD = 1200
 _CHARACTERS_IN_ALL = 600_000
-"""Of abstracts, and again of full texts. A reader is waiting."""
+"""Limits on the abstracts read, and separately on the full texts, to keep the response quick."""
 
 
 def regroup(
@@ -26,7 +26,7 @@ def regroup(
 
     Groups come largest first, and each keeps its hits in their order.
     """
-    length = min(_CHARACTERS_OF_EACH, _CHARACTERS_IN_ALL // len(records))
+    length = min(_CHARACTERS_PER_RECORD, _CHARACTERS_IN_ALL // len(records))
     by_number = {RECORD_IDS.number(record.id): _shortened(record, length) for record in records}
     with TemporaryDirectory(prefix="catalog-regroup-", ignore_cleanup_errors=True) as folder:
         path = Path(folder, "results.segment")
@@ -37,11 +37,17 @@ def regroup(
         )
         tree = build_tree(context, Recipe(depth=1), silent).over(Index([segment]))
         ids = map(RECORD_IDS.of, segment.numbers.tolist())
-        home = dict(zip(ids, tree.homes.tolist(), strict=True))
-    topics = sorted(tree.children(ROOT), key=lambda at: (tree.kind(at) != "topic", -tree.sizes[at]))
+        primary_leaf = dict(zip(ids, tree.homes.tolist(), strict=True))
+    topics = sorted(
+        tree.children(ROOT), key=lambda topic: (tree.kind(topic) != "topic", -tree.sizes[topic])
+    )
     return [
-        Group(tree.labels[at], tree.keywords(at), [hit for hit in hits if home[hit.id] == at])
-        for at in topics
+        Group(
+            tree.labels[topic],
+            tree.keywords(topic),
+            [hit for hit in hits if primary_leaf[hit.id] == topic],
+        )
+        for topic in topics
     ]
 
 

@@ -1,4 +1,4 @@
-"""Everything that a search asks for."""
+"""`Request`: the validated, immutable parameters of a search."""
 
 from dataclasses import dataclass
 from numbers import Integral

@@ -1,16 +1,27 @@
-"""Level two: the signals that go on top of the word scores."""
+"""Search stage 3, rescore: adjusts the BM25F scores with each function in `RESCORERS`.
+
+To add a ranking signal, write a `Rescorer` and list it there. A rescorer returns only scores, so
+it can reorder the matches but cannot change totals or facet counts.
+"""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Sequence
 
 import numpy as np
-from whoosh import query
 
-from catalog.index.evaluator import Evaluator
+from catalog.analysis.words import words
 from catalog.index.matches import Matches
-from catalog.index.queries import Word
-from catalog.search.top_terms import heaviest, top_terms
+from catalog.search.context import SearchContext
+from catalog.search.matching import MatchSet
+from catalog.search.top_terms import heaviest, top_terms, weighted_query
 from catalog.support.arrays import Floats
+
+Rescorer = Callable[[SearchContext, MatchSet], Floats | None]
+"""Returns a new score for each match, or None if it does not apply to this search.
+
+It is given at least one match, with the scores that the rescorers before it left. Scores must not
+be negative, since they are scaled by the highest.
+"""
 
 _TOPIC_SHARE = 0.3
 _FEEDBACK_SHARE = 0.5
@@ -18,30 +29,71 @@ _FEEDBACK_RECORDS = 5
 _FEEDBACK_WORDS = 40
 
 
-def with_topic_scores(matches: Matches, of_homes: Floats) -> Matches:
-    """A record is likelier to be relevant if its neighbours match too."""
-    return _blended(matches, of_homes, _TOPIC_SHARE)
+def order_by_topic_keywords(context: SearchContext, matched: MatchSet) -> Floats | None:
+    """With a blank query, rank by the browsed topic's keywords, so typical records come first."""
+    if context.text:
+        return None
+    keywords = words(" ".join(context.snapshot.tree.keywords(context.scope)))
+    weights = {word: 1 / (rank + 2) for rank, word in enumerate(keywords)}
+    matches = matched.matches
+    return matches.plus(context.evaluator.run(weighted_query(weights), matches.docs)).scores
 
 
-def with_feedback(matches: Matches, evaluator: Evaluator) -> Matches:
-    """Reorder the matches by their likeness to the best few (Rocchio, 1971). None is added."""
-    best = matches.best(_FEEDBACK_RECORDS)
+def blend_topic_scores(context: SearchContext, matched: MatchSet) -> Floats | None:
+    """Blend in the score of each record's primary leaf, since relevant records cluster together."""
+    if not context.text:
+        return None
+    docs, scores = matched.matches
+    leaves = context.snapshot.tree.homes.take(docs)
+    return blend(scores, matched.topic_scores.take(leaves), _TOPIC_SHARE)
+
+
+def blend_feedback(context: SearchContext, matched: MatchSet) -> Floats | None:
+    """In a search for any word, blend in similarity to the best few matches (Rocchio, 1971)."""
+    if not (context.text and context.request.any):
+        return None
+    matches = matched.matches
     weights: defaultdict[str, float] = defaultdict(float)
-    for rank, doc in enumerate(best.docs.tolist()):
-        for word, weight in top_terms(evaluator.index, doc).items():
+    for rank, doc in enumerate(matches.best(_FEEDBACK_RECORDS).docs.tolist()):
+        for word, weight in top_terms(context.snapshot.index, doc).items():
             weights[word] += weight / (rank + 2) ** 0.5
-    likeness = evaluator.run(weighted_words(heaviest(weights, _FEEDBACK_WORDS)), matches.docs)
-    return _blended(matches, Matches.unscored(matches.docs).plus(likeness).scores, _FEEDBACK_SHARE)
+    expanded = weighted_query(heaviest(weights, _FEEDBACK_WORDS))
+    similarity = Matches.unscored(matches.docs).plus(context.evaluator.run(expanded, matches.docs))
+    return blend(matches.scores, similarity.scores, _FEEDBACK_SHARE)
 
 
-def weighted_words(weights: Mapping[str, float]) -> query.Query:
-    return query.Or([Word(None, word, boost=weight) for word, weight in weights.items()])
+def boost_known_items(context: SearchContext, matched: MatchSet) -> Floats | None:
+    """Raise the records whose title or author is the query above all others, tier by tier."""
+    if not context.text:
+        return None
+    matches = matched.matches
+    docs, tiers = context.known_items.tiers.within(matches.docs)
+    if not len(docs):
+        return None
+    return matches.plus(Matches(docs, tiers * (matches.scores.max() + 1))).scores
 
 
-def _blended(matches: Matches, signal: Floats, share: float) -> Matches:
-    """The signal is scaled so that its best equals the best score."""
+RESCORERS: tuple[Rescorer, ...] = (
+    order_by_topic_keywords,
+    blend_topic_scores,
+    blend_feedback,
+    boost_known_items,
+)
+"""Applied in this order. The known-item boost stays last, so that no blend can dilute it."""
+
+
+def rescore(context: SearchContext, matched: MatchSet, rescorers: Sequence[Rescorer]) -> MatchSet:
+    if len(matched.matches.docs):
+        for rescorer in rescorers:
+            if (scores := rescorer(context, matched)) is not None:
+                matched = matched.with_scores(scores)
+    return matched
+
+
+def blend(scores: Floats, signal: Floats, share: float) -> Floats:
+    """(1 - share) × scores + share × signal, with the signal scaled to the same maximum."""
     top = signal.max(initial=0)
     if not top:
-        return matches
-    scale = np.float32(share * matches.scores.max() / top)
-    return Matches(matches.docs, (1 - share) * matches.scores + scale * signal)
+        return scores
+    scale = np.float32(share * scores.max() / top)
+    return (1 - share) * scores + scale * signal

@@ -1,4 +1,4 @@
-"""What a search returns."""
+"""The result types of a search: hits, topics, facet values and regrouped clusters."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field
@@ -33,14 +33,14 @@ class TopicHit:
 @dataclass(frozen=True)
 class FacetValue:
     value: str
-    """What a filter takes."""
+    """The value to pass to a filter."""
     label: str
     count: int
 
 
 @dataclass(frozen=True)
 class Group:
-    """A topic made on the spot from the results of a search."""
+    """A temporary topic, made by clustering the results of a search."""
 
     label: str
     keywords: list[str]
@@ -52,7 +52,7 @@ class Group:
 
 @dataclass(frozen=True)
 class Results:
-    """The help for a search that found little is worked out only if it is asked for."""
+    """One page of results. `near_misses` and `did_you_mean` are computed when first read."""
 
     total: int
     topics: list[TopicHit]
@@ -90,7 +90,9 @@ class Results:
 def hits_of(index: Index, matches: Matches) -> list[Hit]:
     hits = []
     for doc, score in zip(matches.docs.tolist(), matches.scores.tolist(), strict=True):
-        segment, own = index.segment_of(doc)
-        id = RECORD_IDS.of(segment.numbers[own])
-        hits.append(Hit(id, segment.source_ids[own], segment.titles[own], round(score, 4)))
+        segment, local_doc = index.segment_of(doc)
+        id = RECORD_IDS.of(segment.numbers[local_doc])
+        hits.append(
+            Hit(id, segment.source_ids[local_doc], segment.titles[local_doc], round(score, 4))
+        )
     return hits

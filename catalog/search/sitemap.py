@@ -1,6 +1,6 @@
-"""The id of every topic and record, in sheets small enough for a sitemap.
+"""Lists the ids of all public topics and records, in pages small enough for a sitemap file.
 
-A sheet is a range of permanent numbers, so an id stays on its sheet as the catalog changes.
+A page is a range of permanent numbers, so an id stays on its page as the catalog changes.
 """
 
 from collections.abc import Callable
@@ -21,7 +21,7 @@ class Sitemap:
     numbers: Callable[[Snapshot], Ints]
 
     def sheets(self, snapshot: Snapshot) -> list[int]:
-        """Those that are not empty."""
+        """The numbers of the pages that are not empty."""
         sheets: list[int] = np.bincount(self.numbers(snapshot) // SHEET_SIZE).nonzero()[0].tolist()
         return sheets
 
@@ -31,7 +31,7 @@ class Sitemap:
 
 
 def _shown_topics(snapshot: Snapshot) -> Ints:
-    """The root, which comes first, has no page."""
+    """The numbers of the visible, non-empty topics, without the root, which has no web page."""
     tree = snapshot.tree
     numbers: Ints = tree.numbers[(tree.sizes > 0) & tree.is_shown]
     return numbers[1:]

@@ -1,4 +1,4 @@
-"""The first matches in a chosen order. Ties keep the order of the index, so paging is stable."""
+"""Sorts matches by relevance, year, title or author. Ties keep index order, for stable paging."""
 
 import numpy as np
 
@@ -11,13 +11,13 @@ _AFTER_ANY_YEAR = -(2**20)
 
 
 def first_in_order(index: Index, matches: Matches, sort: str, count: int) -> Ints:
-    """Positions in `matches`. A record without the value comes last."""
+    """The positions in `matches` of the first `count`. A record without the value comes last."""
     if sort == "relevance":
         return best_first(matches.scores, count)
     if sort in ("year", "oldest"):
         years = index.years[matches.docs].astype(np.int32)
-        merits = years if sort == "year" else -years
-        return best_first(np.where(years == NO_YEAR, _AFTER_ANY_YEAR, merits), count)
+        keys = years if sort == "year" else -years
+        return best_first(np.where(years == NO_YEAR, _AFTER_ANY_YEAR, keys), count)
     return _first_by_key(index, matches.docs, sort, count)
 
 
@@ -29,8 +29,8 @@ def _first_by_key(index: Index, matched: Ints, sort: str, count: int) -> Ints:
         keys = segment.sort_keys[sort]
         heads = keys.heads[docs]
         last = np.partition(heads, count - 1)[count - 1] if 0 < count < len(docs) else np.inf
-        places = np.flatnonzero(heads <= last)
-        whole_keys = map(keys.__getitem__, docs[places].tolist())
-        keyed += zip(whole_keys, (places + start).tolist(), strict=True)
+        candidates = np.flatnonzero(heads <= last)
+        whole_keys = map(keys.__getitem__, docs[candidates].tolist())
+        keyed += zip(whole_keys, (candidates + start).tolist(), strict=True)
         start += len(docs)
-    return np.array([place for _, place in sorted(keyed)[:count]], np.intp)
+    return np.array([position for _, position in sorted(keyed)[:count]], np.intp)

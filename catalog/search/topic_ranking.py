@@ -1,6 +1,7 @@
-"""Level one: ranks topics against a query by their profiles."""
+"""Ranks topics against a query by their term profiles, to show them or to limit a scan."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 from whoosh import query
@@ -13,78 +14,83 @@ from catalog.index.segment import Segment
 from catalog.snapshot import Snapshot
 from catalog.support.arrays import Floats, Ints, best_first, distinct
 
-TOPICS_OFFERED = 6
+TOPICS_SHOWN = 6
 _CANDIDATES = 40
-_GATHERING = 0.7
-_FAMILIES_OF_A_PATTERN = 50
+_COUNT_EXPONENT = 0.7
+_MAX_STEMS_PER_PATTERN = 50
+
+
+class _QueryTerm(NamedTuple):
+    weight: float
+    """Its idf times its boost. The words of a phrase share the phrase's equally."""
+    stem_ids: list[list[int]]
+    """Its stems in each segment."""
 
 
 class TopicRanker:
     """A topic's score is the sum over the query's words of idf × the word's profile weight."""
 
-    def __init__(self, snapshot: Snapshot, evaluator: Evaluator, tree: query.Query) -> None:
+    def __init__(self, snapshot: Snapshot, evaluator: Evaluator, query_tree: query.Query) -> None:
         self.tree, self.profiles = snapshot.tree, snapshot.profiles
-        self.words = list(_weighted_families(evaluator, tree))
+        self.terms = list(_query_terms(evaluator, query_tree))
 
     def scores(self, topics: Ints) -> Floats:
         return np.asarray(self._weights(topics).sum(axis=0))
 
     def best_leaves(self, scope: int, budget: float, all_words: bool) -> Ints:
-        """The best leaves under `scope` that together hold at most `budget` records, or one."""
+        """The best leaves under `scope` that together hold up to `budget` records. At least one."""
         tree = self.tree
         below = np.arange(scope, tree.hierarchy.ends[scope])
         leaves: Ints = below[tree.hierarchy.is_leaf[below] & (tree.sizes[below] > 0)]
         weights = self._weights(leaves)
         # When every word is required, a leaf that holds more of them comes first.
-        words_held = (weights > 0).sum(axis=0) * all_words
-        order = np.lexsort((-weights.sum(axis=0), -words_held))
+        words_present = (weights > 0).sum(axis=0) * all_words
+        order = np.lexsort((-weights.sum(axis=0), -words_present))
         fitting = tree.sizes[leaves[order]].cumsum().searchsorted(budget, "right")
         return leaves.take(order[: max(1, int(fitting))])
 
-    def offered(self, scope: int, counts: Ints, scores: Floats) -> list[int]:
-        """The topics below `scope` that best gather the matches, none inside another.
+    def best_topics(self, scope: int, counts: Ints, scores: Floats) -> list[int]:
+        """The topics below `scope` that best cover the matches, none inside another.
 
         A score is about the square root of the share of a topic that matches. Times a power of
-        the count, it peaks at the depth where a topic is both full and complete.
+        the count, it peaks at the depth where a topic both consists of matches and holds many.
         """
         hierarchy = self.tree.hierarchy
         below = counts[scope + 1 : hierarchy.ends[scope]].nonzero()[0] + (scope + 1)
-        held = counts[below]
-        density = scores[below] if self.words else np.sqrt(held / self.tree.sizes[below])
-        ranked = below[best_first(density * held**_GATHERING, _CANDIDATES)].tolist()
-        apart = hierarchy.apart(ranked, 2 * TOPICS_OFFERED)
-        if len(apart) <= TOPICS_OFFERED:
-            return apart
-        # A third topic from one branch waits, so that a word's other senses get their turn.
+        match_counts = counts[below]
+        density = scores[below] if self.terms else np.sqrt(match_counts / self.tree.sizes[below])
+        ranked = below[best_first(density * match_counts**_COUNT_EXPONENT, _CANDIDATES)].tolist()
+        disjoint = hierarchy.apart(ranked, 2 * TOPICS_SHOWN)
+        if len(disjoint) <= TOPICS_SHOWN:
+            return disjoint
+        # Defer a third topic from the same branch, to leave room for a word's other senses.
         depth = len(hierarchy.path(scope))
-        branches = [hierarchy.path(topic)[depth] for topic in apart]
-        waits = [branches[:n].count(branch) >= 2 for n, branch in enumerate(branches)]
-        turns = sorted(range(len(apart)), key=waits.__getitem__)
-        return [apart[n] for n in sorted(turns[:TOPICS_OFFERED])]
+        branches = [hierarchy.path(topic)[depth] for topic in disjoint]
+        is_deferred = [branches[:n].count(branch) >= 2 for n, branch in enumerate(branches)]
+        order = sorted(range(len(disjoint)), key=is_deferred.__getitem__)
+        return [disjoint[n] for n in sorted(order[:TOPICS_SHOWN])]
 
     def _weights(self, topics: Ints) -> Floats:
-        """Words × topics."""
-        idfs = np.array([idf for idf, _ in self.words])[:, None]
-        families = [families for _, families in self.words]
-        return np.asarray(idfs * self.profiles.weights(families, topics))
+        """Terms × topics."""
+        weights = np.array([term.weight for term in self.terms])[:, None]
+        stem_ids = [term.stem_ids for term in self.terms]
+        return np.asarray(weights * self.profiles.weights(stem_ids, topics))
 
 
-def _weighted_families(
-    evaluator: Evaluator, tree: query.Query
-) -> Iterator[tuple[float, list[list[int]]]]:
-    """For each word that says what the query is about, its idf and its families by segment."""
-    for leaf in positive_leaves(tree):
+def _query_terms(evaluator: Evaluator, query_tree: query.Query) -> Iterator[_QueryTerm]:
+    """The query's positive terms in the default fields."""
+    for leaf in positive_leaves(query_tree):
         if has_postings(leaf) and leaf.fieldname in (None, *DEFAULT_FIELDS):
             is_phrase = isinstance(leaf, query.Phrase)
             parts = [Word(None, word) for word in leaf.words] if is_phrase else [leaf]
             weight = evaluator.idf(leaf) * leaf.boost / len(parts)
             for part in parts:
-                families = [_families(segment, part) for segment in evaluator.index.segments]
-                yield weight, families
+                stem_ids = [_stem_ids(segment, part) for segment in evaluator.index.segments]
+                yield _QueryTerm(weight, stem_ids)
 
 
-def _families(segment: Segment, leaf: query.Query) -> list[int]:
+def _stem_ids(segment: Segment, leaf: query.Query) -> list[int]:
     if isinstance(leaf, Word):
         return segment.stem_ids(leaf.text)
-    families = distinct(segment.stem_of_word[expansions(segment, leaf)])
-    return [int(family) for family in families[:_FAMILIES_OF_A_PATTERN]]
+    stem_ids = distinct(segment.stem_of_word[expansions(segment, leaf)])
+    return [int(stem_id) for stem_id in stem_ids[:_MAX_STEMS_PER_PATTERN]]

@@ -1,3 +1,5 @@
+"""Tests that each word is stemmed in its detected language, in catalogs that mix languages."""
+
 from support import found, titled
 
 
@@ -25,20 +27,7 @@ def test_a_foreign_stemmer_does_not_join_english_words(library):
 
 
 def test_one_foreign_title_does_not_decide_the_language_of_many_short_ones(library):
-    short = [
-        f"{word} dancing"
-        for word in [
-            "folk",
-            "tap",
-            "line",
-            "barn",
-            "ice",
-            "square",
-            "pole",
-            "clog",
-            "swing",
-            "step",
-        ]
-    ]
+    kinds = "folk", "tap", "line", "barn", "ice", "square", "pole", "clog", "swing", "step"
+    short = [f"{kind} dancing" for kind in kinds]
     library.add(titled(*short, "Le tour de la France"), cluster=False)
     assert len(found(library, "dances")) == 10

@@ -1,3 +1,5 @@
+"""Tests word splitting and folding, and that the bulk tokenizer finds the same words."""
+
 import unicodedata
 
 import pytest
@@ -5,8 +7,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from catalog.analysis.words import words
-from catalog.index.building.chunks import Chunked
-from catalog.index.building.streams import Tokenizer
+from catalog.index.building.chunks import ChunkedText
+from catalog.index.building.tokenizer import BulkTokenizer
 
 
 @pytest.mark.parametrize(
@@ -25,16 +27,16 @@ from catalog.index.building.streams import Tokenizer
         ("co\u00adoperate Tolʹstoĭ", "cooperate tolstoi"),
     ],
 )
-def test_words(text, expected):
+def test_text_is_split_and_folded(text, expected):
     assert words(text) == expected.split()
 
 
 @given(st.lists(st.text() | st.text("ab' ’-+#&茶é.\n"), max_size=4))
 @example(["C++11 C#m", "C/C++ Java/C#", "C++ C#"])
 def test_the_bulk_tokenizer_finds_the_same_words(texts):
-    tokenizer = Tokenizer()
+    tokenizer = BulkTokenizer()
     for text in texts:
-        stream = tokenizer.streams(Chunked.of({"title": [[text]]}))["title"]
-        spelt = [list(tokenizer.words)[tokenizer.word_of_form[form]] for form in stream.forms]
-        assert spelt == [*words(text), ""]
+        stream = tokenizer.streams(ChunkedText.of({"title": [[text]]}))["title"]
+        found = [list(tokenizer.words)[tokenizer.word_of_form[form]] for form in stream.forms]
+        assert found == [*words(text), ""]
         assert stream.lengths.tolist() == [len(words(text))]

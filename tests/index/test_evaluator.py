@@ -1,4 +1,4 @@
-"""The array evaluator against two oracles: a stock Whoosh index, and BM25F written plainly."""
+"""Tests query evaluation and segment merging against a stock Whoosh index and plain BM25F."""
 
 import math
 from contextlib import contextmanager
@@ -26,7 +26,7 @@ from catalog.index.schema import INDEX_FIELDS, index_values
 from catalog.index.whoosh.schema import make_schema
 from catalog.model.record import Record
 
-SPELLINGS = [
+FORMS = [
     "whale",
     "Whales",
     "whaling",
@@ -42,11 +42,11 @@ SPELLINGS = [
     "—",
     "oar",
 ]
-WORDS = sorted({*words(" ".join(SPELLINGS)), "absent"})
+WORDS = sorted({*words(" ".join(FORMS)), "absent"})
 SEARCHED = ("title", "abstract", "subject")
 stem = Stemmer.Stemmer("english").stemWord
 
-texts = st.lists(st.sampled_from(SPELLINGS), max_size=6).map(" ".join)
+texts = st.lists(st.sampled_from(FORMS), max_size=6).map(" ".join)
 contents = st.fixed_dictionaries(
     {"title": texts, "abstract": texts, "subjects": st.lists(texts, max_size=2).map(tuple)}
 )
@@ -160,9 +160,9 @@ def test_word_scores_are_plain_bm25f(history, field):
 @given(histories(), leaves.filter(lambda leaf: not isinstance(leaf, query.Wildcard)))
 def test_the_default_fields_sum_the_frequencies_of_each(history, leaf):
     def frequencies(field):
-        twin = copy(leaf)
-        twin.fieldname = field
-        return Evaluator(index).postings(twin)
+        in_field = copy(leaf)
+        in_field.fieldname = field
+        return Evaluator(index).postings(in_field)
 
     with indexed(history) as (index, _, _):
         together, apart = frequencies(None), union([frequencies(field) for field in SEARCHED])
@@ -172,7 +172,7 @@ def test_the_default_fields_sum_the_frequencies_of_each(history, leaf):
 
 @settings(max_examples=20)
 @given(histories(), trees, st.randoms(use_true_random=False))
-def test_a_narrowed_search_is_the_whole_one_cut_down(history, tree, rng):
+def test_searching_within_docs_equals_filtering_the_full_result(history, tree, rng):
     with indexed(history) as (index, _, _):
         within = np.array(sorted(rng.sample(index.live.tolist(), 10)), np.int32)
         whole, narrowed = (
@@ -201,7 +201,7 @@ def test_scores_of_words_add_up():
         assert set(scores(index, query.AndNot(whale, ship))) == {"r2"}
 
 
-def test_small_changes_make_small_segments_that_are_folded_in_as_they_grow():
+def test_small_changes_make_small_segments_that_are_merged_as_they_grow():
     history = [({n: {"title": "whale"} for n in range(1, 101)}, set())]
     sizes = []
     for n in range(101, 121):

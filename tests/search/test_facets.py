@@ -1,3 +1,5 @@
+"""Tests facet counts, facet filters and the sort orders of search results."""
+
 from collections import Counter
 
 import pytest
@@ -13,7 +15,7 @@ def counts(results, facet):
     return {value.value: value.count for value in results.facets[facet]}
 
 
-def test_trivia_make_no_second_value(library):
+def test_variant_spellings_are_one_facet_value(library):
     library.add(
         [
             {"title": "Emma", "authors": "Austen, Jane", "subjects": ["England -- Fiction"]},
@@ -60,13 +62,13 @@ def test_counts_are_exact_over_segments_and_each_filter_gives_its_count(tmp_path
 
 
 @pytest.mark.parametrize("filters", [{"colour": "red"}, {"year": "lately"}])
-def test_a_filter_that_makes_no_sense_is_named(small, filters):
+def test_an_invalid_filter_is_named_in_the_error(small, filters):
     with pytest.raises(QueryError, match=r"colour|lately"):
         small.search("bees", filters=filters)
 
 
 @pytest.fixture
-def shelved(library):
+def two_segments(library):
     library.add(
         [
             *titled(*(f"Zoology, a general introduction, part {n}" for n in "jihgfedcbak")),
@@ -91,17 +93,17 @@ def shelved(library):
         ("oldest", "The Mill|L'Étranger|Die Blechtrommel|Die Hard|A Light"),
     ],
 )
-def test_sorting_and_stable_paging(shelved, sort, first):
-    whole = found(shelved, "", sort=sort)
+def test_sorting_and_stable_paging(two_segments, sort, first):
+    whole = found(two_segments, "", sort=sort)
     assert "|".join(whole).startswith(first)
     assert [
-        t for n in range(0, 18, 2) for t in found(shelved, "", sort=sort, limit=2, offset=n)
+        t for n in range(0, 18, 2) for t in found(two_segments, "", sort=sort, limit=2, offset=n)
     ] == whole
 
 
 @pytest.mark.parametrize("language", ["de", "DE", "ger", "German"])
-def test_a_language_filter_takes_a_name_or_any_code(shelved, language):
-    assert found(shelved, "", filters={"language": language}) == ["Die Blechtrommel"]
+def test_a_language_filter_takes_a_name_or_any_code(two_segments, language):
+    assert found(two_segments, "", filters={"language": language}) == ["Die Blechtrommel"]
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,5 @@
+"""Tests paging through author headings in alphabetical order, over segments and deletions."""
+
 from collections import Counter
 
 from hypothesis import given, settings
@@ -7,7 +9,7 @@ from catalog import Catalog
 from catalog.search.heading_browse import browse_headings
 
 NAMES = "Abe, Kōbō", "Zola, Émile", "Mary Shelley", "Ávila, Teresa", "Li X", "Чехов, Антон"
-FILED = "Abe, Kōbō", "Ávila, Teresa", "Li X", "Mary Shelley", "Zola, Émile", "Чехов, Антон"
+SORTED_NAMES = "Abe, Kōbō", "Ávila, Teresa", "Li X", "Mary Shelley", "Zola, Émile", "Чехов, Антон"
 
 
 def page(library, start="", size=100):
@@ -37,13 +39,13 @@ def test_paging_gives_each_live_name_once_with_its_count(tmp_path_factory, batch
             listed += [(value.label, value.count) for value in found.values]
             start = found.later
     counts = Counter(names.values())
-    assert listed == [(name, counts[name]) for name in FILED if name in counts]
+    assert listed == [(name, counts[name]) for name in SORTED_NAMES if name in counts]
 
 
-def test_the_list_opens_anywhere_and_turns_back(library):
+def test_browsing_starts_at_any_prefix_and_pages_backwards(library):
     library.add([{"title": name, "authors": [name]} for name in NAMES], cluster=False)
     found = page(library, "SHEL", size=2)
-    assert [value.label for value in found.values] == list(FILED[3:5])
+    assert [value.label for value in found.values] == list(SORTED_NAMES[3:5])
     before = page(library, found.earlier, size=2)
-    assert [value.label for value in before.values] == list(FILED[1:3])
+    assert [value.label for value in before.values] == list(SORTED_NAMES[1:3])
     assert page(library).earlier is None

@@ -1,4 +1,7 @@
-"""Faults that users have reported against other catalogs, each as a kind."""
+"""Tests that searching for a title, author or standard number puts that record first.
+
+The cases are kinds of fault that users have reported against other catalogs.
+"""
 
 import unicodedata
 
@@ -41,9 +44,9 @@ AWKWARD = [
 
 
 @pytest.fixture(scope="module")
-def shelf(tmp_path_factory):
-    """Each awkward title has rivals that repeat its words more often than it does."""
-    rivals = [
+def awkward_titles(tmp_path_factory):
+    """Each awkward title has distractors that repeat its words more often than it does."""
+    distractors = [
         {"title": f"More on {title} and {title}", "abstract": f"{title} " * 3}
         for title in AWKWARD
         if "goats" not in title
@@ -62,15 +65,15 @@ def shelf(tmp_path_factory):
         {"title": "The war of 1914-1918"},
     ]
     with Catalog(tmp_path_factory.mktemp("shelf")) as library:
-        library.add([*rivals, *others, *three_subjects(), *titled(*AWKWARD)])
+        library.add([*distractors, *others, *three_subjects(), *titled(*AWKWARD)])
         yield library
 
 
 @pytest.mark.parametrize("title", AWKWARD)
 @pytest.mark.parametrize("any_word", [False, True])
-def test_a_pasted_title_comes_first_however_it_is_typed(shelf, title, any_word):
+def test_a_pasted_title_comes_first_however_it_is_typed(awkward_titles, title, any_word):
     for typed in (title, title.lower(), title.upper(), unicodedata.normalize("NFD", f" {title}\n")):
-        assert found(shelf, typed, any=any_word)[0] == title, typed
+        assert found(awkward_titles, typed, any=any_word)[0] == title, typed
 
 
 @pytest.mark.parametrize(
@@ -93,8 +96,8 @@ def test_a_pasted_title_comes_first_however_it_is_typed(shelf, title, any_word):
         ("1914-1918", "The war of 1914-1918"),
     ],
 )
-def test_what_comes_first(shelf, query, title):
-    assert found(shelf, query)[0] == title
+def test_a_variant_of_a_title_or_name_puts_its_record_first(awkward_titles, query, title):
+    assert found(awkward_titles, query)[0] == title
 
 
 @pytest.mark.parametrize(
@@ -110,8 +113,8 @@ def test_what_comes_first(shelf, query, title):
         ("c#", "Puzzles in C#"),
     ],
 )
-def test_a_word_finds_the_title_and_its_rival_alone(shelf, query, title):
-    assert sorted(found(shelf, query)) == sorted([title, f"More on {title} and {title}"])
+def test_a_word_finds_only_the_title_and_its_distractor(awkward_titles, query, title):
+    assert sorted(found(awkward_titles, query)) == sorted([title, f"More on {title} and {title}"])
 
 
 @pytest.mark.parametrize(
@@ -130,8 +133,8 @@ def test_a_word_finds_the_title_and_its_rival_alone(shelf, query, title):
         ("doi:10.1000/ab-1.2.3", "More bog notes"),
     ],
 )
-def test_one_record_alone(shelf, query, title):
-    assert found(shelf, query) == [title]
+def test_a_distinctive_query_finds_exactly_one_record(awkward_titles, query, title):
+    assert found(awkward_titles, query) == [title]
 
 
 def test_a_marc_title_is_found_whole_and_in_its_original_script(small, tmp_path):

@@ -1,3 +1,5 @@
+"""Tests the query language: operators, fields, patterns, limits and malformed queries."""
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -22,7 +24,7 @@ RECORDS = [
 
 
 @pytest.fixture(scope="module")
-def four(tmp_path_factory):
+def four_records(tmp_path_factory):
     with Catalog(tmp_path_factory.mktemp("four")) as library:
         library.add(RECORDS)
         yield library
@@ -75,8 +77,8 @@ def ids(library, query, **options):
         ("  ", "abcd"),
     ],
 )
-def test_the_query_language(four, query, expected):
-    assert ids(four, query) == expected
+def test_the_query_language(four_records, query, expected):
+    assert ids(four_records, query) == expected
 
 
 @pytest.mark.parametrize(
@@ -90,8 +92,8 @@ def test_the_query_language(four, query, expected):
         ("(war zanzibar) last", "abc"),
     ],
 )
-def test_any_word(four, query, expected):
-    assert ids(four, query, any=True) == expected
+def test_an_any_word_search_keeps_operators_and_filters(four_records, query, expected):
+    assert ids(four_records, query, any=True) == expected
 
 
 @pytest.mark.parametrize(
@@ -104,17 +106,17 @@ def test_any_word(four, query, expected):
         ("(war OR peace) " * 200, "at most 100"),
     ],
 )
-def test_past_a_limit_it_is_refused(four, query, limit):
+def test_a_query_past_a_limit_is_refused(four_records, query, limit):
     with pytest.raises(QueryError, match=limit):
-        four.search(query)
+        four_records.search(query)
 
 
-@pytest.mark.parametrize("part", ["war", '"art of"', "title:war", "-peace"])
+@pytest.mark.parametrize("clause", ["war", '"art of"', "title:war", "-peace"])
 @pytest.mark.parametrize("operator", [" ", " OR "])
-def test_a_repeated_part_is_run_once_and_weighs_more(four, part, operator):
-    repeated = operator.join([part] * 50)
+def test_a_repeated_clause_is_run_once_and_weighs_more(four_records, clause, operator):
+    repeated = operator.join([clause] * 50)
     assert len(all_words(parse(repeated))) == 1
-    once, often = four.search(part).hits, four.search(repeated).hits
+    once, often = four_records.search(clause).hits, four_records.search(repeated).hits
     assert [hit.id for hit in often] == [hit.id for hit in once]
     assert often[-1].score == pytest.approx(50 * once[-1].score, rel=1e-3)
 
@@ -126,8 +128,11 @@ def test_an_identifier_is_found_as_it_is_shown(library):
         assert [hit.id for hit in library.search(identifier).hits] == [row["id"]]
 
 
-def test_a_pasted_abstract_is_within_the_limits(four):
-    assert ids(four, "We study (among other things) the whale: a mammal. " * 100, any=True) == "cd"
+def test_a_pasted_abstract_is_within_the_limits(four_records):
+    assert (
+        ids(four_records, "We study (among other things) the whale: a mammal. " * 100, any=True)
+        == "cd"
+    )
 
 
 PARTS = 'war peace AND OR NOT - ( ) " * ~ ~2/9 : title: year: 1990 isbn: language:'
@@ -138,13 +143,13 @@ PARTS += " 茶 \0 \ud800 [ ] ^ \\"
 @given(
     st.lists(st.sampled_from([*PARTS.split(), *" " * 8]), max_size=14).map("".join), st.booleans()
 )
-def test_no_query_is_an_error(four, query, any_word):
-    results = four.search(query, any=any_word).as_json()
+def test_malformed_queries_never_raise(four_records, query, any_word):
+    results = four_records.search(query, any=any_word).as_json()
     assert len(results["hits"]) == results["total"]
 
 
 @pytest.mark.parametrize(
     "query", ["NOT " * 2000 + "war", "war AND peace OR " * 90 + "art", "-(" * 19 + "war"]
 )
-def test_long_chains_of_operators_are_no_error(four, query):
-    assert four.search(query).total <= 4
+def test_long_chains_of_operators_are_no_error(four_records, query):
+    assert four_records.search(query).total <= 4

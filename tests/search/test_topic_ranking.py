@@ -1,4 +1,4 @@
-"""Topics, then records."""
+"""Tests the topics that a search shows, `scan`, the order of a browsed topic, and regrouping."""
 
 import pytest
 
@@ -33,11 +33,11 @@ def test_offered_topics_are_at_a_useful_depth_and_never_inside_each_other(librar
 
 
 def test_scan_scores_only_the_best_topics_and_says_so(small):
-    small.add([{"id": "violins-stray", "title": "Rosin, varnish, bow, spruce, maple and honey"}])
+    small.add([{"id": "violins-outlier", "title": "Rosin, varnish, bow, spruce, maple and honey"}])
     everything, scanned = small.search("honey", 50), small.search("honey", 50, scan=0.4)
     assert (everything.scanned, scanned.scanned, scanned.in_scope) == (37, 12, 37)
     assert {hit.source_id for hit in everything.hits} - {hit.source_id for hit in scanned.hits} == {
-        "violins-stray"
+        "violins-outlier"
     }
     assert small.search("honey", 50, scan=1) == everything
 

@@ -1,1 +1,1 @@
-"""How do records become a segment, and a new state of the index?"""
+"""Builds index segments from records, and writes updated indexes."""

@@ -1,6 +1,7 @@
-"""Writes the next state of an index into a fresh folder."""
+"""Writes an updated index to a new folder: adds a segment, merges small ones, marks deletions."""
 
 import json
+import logging
 import secrets
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict
@@ -15,12 +16,14 @@ from catalog.index.whoosh.codec import write_table_of_contents
 from catalog.model.record import Record
 from catalog.support.arrays import Mask, save_arrays, share_file
 
+logger = logging.getLogger(__name__)
+
 Fetch = Callable[[Sequence[int]], Iterable[Iterable[Record]]]
-"""Gives the records with these numbers, in runs."""
+"""Gives the records with these numbers, in batches that each become a shard."""
 
 _SIZE_RATIO = 8
 """A segment stays as it is while it is this many times the size of the new one."""
-_MOST_DELETED = 0.2
+_MAX_DELETED_SHARE = 0.2
 
 
 def update_index(
@@ -32,7 +35,7 @@ def update_index(
 ) -> Index:
     """`put` are the numbers of new and changed records, and `drop` those of withdrawn ones.
 
-    Small or much-deleted segments are folded into the new one, so there are never more than
+    Small or much-deleted segments are merged into the new one, so there are never more than
     about log8(N), and the cost of a change follows its size.
     """
     is_live = old.is_live.copy()
@@ -49,11 +52,13 @@ def update_index(
         path = folder / f"{secrets.token_hex(6)}.segment"
         statistics = write_segment(path, fetch(numbers), len(numbers), statistics)
         segments.append(Segment(path, statistics))
+        if merged := len(old.segments) - kept:
+            logger.info("Merged %d segment(s) into a new one of %d records", merged, len(numbers))
 
     deleted = np.flatnonzero(~is_live[:end]).astype(np.int32)
     save_arrays(folder / DELETIONS, [("deleted", deleted)])
     manifest = {
-        "basis": statistics and asdict(statistics),
+        "statistics": statistics and asdict(statistics),
         "segments": [s.path.name for s in segments],
     }
     (folder / MANIFEST).write_text(json.dumps(manifest))
@@ -63,9 +68,12 @@ def update_index(
 
 
 def _segments_to_keep(index: Index, is_live: Mask, incoming: int) -> int:
+    """How many of the leading segments stay unmerged."""
     live = [int(is_live[base : base + len(segment)].sum()) for base, segment in index.parts()]
-    worn = (n for n, s in enumerate(index.segments) if live[n] < (1 - _MOST_DELETED) * len(s))
-    kept = next(worn, len(live))
+    too_deleted = (
+        n for n, s in enumerate(index.segments) if live[n] < (1 - _MAX_DELETED_SHARE) * len(s)
+    )
+    kept = next(too_deleted, len(live))
     while kept and live[kept - 1] < _SIZE_RATIO * (incoming + sum(live[kept:])):
         kept -= 1
     return kept

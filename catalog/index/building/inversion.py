@@ -1,7 +1,7 @@
-"""From the words of each record to the records of each word, by counting sorts.
+"""Inverts token streams into word positions and stem postings, by counting sort.
 
-Each shard is inverted by itself and put aside, and then copied into its part of every list. So
-only the finished lists are ever in memory whole.
+Each shard is inverted by itself and spooled to disk, and then copied into its part of every list.
+So only the finished lists are ever in memory whole.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
@@ -13,7 +13,7 @@ import numpy as np
 from scipy import sparse
 
 from catalog.index import bm25
-from catalog.index.building.streams import Stream
+from catalog.index.building.tokenizer import TokenStream
 from catalog.index.schema import INDEX_FIELDS
 from catalog.index.segment import BREAK, CollectionStatistics
 from catalog.parallel import in_threads
@@ -21,59 +21,58 @@ from catalog.support.arrays import Array, Ints, NamedArrays, grouped, joined_off
 from catalog.support.spool import Spool
 
 
-class _Lists(NamedTuple):
+class _ShardLists(NamedTuple):
     """One shard's part of some lists. The list `keys[i]` gets the next `lengths[i]` entries."""
 
     keys: Ints
     lengths: Ints
     entries: list[Array]
-    """Arrays side by side, such as docs and frequencies."""
+    """Parallel arrays, such as docs and frequencies."""
 
     @staticmethod
-    def of(starts: Ints, *entries: Array, first_key: int = 0) -> "_Lists":
-        """From the lists of all keys, end to end. Empty ones and early keys are left out."""
+    def of(starts: Ints, *entries: Array, first_key: int = 0) -> "_ShardLists":
+        """Take the lists of all keys, end to end. Drop empty lists and keys below `first_key`."""
         keys = np.flatnonzero(np.diff(starts[first_key:])) + first_key
         kept = [each[starts[first_key] :] for each in entries]
-        return _Lists(keys, starts[keys + 1] - starts[keys], kept)
+        return _ShardLists(keys, starts[keys + 1] - starts[keys], kept)
 
 
 def field_arrays(
-    name: str, shards: Spool[Stream], word_of_form: Ints, words: int, scratch: Path
+    name: str, shards: Spool[TokenStream], word_of_form: Ints, word_count: int, scratch: Path
 ) -> NamedArrays:
-    """One field's text, and the places of each word in it."""
-    bases, starts, lengths, pauses = [0], [], [], []
+    """The arrays of one `FieldIndex`: its forms in reading order, and each word's positions."""
+    bases, starts, lengths, punctuation = [0], [], [], []
     for stream in shards.replayed():
         yield f"{name}.forms", stream.forms
         starts.append(stream.starts)
         lengths.append(stream.lengths)
-        pauses.append(stream.pauses.astype(np.int64) + bases[-1])
+        punctuation.append(stream.punctuation_positions.astype(np.int64) + bases[-1])
         bases.append(bases[-1] + len(stream.forms))
     yield f"{name}.starts", (all_starts := joined_offsets(starts))
     yield f"{name}.lengths", np.concatenate(lengths)
-    yield f"{name}.pauses", np.concatenate(pauses).astype(all_starts.dtype)
+    yield f"{name}.punctuation_positions", np.concatenate(punctuation).astype(all_starts.dtype)
 
-    def positions(shard: tuple[Stream, int]) -> _Lists:
+    def invert(shard: tuple[TokenStream, int]) -> _ShardLists:
         stream, base = shard
-        own_places, own_starts = grouped(word_of_form.take(stream.forms), words)
-        return _Lists.of(own_starts, own_places.astype(all_starts.dtype, copy=False) + base)
+        positions, word_starts = grouped(word_of_form.take(stream.forms), word_count)
+        return _ShardLists.of(word_starts, positions.astype(all_starts.dtype, copy=False) + base)
 
     if bases[-1]:
-        parts = in_threads(positions, zip(shards.replayed(), bases, strict=False))
-        yield from zip(
-            (f"{name}.places.starts", f"{name}.places"), _merged(parts, words, scratch), strict=True
-        )
+        parts = in_threads(invert, zip(shards.replayed(), bases, strict=False))
+        names = f"{name}.positions.starts", f"{name}.positions"
+        yield from zip(names, _merged(parts, word_count, scratch), strict=True)
 
 
 def posting_arrays(
-    shards: Iterable[Mapping[str, Stream]],
+    shards: Iterable[Mapping[str, TokenStream]],
     stem_of_form: Ints,
-    families: int,
+    stem_count: int,
     statistics: CollectionStatistics,
     scratch: Path,
 ) -> NamedArrays:
-    """For each family, the records that hold it and its BM25F frequency in each."""
+    """For each stem, the records that hold it and its BM25F frequency in each."""
 
-    def weights(name: str, stream: Stream) -> sparse.csr_array:
+    def weights(name: str, stream: TokenStream) -> sparse.csr_array:
         """Records × records, diagonal."""
         values = bm25.occurrence_weights(
             INDEX_FIELDS[name], stream.lengths, statistics.mean_length(name)
@@ -81,42 +80,42 @@ def posting_arrays(
         steps = np.arange(len(values) + 1, dtype=np.int32)
         return sparse.csr_array((values, steps[:-1], steps))
 
-    def frequencies(fields: Mapping[str, Stream]) -> sparse.csc_array:
-        """Records × families. One product weighs each field of a record, and sums them."""
-        found = [occurrences(stream, stem_of_form, families) for stream in fields.values()]
-        weighing = sparse.hstack(list(starmap(weights, fields.items())), format="csr")
-        return sparse.csc_array(weighing @ sparse.vstack(found, format="csr"))
+    def frequencies(fields: Mapping[str, TokenStream]) -> sparse.csc_array:
+        """Records × stems. One product weighs each field of a record, and sums them."""
+        found = [occurrences(stream, stem_of_form, stem_count) for stream in fields.values()]
+        field_weights = sparse.hstack(list(starmap(weights, fields.items())), format="csr")
+        return sparse.csc_array(field_weights @ sparse.vstack(found, format="csr"))
 
-    def parts() -> Iterator[_Lists]:
+    def parts() -> Iterator[_ShardLists]:
         base = 0
         for table in in_threads(frequencies, shards):
             docs = table.indices.astype(np.int32, copy=False) + base
             # Every record holds the break, and nobody looks it up.
-            yield _Lists.of(table.indptr, docs, table.data, first_key=BREAK + 1)
+            yield _ShardLists.of(table.indptr, docs, table.data, first_key=BREAK + 1)
             base += table.shape[0]
 
     names = "postings.starts", "postings.docs", "postings.frequencies"
-    yield from zip(names, _merged(parts(), families, scratch), strict=True)
+    yield from zip(names, _merged(parts(), stem_count, scratch), strict=True)
 
 
-def occurrences(stream: Stream, column_of_form: Ints, columns: int) -> sparse.csr_array:
+def occurrences(stream: TokenStream, column_of_form: Ints, columns: int) -> sparse.csr_array:
     """Records × columns, with an entry of 1 for each occurrence."""
     ones = np.ones(len(stream.forms), np.float32)
     arrays = ones, column_of_form.take(stream.forms), stream.starts
     return sparse.csr_array(arrays, shape=(len(stream.lengths), columns))
 
 
-def _merged(parts: Iterable[_Lists], key_count: int, scratch: Path) -> list[Array]:
+def _merged(parts: Iterable[_ShardLists], key_count: int, scratch: Path) -> list[Array]:
     """Where each key's list starts, and then the entries of all lists, end to end."""
-    with Spool[_Lists](scratch) as waiting:
+    with Spool[_ShardLists](scratch) as spool:
         totals = np.zeros(key_count, np.int64)
-        for part in waiting.copying(parts):
+        for part in spool.copying(parts):
             totals[part.keys] += part.lengths
             types = [entries.dtype for entries in part.entries]
         starts = offsets(totals)
         merged = [np.empty(starts[-1], each) for each in types]
         free = starts[:-1].copy()
-        for part in waiting.replayed():
+        for part in spool.replayed():
             slots = spans(free[part.keys], part.lengths)
             free[part.keys] += part.lengths
             for whole, entries in zip(merged, part.entries, strict=True):

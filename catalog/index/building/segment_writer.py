@@ -1,4 +1,4 @@
-"""Builds a segment in bulk, by merging shards. segment.py describes the arrays."""
+"""Writes a segment file by merging analysed shards. `catalog.index.segment` describes it."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
-from catalog.analysis.language_detection import DetectedLanguages, Prose, detect_languages
+from catalog.analysis.language_detection import DetectedLanguages, ProseField, detect_languages
 from catalog.analysis.stemming import STEMMED_LANGUAGES, stemmer
-from catalog.index.building.facets import FacetPart, facet_arrays
+from catalog.index.building.facets import FacetShard, facet_arrays
 from catalog.index.building.inversion import field_arrays, occurrences, posting_arrays
 from catalog.index.building.shards import Shard, analyse
-from catalog.index.building.streams import Stream, Tokenizer
+from catalog.index.building.tokenizer import BulkTokenizer, TokenStream
 from catalog.index.schema import DEFAULT_FIELDS, INDEX_FIELDS, TERM_FACETS
 from catalog.index.segment import CollectionStatistics
 from catalog.model.record import Record
@@ -29,49 +29,51 @@ from catalog.support.arrays import (
 )
 from catalog.support.spool import Spool
 
-_PROSE = ("title", "abstract", "text")
+_PROSE_FIELDS = ("title", "abstract", "text")
 
 
 def write_segment(
     path: Path,
-    runs: Iterable[Iterable[Record]],
+    batches: Iterable[Iterable[Record]],
     size: int,
     statistics: CollectionStatistics | None = None,
 ) -> CollectionStatistics:
-    """Index `size` records, at least one, a shard for each run.
+    """Index `size` records, at least one. Each batch is analysed as one shard.
 
-    The basis is measured from them if none is given.
+    The collection statistics are measured from the records if none are given.
     """
-    with _Writer(statistics, path.parent) as writer:
-        for shard in in_order(analyse, runs, size):
+    with _SegmentWriter(statistics, path.parent) as writer:
+        for shard in in_order(analyse, batches, size):
             writer.add(shard)
         save_arrays(path, writer.arrays())
     assert writer.statistics
     return writer.statistics
 
 
-class _Writer(ExitStack):
-    """The shards wait on disk, so memory holds only the vocabulary and the array in the making."""
+class _SegmentWriter(ExitStack):
+    """Spools shards to disk, so memory holds only the vocabulary and the array being built."""
 
     def __init__(self, statistics: CollectionStatistics | None, scratch: Path) -> None:
         super().__init__()
         self.statistics, self.scratch = statistics, scratch
-        self.tokenizer = Tokenizer()
-        self.streams = {name: self.enter_context(Spool[Stream](scratch)) for name in INDEX_FIELDS}
-        self.declared = self.enter_context(Spool[list[str]](scratch))
-        self.facets = {name: self.enter_context(Spool[FacetPart](scratch)) for name in TERM_FACETS}
+        self.tokenizer = BulkTokenizer()
+        self.streams = {
+            name: self.enter_context(Spool[TokenStream](scratch)) for name in INDEX_FIELDS
+        }
+        self.declared_languages = self.enter_context(Spool[list[str]](scratch))
+        self.facets = {name: self.enter_context(Spool[FacetShard](scratch)) for name in TERM_FACETS}
         self.columns = self.enter_context(Spool[dict[str, Array]](scratch))
 
     def add(self, shard: Shard) -> None:
         for name, stream in self.tokenizer.streams(shard.text).items():
             self.streams[name].put(stream)
-        for name, part in shard.facets.items():
-            self.facets[name].put(part)
-        self.declared.put(shard.declared)
+        for name, facet_shard in shard.facets.items():
+            self.facets[name].put(facet_shard)
+        self.declared_languages.put(shard.declared_languages)
         self.columns.put(shard.columns)
 
     def arrays(self) -> NamedArrays:
-        """Ask once, after the last shard: the tokenizer is let go on the way."""
+        """Yield the segment's arrays. Call once, after the last shard: it frees the tokenizer."""
         yield from Strings.pack("forms", self.tokenizer.forms)
         words, word_of_form = self._vocabulary()
         yield from SortedStrings.pack("words", words)
@@ -87,25 +89,25 @@ class _Writer(ExitStack):
         )
         yield from Strings.pack("languages", detected.languages)
         yield "language_of_word", detected.of_word
-        yield "is_function_word", detected.is_stop_word
+        yield "is_stop_word", detected.is_stop_word
 
-        stems, stem_of_word = _number(_stems(words, detected.main))
-        family_words, family_starts = grouped(stem_of_word, families := len(stems))
+        stems, stem_of_word = _sorted_ids(_stems(words, detected.main))
+        stem_words, stem_word_starts = grouped(stem_of_word, stem_count := len(stems))
         yield from SortedStrings.pack("stems", stems)
-        yield "family_of_word", stem_of_word
-        yield "family_words", family_words
-        yield "family_words.starts", family_starts
+        yield "stem_of_word", stem_of_word
+        yield "stem_words", stem_words
+        yield "stem_words.starts", stem_word_starts
         yield from _foreign_stems(words, detected)
         del words, stems
         shards, stem_of_form = self._shards(DEFAULT_FIELDS), stem_of_word[word_of_form]
-        yield from posting_arrays(shards, stem_of_form, families, self.statistics, self.scratch)
+        yield from posting_arrays(shards, stem_of_form, stem_count, self.statistics, self.scratch)
 
     def _vocabulary(self) -> tuple[list[str], Ints]:
         """The words in order, and each form's word."""
         # The words are copied out, or they would pin the memory of the strings around them.
         packed, word_of_form = "\n".join(self.tokenizer.words), self.tokenizer.word_of_form
         del self.tokenizer
-        words, renumbered = _number(packed.split("\n"))
+        words, renumbered = _sorted_ids(packed.split("\n"))
         return words, renumbered.take(word_of_form)
 
     def _record_arrays(self) -> NamedArrays:
@@ -116,18 +118,19 @@ class _Writer(ExitStack):
         for name, parts in self.facets.items():
             yield from facet_arrays(name, list(parts.replayed()))
 
-    def _shards(self, fields: Sequence[str]) -> Iterator[dict[str, Stream]]:
+    def _shards(self, fields: Sequence[str]) -> Iterator[dict[str, TokenStream]]:
         for streams in zip(*(self.streams[name].replayed() for name in fields), strict=True):
             yield dict(zip(fields, streams, strict=True))
 
-    def _prose(self, word_of_form: Ints, words: int) -> Iterator[Prose]:
-        for fields, declared in zip(self._shards(_PROSE), self.declared.replayed(), strict=True):
+    def _prose(self, word_of_form: Ints, word_count: int) -> Iterator[ProseField]:
+        shards = self._shards(_PROSE_FIELDS)
+        for fields, declared in zip(shards, self.declared_languages.replayed(), strict=True):
             for stream in fields.values():
                 if len(stream.forms):
-                    yield Prose(occurrences(stream, word_of_form, words), declared)
+                    yield ProseField(occurrences(stream, word_of_form, word_count), declared)
 
     def _mean_lengths(self) -> dict[str, float]:
-        """Over the records that have the field, so that a rare field does not look long."""
+        """Each field's mean over the records that have it, so a rare field does not look long."""
         means = {}
         for name, streams in self.streams.items():
             lengths = np.concatenate([stream.lengths for stream in streams.replayed()])
@@ -136,7 +139,7 @@ class _Writer(ExitStack):
         return means
 
 
-def _number(strings: Sequence[str]) -> tuple[list[str], Ints]:
+def _sorted_ids(strings: Sequence[str]) -> tuple[list[str], Ints]:
     """The distinct strings in order, and each string's position among them."""
     distinct = sorted(set(strings))
     position = dict(zip(distinct, count()))
@@ -149,6 +152,8 @@ def _stems(vocabulary: Sequence[str], language: str) -> list[str]:
 
 
 def _foreign_stems(vocabulary: Sequence[str], detected: DetectedLanguages) -> NamedArrays:
+    """A sorted table from "language stem " to the words detected as being in that language."""
+
     def entries() -> Iterator[tuple[str, int]]:
         for number, language in enumerate(detected.languages):
             if language in STEMMED_LANGUAGES and language != detected.main:

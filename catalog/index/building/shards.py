@@ -1,12 +1,12 @@
-"""The analysis of a run of records. It needs nothing else, so shards are made side by side."""
+"""Analyses a batch of records into a *shard*. Shards are independent, so are made in parallel."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
-from catalog.index.building.chunks import Chunked
-from catalog.index.building.facets import FacetPart
+from catalog.index.building.chunks import ChunkedText
+from catalog.index.building.facets import FacetShard
 from catalog.index.schema import (
     SORT_KEYS,
     TERM_FACETS,
@@ -22,16 +22,16 @@ from catalog.support.arrays import Array, Keys, Strings
 
 @dataclass(frozen=True, eq=False)
 class Shard:
-    text: Chunked
-    facets: dict[str, FacetPart]
-    declared: list[str]
-    """Each record's own word on its language."""
+    text: ChunkedText
+    facets: dict[str, FacetShard]
+    declared_languages: list[str]
+    """The language code that each record declares, or an empty string."""
     columns: dict[str, Array]
-    """Arrays of the segment that are those of its shards, end to end."""
+    """Per-record arrays, which are concatenated over the shards to make those of the segment."""
 
 
-def analyse(run: Iterable[Record]) -> Shard:
-    records = list(run)
+def analyse(batch: Iterable[Record]) -> Shard:
+    records = list(batch)
     columns: dict[str, Array] = {
         "numbers": np.array([RECORD_IDS.number(record.id) for record in records], np.int32),
         "years": np.array([record.year or NO_YEAR for record in records], np.int16),
@@ -41,11 +41,11 @@ def analyse(run: Iterable[Record]) -> Shard:
     for name, sort in SORT_KEYS.items():
         columns.update(Keys.pack(f"sort.{name}", sort_values(sort, records)))
     return Shard(
-        text=Chunked.of(index_values(records)),
+        text=ChunkedText.of(index_values(records)),
         facets={
-            name: FacetPart.of(FACETS[name], facet_values(field, records))
+            name: FacetShard.of(FACETS[name], facet_values(field, records))
             for name, field in TERM_FACETS.items()
         },
-        declared=[record.languages[0] if record.languages else "" for record in records],
+        declared_languages=[record.languages[0] if record.languages else "" for record in records],
         columns=columns,
     )

@@ -1,1 +1,1 @@
-"""The schema and codec through which Whoosh reads our segments."""
+"""The schema and codec that let Whoosh open and search the index."""

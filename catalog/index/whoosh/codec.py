@@ -1,4 +1,4 @@
-"""A Whoosh codec that reads our segments, so that Whoosh's own searcher works on them.
+"""A read-only Whoosh codec over the index's segments, so that Whoosh's searcher works on them.
 
 Whoosh's table of contents names `SegmentEntry` and the analyzer by their import paths.
 """
@@ -47,7 +47,7 @@ def _entries(index: Index) -> list["SegmentEntry"]:
 
 
 class SegmentEntry(W3Segment):
-    """What the table of contents says of a segment."""
+    """A segment's entry in Whoosh's table of contents."""
 
     def __init__(self, segment: Segment, deleted: Ints) -> None:
         super().__init__(None, _INDEX_NAME, len(segment), segment.path.stem, set(deleted.tolist()))
@@ -103,8 +103,8 @@ class PerDocumentReader(base.PerDocumentReader):
         }
 
     def _lengths(self, field: str) -> Ints:
-        text = self.segment.fields.get(field)
-        return text.lengths if text else np.zeros(len(self.segment), np.int32)
+        field_index = self.segment.fields.get(field)
+        return field_index.lengths if field_index else np.zeros(len(self.segment), np.int32)
 
 
 class TermsReader(base.TermsReader):
@@ -115,10 +115,10 @@ class TermsReader(base.TermsReader):
         return self.frequency(*term) > 0
 
     def indexed_field_names(self) -> list[str]:
-        return sorted(name for name, text in self.segment.fields.items() if len(text.forms))
+        return sorted(name for name, field in self.segment.fields.items() if len(field.forms))
 
-    def cursor(self, field: str, field_type: Any) -> "Cursor":
-        return Cursor(self.segment.words, self.segment.fields[field].vocabulary)
+    def cursor(self, field: str, field_type: Any) -> "TermCursor":
+        return TermCursor(self.segment.words, self.segment.fields[field].vocabulary)
 
     def terms(self) -> Iterator[Term]:
         for field in self.indexed_field_names():
@@ -138,7 +138,7 @@ class TermsReader(base.TermsReader):
         return ((term, self.term_info(*term)) for term in self.terms_from(field, prefix))
 
     def frequency(self, field: str, word: bytes) -> int:
-        return len(self._places(field, word))
+        return len(self._positions(field, word))
 
     def doc_frequency(self, field: str, word: bytes) -> int:
         return len(self.matcher(field, word, None).docs) if (field, word) in self else 0
@@ -146,7 +146,7 @@ class TermsReader(base.TermsReader):
     def term_info(self, field: str, word: bytes) -> TermInfo:
         postings = self.matcher(field, word, None)
         docs, counts = postings.docs, np.diff(postings.bounds)
-        lengths = postings.text.lengths[docs]
+        lengths = postings.field_index.lengths[docs]
         figures = (
             counts.sum(),
             len(docs),
@@ -157,81 +157,87 @@ class TermsReader(base.TermsReader):
         )
         return TermInfo(*map(int, figures))
 
-    def matcher(self, field: str, word: bytes, format_: Any, scorer: Any = None) -> "Matcher":
-        places = self._places(field, word)
-        if not len(places):
+    def matcher(
+        self, field: str, word: bytes, format_: Any, scorer: Any = None
+    ) -> "PostingsMatcher":
+        positions = self._positions(field, word)
+        if not len(positions):
             raise TermNotFound(f"{field}:{word!r}")
-        return Matcher(self.segment.fields[field], places, (field, word), format_, scorer)
+        return PostingsMatcher(
+            self.segment.fields[field], positions, (field, word), format_, scorer
+        )
 
-    def _places(self, field: str, word: bytes) -> Ints:
+    def _positions(self, field: str, word: bytes) -> Ints:
         number = self.segment.words.find(word.decode())
         if not number or field not in self.segment.fields:
             return np.zeros(0, np.int32)
         return self.segment.fields[field].positions(number)
 
 
-class Cursor(base.FieldCursor):
-    """Walks the `present` words in order. Fuzzy terms and spelling steer it with an automaton."""
+class TermCursor(base.FieldCursor):
+    """Walks a field's vocabulary in order, for Whoosh's fuzzy terms and spelling."""
 
-    def __init__(self, words: SortedStrings, present: Ints) -> None:
-        self.words, self.present = words, present
-        self.at = 0
+    def __init__(self, words: SortedStrings, vocabulary: Ints) -> None:
+        self.words, self.vocabulary = words, vocabulary
+        self.current = 0
 
     def first(self) -> None:
-        self.at = 0
+        self.current = 0
 
     def find(self, word: str) -> None:
-        self.at = int(self.present.searchsorted(self.words.position(word)))
+        self.current = int(self.vocabulary.searchsorted(self.words.position(word)))
 
     def next(self) -> None:
-        self.at += 1
+        self.current += 1
 
     def text(self) -> str | None:
-        return self.words[self.present[self.at]] if self.at < len(self.present) else None
+        if self.current >= len(self.vocabulary):
+            return None
+        return self.words[self.vocabulary[self.current]]
 
 
-class Matcher(LeafMatcher):
+class PostingsMatcher(LeafMatcher):
     """Walks the documents that hold one word in one field."""
 
     def __init__(
-        self, text: FieldIndex, places: Ints, term: Term, format_: Any, scorer: Any
+        self, field_index: FieldIndex, positions: Ints, term: Term, format_: Any, scorer: Any
     ) -> None:
-        self.text, self.places = text, places
+        self.field_index, self.positions = field_index, positions
         self._term, self.format, self.scorer = term, format_, scorer
-        self.docs, firsts = np.unique(text.docs_at(places), return_index=True)
-        self.bounds = np.append(firsts, len(places))
-        self.at = 0
+        self.docs, firsts = np.unique(field_index.docs_at(positions), return_index=True)
+        self.bounds = np.append(firsts, len(positions))
+        self.current = 0
 
-    def copy(self) -> "Matcher":
-        twin = object.__new__(Matcher)
-        twin.__dict__.update(self.__dict__)
-        return twin
+    def copy(self) -> "PostingsMatcher":
+        clone = object.__new__(PostingsMatcher)
+        clone.__dict__.update(self.__dict__)
+        return clone
 
     def is_active(self) -> bool:
-        return self.at < len(self.docs)
+        return self.current < len(self.docs)
 
     def reset(self) -> None:
-        self.at = 0
+        self.current = 0
 
     def id(self) -> int:
-        return int(self.docs[self.at])
+        return int(self.docs[self.current])
 
     def all_ids(self) -> Iterator[int]:
-        return map(int, self.docs[self.at :])
+        return map(int, self.docs[self.current :])
 
     def next(self) -> None:
-        self.at += 1
+        self.current += 1
 
     def skip_to(self, id: int) -> None:
         if not self.is_active():
             raise ReadTooFar
-        self.at = max(self.at, int(self.docs.searchsorted(np.int32(id))))
+        self.current = max(self.current, int(self.docs.searchsorted(np.int32(id))))
 
     def supports_block_quality(self) -> bool:
         return False
 
     def weight(self) -> float:
-        return float(self.bounds[self.at + 1] - self.bounds[self.at])
+        return float(self.bounds[self.current + 1] - self.bounds[self.current])
 
     def value(self) -> Any:
         return self.format.encode(self.value_as("positions"))
@@ -239,5 +245,5 @@ class Matcher(LeafMatcher):
     def value_as(self, kind: str) -> Any:
         if kind != "positions":
             return self.weight()
-        places = self.places[self.bounds[self.at] : self.bounds[self.at + 1]]
-        return (places - self.text.starts[self.id()]).tolist()
+        positions = self.positions[self.bounds[self.current] : self.bounds[self.current + 1]]
+        return (positions - self.field_index.starts[self.id()]).tolist()

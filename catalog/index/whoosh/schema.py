@@ -1,4 +1,4 @@
-"""The index as Whoosh sees it: its schema and its analyzer."""
+"""The Whoosh schema and tokenizer that correspond to the index's fields and words."""
 
 from collections.abc import Iterator
 from typing import Any

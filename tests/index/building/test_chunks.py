@@ -1,3 +1,5 @@
+"""Tests that bulk chunk numbering splits text exactly as `str.split` does."""
+
 from unittest.mock import patch
 
 from hypothesis import given
@@ -6,14 +8,14 @@ from hypothesis import strategies as st
 from catalog.index.building import chunks as chunking
 
 LONG = ["a" * length for length in (7, 8, 9, 15, 16, 17)]
-PIECES = st.sampled_from([*LONG, *"bé茶ÿ  \n\t\xa0\u2028\u3000"])
-VALUES = st.lists(st.lists(PIECES, max_size=20).map("".join), max_size=3)
+FRAGMENTS = st.sampled_from([*LONG, *"bé茶ÿ  \n\t\xa0\u2028\u3000"])
+VALUES = st.lists(st.lists(FRAGMENTS, max_size=20).map("".join), max_size=3)
 
 
 @given(st.dictionaries(st.sampled_from("xyz"), st.lists(VALUES, max_size=4), min_size=1))
 def test_chunks_are_those_of_a_plain_split_and_each_has_one_number(fields):
     with patch.multiple(chunking, _SLOT_BITS=2, _BYTES_AT_ONCE=20):
-        text = chunking.Chunked.of(fields)
+        text = chunking.ChunkedText.of(fields)
     chunks = text.chunks.split(" ")
     assert len(set(chunks)) == len(chunks)
     for name, records in fields.items():
