@@ -1,4 +1,4 @@
-"""Whoever does the work, the tree is the same."""
+"""Tests that a process pool, a caller's executor and Dask give the same tree as one process."""
 
 import json
 import os
@@ -20,7 +20,7 @@ from catalog.support.progress import silent
 from catalog.topics import filing
 from catalog.topics.building.grower import Grower
 from catalog.topics.features import sentences, term_counts
-from catalog.topics.labels import keywords
+from catalog.topics.labels import topic_terms
 from matrices import corpus_of, rng
 from support import VOCABULARY, homes, records_on, run
 
@@ -34,9 +34,9 @@ def built(folder, progress=silent):
 
 
 @pytest.fixture(scope="module")
-def write_lock(tmp_path_factory):
-    """What one process makes of one shard."""
-    return built(tmp_path_factory.mktemp("alone"))
+def serial_result(tmp_path_factory):
+    """The topics, assignments and search results from one process and one shard."""
+    return built(tmp_path_factory.mktemp("serial"))
 
 
 @pytest.fixture
@@ -51,20 +51,20 @@ def cluster():
         yield cluster
 
 
-def test_the_local_pool(write_lock, small_shards, monkeypatch, tmp_path):
+def test_the_local_pool(serial_result, small_shards, monkeypatch, tmp_path):
     monkeypatch.setattr(parallel, "POOL_PAYS_FROM", 1)
-    assert built(tmp_path) == write_lock
+    assert built(tmp_path) == serial_result
 
 
 def test_work_done_in_small_blocks_and_kept_on_disk(
-    write_lock, small_shards, monkeypatch, tmp_path
+    serial_result, small_shards, monkeypatch, tmp_path
 ):
     monkeypatch.setattr(spool, "_IN_MEMORY", 1)
     monkeypatch.setattr(term_counts, "_DOCS_AT_ONCE", 100)
-    monkeypatch.setattr(sentences, "_PLACES_AT_ONCE", 500)
-    monkeypatch.setattr(keywords, "_ENTRIES_AT_ONCE", 50)
+    monkeypatch.setattr(sentences, "_POSITIONS_AT_ONCE", 500)
+    monkeypatch.setattr(topic_terms, "_ENTRIES_AT_ONCE", 50)
     monkeypatch.setattr(filing, "_POSTINGS_AT_ONCE", 500)
-    assert built(tmp_path) == write_lock
+    assert built(tmp_path) == serial_result
 
 
 def test_an_executor_of_the_callers_own_gets_no_private_column(library):
@@ -81,7 +81,7 @@ def test_an_executor_of_the_callers_own_gets_no_private_column(library):
     assert b"4417" not in b"".join(sent)
 
 
-def test_dask_by_the_command_line(write_lock, cluster, tmp_path):
+def test_dask_by_the_command_line(serial_result, cluster, tmp_path):
     (tmp_path / "records.jsonl").write_text("\n".join(map(json.dumps, RECORDS)))
     scheduler = "--scheduler", cluster.scheduler_address
     before = cluster.scheduler.n_tasks
@@ -91,12 +91,12 @@ def test_dask_by_the_command_line(write_lock, cluster, tmp_path):
     assert added.returncode == 0, added.stderr
     assert (
         json.loads(run("cluster", "--json", *scheduler, instance=tmp_path / "i").stdout)
-        == write_lock[0]
+        == serial_result[0]
     )
     assert cluster.scheduler.n_tasks >= before + 1 + len(VOCABULARY)
 
 
-def test_dask_when_a_worker_dies(write_lock, cluster, small_shards, tmp_path):
+def test_dask_when_a_worker_dies(serial_result, cluster, small_shards, tmp_path):
     with Client(cluster) as client:
         victims = list(client.run(os.getpid).values())[:1]
 
@@ -105,7 +105,7 @@ def test_dask_when_a_worker_dies(write_lock, cluster, small_shards, tmp_path):
             os.kill(victims.pop(), signal.SIGKILL)
 
     with parallel.using_dask(cluster.scheduler_address):
-        assert built(tmp_path, kill_one) == write_lock
+        assert built(tmp_path, kill_one) == serial_result
     assert not victims
 
 
@@ -117,7 +117,7 @@ def test_a_scheduler_that_is_not_there_is_one_clear_line(small):
     assert "Cannot reach" in result.stderr
 
 
-def test_an_algorithm_that_reads_texts_grows_its_subtrees_beside_the_store(cluster):
+def test_an_algorithm_that_reads_texts_grows_its_subtrees_in_the_main_process(cluster):
     def by_text(corpus, k, rng):
         numbers = np.array(list(map(int, corpus.texts())))
         return clusters_of((numbers >= np.median(numbers)).astype(int))

@@ -1,12 +1,20 @@
-"""Topics, trees and staff edits, as the rows that the store keeps."""
+"""The rows in which topics, trees, record assignments and staff edits are stored."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
 TopicKind = Literal["root", "topic", "general", "unsorted"]
-Role = Literal["preview", "published", "parts"]
+"""A "general" leaf has the records that are in none of its parent's other subtopics.
+
+The "unsorted" leaf is the root's last child, and has the records that are in no topic.
+"""
+TreeRole = Literal["preview", "published", "parts"]
+"""The role "parts" is that of the small tree that a split puts in a topic's place."""
 EditAction = Literal["rename", "hide", "show", "merge", "split", "move"]
+
+AssignmentRow = tuple[int, int, int]
+"""A record's number, a leaf's number, and 1 if that is the record's primary leaf or else 0."""
 
 
 @dataclass(frozen=True)
@@ -25,18 +33,22 @@ class TopicRow:
 
 @dataclass(frozen=True)
 class TreeRow:
+    """A stored tree, as `Trees.kept` lists it."""
+
     number: int
-    role: Role
+    role: TreeRole
     built: str
     """In UTC."""
     recipe: Mapping[str, Any]
+    """The fields of the `Recipe` that built it."""
     named_from: str
-    """The signature of the public fields that its names are known to be true of, or ""."""
+    """The signature of the public fields that its labels were last checked against, or ""."""
     records: int
     """How many records it was built from."""
     newest: int
-    """Records with a higher number came later."""
+    """The highest record number when it was built."""
     replaced: int | None
+    """The tree that was live when this one was published."""
     is_live: bool
 
     @property
@@ -46,13 +58,14 @@ class TreeRow:
 
 @dataclass(frozen=True)
 class EditRow:
-    """Topics and records are given by their permanent numbers."""
+    """One staff edit in the log. Topics and records are given by their permanent numbers."""
 
     action: EditAction
     topic: int
     """The topic that is renamed, hidden, shown or split, or that takes in topics or records."""
     summary: str
     name: str = ""
+    """The label that a renaming gives."""
     taken: tuple[int, ...] = ()
     """The topics that are merged into `topic`, or the records that are moved to it.
 
@@ -60,7 +73,7 @@ class EditRow:
     have taken over the hidden records.
     """
     spare: int = 0
-    """A number for a "General" leaf, in case `topic` has subtopics and needs one."""
+    """The number reserved for a "General" leaf, in case `topic` has subtopics and needs one."""
     parts: int | None = None
     """The stored tree that a split puts in the topic's place."""
     number: int = 0
@@ -68,9 +81,10 @@ class EditRow:
 
     @property
     def reshapes(self) -> bool:
+        """Whether it moves records. The others (rename, hide, show) are display edits."""
         return self.action in ("merge", "split", "move")
 
     @property
     def topics(self) -> tuple[int, ...]:
-        """All that it names."""
+        """The numbers of all the topics that the edit refers to."""
         return (self.topic,) if self.action == "move" else (self.topic, *self.taken)

@@ -1,4 +1,7 @@
-"""Stored trees, and the pointer to what is live."""
+"""SQL for stored trees, their topics and assignments, topic redirects, and which tree is live.
+
+The table `seats` holds the assignments (`is_home` means primary), and `heirs` the redirects.
+"""
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -8,13 +11,10 @@ from typing import Any
 from orjson import loads
 
 from catalog.errors import NotFoundError
-from catalog.model.topics import Role, TopicRow, TreeRow
+from catalog.model.topics import AssignmentRow, TopicRow, TreeRole, TreeRow
 
 TREES_KEPT = 5
-_AMONG = "record IN (SELECT value FROM json_each(?))"
-
-Seat = tuple[int, int, bool]
-"""A record's number, a leaf's number, and whether that leaf is the record's home."""
+_RECORD_IN = "record IN (SELECT value FROM json_each(?))"
 
 
 def published(db: Connection) -> tuple[int | None, str | None]:
@@ -24,7 +24,7 @@ def published(db: Connection) -> tuple[int | None, str | None]:
 
 
 def publish(db: Connection, tree: int | None, snapshot: str) -> None:
-    """The commit that holds this is the one switch that readers see."""
+    """Point to the live tree and snapshot. Readers switch when this transaction commits."""
     db.execute("UPDATE published SET tree = ?, snapshot = ?", (tree, snapshot))
 
 
@@ -34,11 +34,12 @@ def next_topic_number(db: Connection) -> int:
 
 
 def use_topic_numbers(db: Connection, up_to: int) -> None:
+    """Record that the numbers up to this one have been given out."""
     db.execute("UPDATE published SET last_topic = max(last_topic, ?)", (up_to,))
 
 
 def add_tree(
-    db: Connection, role: Role, recipe: Mapping[str, Any], named_from: str, records: int
+    db: Connection, role: TreeRole, recipe: Mapping[str, Any], named_from: str, records: int
 ) -> int:
     query = """
         INSERT INTO trees (role, recipe, named_from, records, newest)
@@ -57,10 +58,10 @@ def set_named_from(db: Connection, tree: int, named_from: str) -> None:
     db.execute("UPDATE trees SET named_from = ? WHERE number = ?", (named_from, tree))
 
 
-def mark_unchecked(db: Connection, but: Sequence[int] = ()) -> None:
-    """Note that the trees' names may no longer be true of their records."""
+def mark_unchecked(db: Connection, excluding: Sequence[int] = ()) -> None:
+    """Flag all trees but `excluding`, so that their labels are checked in full before use."""
     query = "UPDATE trees SET named_from = '' WHERE number NOT IN (SELECT value FROM json_each(?))"
-    db.execute(query, (json.dumps(but),))
+    db.execute(query, (json.dumps(excluding),))
 
 
 def tree_row(db: Connection, tree: int) -> TreeRow:
@@ -79,7 +80,10 @@ def kept_row(db: Connection, tree: int) -> TreeRow:
 
 
 def drop_old(db: Connection) -> None:
-    """Previews are counted apart, so that trying things out never costs the way back."""
+    """Delete all but the newest trees, keeping the live one and the one that it replaced.
+
+    Previews are counted separately, so that they never push out a published tree.
+    """
     rows = kept(db)
     needed = {number for row in rows if row.is_live for number in (row.number, row.replaced)}
     for role in ("preview", "published"):
@@ -94,15 +98,15 @@ def clear(db: Connection, tree: int) -> None:
 
 def save_topics(db: Connection, tree: int, topics: Sequence[TopicRow]) -> None:
     rows = (
-        (tree, at, t.parent, t.number, t.kind, t.label, *map(json.dumps, (t.keywords, t.see_also)))
-        for at, t in enumerate(topics)
+        (tree, p, t.parent, t.number, t.kind, t.label, *map(json.dumps, (t.keywords, t.see_also)))
+        for p, t in enumerate(topics)
     )
     db.executemany("INSERT OR REPLACE INTO topics VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
 
-def save_names(db: Connection, tree: int, by_position: Mapping[int, TopicRow]) -> None:
+def save_labels(db: Connection, tree: int, by_position: Mapping[int, TopicRow]) -> None:
     query = "UPDATE topics SET label = ?, keywords = ? WHERE tree = ? AND position = ?"
-    rows = ((t.label, json.dumps(t.keywords), tree, at) for at, t in by_position.items())
+    rows = ((t.label, json.dumps(t.keywords), tree, p) for p, t in by_position.items())
     db.executemany(query, rows)
 
 
@@ -117,25 +121,29 @@ def load_topics(db: Connection, tree: int) -> list[TopicRow]:
     ]
 
 
-def save_seats(db: Connection, tree: int, seats: Iterable[Seat]) -> None:
-    db.executemany(f"INSERT INTO seats VALUES ({tree:d}, ?, ?, ?)", seats)
+def save_assignments(db: Connection, tree: int, assignments: Iterable[AssignmentRow]) -> None:
+    db.executemany(f"INSERT INTO seats VALUES ({tree:d}, ?, ?, ?)", assignments)
 
 
-def unseat(db: Connection, tree: int, records: Sequence[int]) -> bool:
-    """Returns whether any of them had a seat."""
-    query = f"DELETE FROM seats WHERE tree = ? AND {_AMONG}"
+def delete_assignments(db: Connection, tree: int, records: Sequence[int]) -> bool:
+    """Returns whether any of the records had one."""
+    query = f"DELETE FROM seats WHERE tree = ? AND {_RECORD_IN}"
     return db.execute(query, (tree, json.dumps(records))).rowcount > 0
 
 
-def load_seats(db: Connection, tree: int, records: Sequence[int] | None) -> Iterator[Seat]:
-    """Those of the given records, or of all. A withdrawn record keeps its place."""
+def load_assignments(
+    db: Connection, tree: int, records: Sequence[int] | None
+) -> Iterator[AssignmentRow]:
+    """The assignments of `records`, or of all. A withdrawn record keeps its assignments."""
     query = "SELECT record, topic, is_home FROM seats WHERE tree = ?"
     if records is None:
         return db.execute(query, (tree,))
-    return db.execute(f"{query} AND {_AMONG}", (tree, json.dumps(records)))
+    return db.execute(f"{query} AND {_RECORD_IN}", (tree, json.dumps(records)))
 
 
-def load_seats_in(db: Connection, tree: int, topics: Sequence[int]) -> Iterator[Seat]:
+def load_assignments_to(
+    db: Connection, tree: int, topics: Sequence[int]
+) -> Iterator[AssignmentRow]:
     query = """
         SELECT record, topic, is_home FROM seats
         WHERE tree = ? AND topic IN (SELECT value FROM json_each(?))
@@ -143,17 +151,17 @@ def load_seats_in(db: Connection, tree: int, topics: Sequence[int]) -> Iterator[
     return db.execute(query, (tree, json.dumps(topics)))
 
 
-def save_redirects(db: Connection, heirs: Mapping[int, int]) -> None:
-    db.executemany("INSERT OR REPLACE INTO heirs VALUES (?, ?)", heirs.items())
+def save_redirects(db: Connection, targets: Mapping[int, int]) -> None:
+    db.executemany("INSERT OR REPLACE INTO heirs VALUES (?, ?)", targets.items())
 
 
 def redirect_chain(db: Connection, topic: int) -> list[int]:
-    """The topic, its heir, that one's heir and so on."""
-    line: list[int] = []
-    while topic and topic not in line:
-        line.append(topic)
+    """The topic's number, then the one that it redirects to, and so on."""
+    chain: list[int] = []
+    while topic and topic not in chain:
+        chain.append(topic)
         (topic,) = db.execute("SELECT heir FROM heirs WHERE topic = ?", (topic,)).fetchone() or (0,)
-    return line
+    return chain
 
 
 def _tree_rows(db: Connection, condition: str, value: object) -> list[TreeRow]:

@@ -1,1 +1,1 @@
-"""Which topics are there, what are they called, and which records are in them?"""
+"""The topic tree: building, labelling and editing it, and filing records into it."""

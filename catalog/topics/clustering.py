@@ -1,4 +1,4 @@
-"""A tree told by permanent numbers alone, so that it means the same beside any index."""
+"""`Clustering`: a tree's topics and record assignments as they are stored, without an index."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -9,58 +9,72 @@ import numpy as np
 from catalog.index.index import Index
 from catalog.model.topics import TopicRow
 from catalog.support.arrays import Ints
+from catalog.topics.assignments import Assignments
 from catalog.topics.hierarchy import Hierarchy
 from catalog.topics.tree import NO_TOPICS, Tree, tree_arrays
 
 
 @dataclass(frozen=True, eq=False)
 class Clustering:
-    topics: Sequence[TopicRow]
-    seats: Ints
-    """Rows of (record number, topic number, is home). A seat counts if its topic is a leaf here."""
+    """Refers to records and leaves by permanent numbers, so it outlasts any one index."""
 
-    @staticmethod
-    def of(topics: Sequence[TopicRow], memberships: Ints) -> "Clustering":
-        """`memberships` has rows of (record number, leaf position, is home)."""
-        seats = memberships.astype(np.int64)
-        seats[:, 1] = np.array([topic.number for topic in topics])[seats[:, 1]]
-        return Clustering(topics, seats)
+    topics: Sequence[TopicRow]
+    """In pre-order."""
+    assignments: Assignments
+    """May include leaves that are not among `topics`, such as the parts of a split."""
 
     @staticmethod
     def bare() -> "Clustering":
-        return Clustering(NO_TOPICS, np.zeros((0, 3), np.int64))
+        """A root with no topics and no records."""
+        return Clustering(NO_TOPICS, Assignments.empty())
 
     @cached_property
     def hierarchy(self) -> Hierarchy:
-        return Hierarchy.of([topic.parent for topic in self.topics])
+        return Hierarchy.of(self.topics)
 
     @cached_property
     def numbers(self) -> list[int]:
+        """Each topic's number, by position."""
         return [topic.number for topic in self.topics]
 
     @cached_property
-    def memberships(self) -> Ints:
-        """The seats that count, as rows of (record number, leaf position, is home)."""
-        leaves = np.flatnonzero(self.hierarchy.is_leaf)
-        position_of = np.full(max(*self.numbers, self.seats[:, 1].max(initial=0)) + 1, -1)
-        position_of[np.array(self.numbers)[leaves]] = leaves
-        rows = self.seats.copy()
-        rows[:, 1] = position_of[rows[:, 1]]
-        rows = rows[rows[:, 1] >= 0]
-        # A record without a home here is to be filed afresh, so it is nobody's guest.
-        return rows[np.isin(rows[:, 0], rows[rows[:, 2] == 1, 0], kind="table")]
+    def effective(self) -> Assignments:
+        """The assignments to leaves of this tree.
+
+        A record with no primary leaf here will be filed again, so it loses its secondary ones too.
+        """
+        leaves = np.array(self.numbers)[self.hierarchy.is_leaf]
+        found = self.assignments.select(np.isin(self.assignments.leaves, leaves, kind="table"))
+        return found.select(np.isin(found.records, found.records[found.is_primary], kind="table"))
 
     @cached_property
-    def homes(self) -> Ints:
-        """Rows of (record number, leaf position)."""
-        return self.memberships[self.memberships[:, 2] == 1, :2]
+    def primary(self) -> Assignments:
+        """The effective primary assignments: at most one for each record."""
+        return self.effective.primary()
 
-    def only(self, records: Ints) -> "Clustering":
-        return Clustering(self.topics, self.seats[np.isin(self.seats[:, 0], records)])
+    @cached_property
+    def primary_positions(self) -> Ints:
+        """The position of each leaf in `primary`."""
+        return self.primary.leaf_positions(self.numbers)
+
+    def unassigned_docs(self, index: Index) -> Ints:
+        """The live docs whose records have no primary leaf."""
+        return index.live[~np.isin(index.numbers[index.live], self.primary.records)]
+
+    def for_records(self, records: Ints | Sequence[int]) -> "Clustering":
+        return Clustering(self.topics, self.assignments.for_records(records))
+
+    def reassigned(self, new: Assignments) -> "Clustering":
+        """A copy in which `new` replaces all earlier assignments of its records."""
+        others = self.assignments.without_records(new.records)
+        return Clustering(self.topics, Assignments.concatenate([others, new]))
 
     def renumbered(self, numbers: Sequence[int]) -> "Clustering":
+        """A copy in which the topic at each position has the given number."""
         topics = [replace(t, number=n) for t, n in zip(self.topics, numbers, strict=True)]
-        return Clustering.of(topics, self.memberships)
+        leaves = np.array(numbers)[self.effective.leaf_positions(self.numbers)]
+        return Clustering(topics, replace(self.effective, leaves=leaves))
 
     def over(self, index: Index) -> Tree:
-        return Tree(dict(tree_arrays(self.topics, index, self.memberships)))
+        """The `Tree` that readers of this index would see, built in memory."""
+        return Tree(dict(tree_arrays(self.topics, index, self.effective)))

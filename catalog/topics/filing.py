@@ -1,4 +1,4 @@
-"""Makes the profiles, and uses them to file new records into a tree."""
+"""Computes topic profiles, and uses them to assign new records to leaves of an existing tree."""
 
 from typing import Any
 
@@ -12,6 +12,7 @@ from catalog.index.segment import Segment
 from catalog.numerics.vectors import Matrix, heaviest_terms, indicator, with_data
 from catalog.parallel import in_threads
 from catalog.support.arrays import Ints, NamedArrays, distinct, even_runs, joined_offsets
+from catalog.topics.assignments import Assignments
 from catalog.topics.profiles import Profiles
 from catalog.topics.tree import Tree
 
@@ -21,16 +22,17 @@ _POSTINGS_AT_ONCE = 4_000_000
 
 
 def profile_arrays(segment: Segment, base: int, index: Index, tree: Tree) -> NamedArrays:
-    """The fields of `Squares` for the segment whose first doc is `base`."""
-    own = slice(base, base + len(segment))
-    seats = indicator(np.where(index.is_live[own], tree.homes[own], -1), len(tree))
-    is_own = (tree.guests >= own.start) & (tree.guests < own.stop)
-    places = tree.secondary_leaves[is_own], (tree.guests[is_own] - base).astype(np.int32)
-    seats = seats + sparse.csr_array((np.ones(is_own.sum(), np.float32), places), shape=seats.shape)
-    by_doc = seats.T.tocsr()
+    """The fields of `SquareSums` for the segment whose first doc is `base`."""
+    span = slice(base, base + len(segment))
+    members = indicator(np.where(index.is_live[span], tree.homes[span], -1), len(tree))
+    in_segment = (tree.secondary_docs >= span.start) & (tree.secondary_docs < span.stop)
+    if in_segment.any():
+        docs, leaves = tree.secondary_docs[in_segment] - base, tree.secondary_leaves[in_segment]
+        members = members + indicator(leaves, len(tree)) @ indicator(docs, len(segment)).T
+    by_doc = members.T.tocsr()
 
-    def squares(families: range) -> Matrix:
-        weights = _weights(segment, families)
+    def squares(stem_ids: range) -> Matrix:
+        weights = _weights(segment, stem_ids)
         weights.data **= 2
         sums: Matrix = weights @ by_doc
         sums.sort_indices()
@@ -42,24 +44,39 @@ def profile_arrays(segment: Segment, base: int, index: Index, tree: Tree) -> Nam
     yield from (("sums", block.data) for block in blocks)
 
 
-def best_leaves(segment: Segment, docs: Ints, index: Index, profiles: Profiles) -> Ints:
-    """Where each of the segment's `docs` belongs in the tree that `profiles` describe.
+def file_docs(docs: Ints, index: Index, profiled: Index, profiles: Profiles) -> Assignments:
+    """A primary leaf for each of the sorted `docs` of `index`.
 
-    A record is a query of its most telling words, and goes to the leaf that ranks first.
+    `profiled` is the index that `profiles` were computed from, which may be an earlier one.
+    """
+    leaves = [
+        _best_leaves(segment, local_docs, profiled, profiles)
+        for segment, local_docs in index.split(docs)
+        if len(local_docs)
+    ]
+    return Assignments.of(index.numbers[docs], profiles.tree.numbers[np.concatenate(leaves)])
+
+
+def _best_leaves(segment: Segment, docs: Ints, index: Index, profiles: Profiles) -> Ints:
+    """The position of the best leaf for each of the segment's `docs`.
+
+    A record becomes a query of its top terms, and goes to the leaf that ranks first.
     One that shares no word with any leaf goes to "Unsorted", which is the last position.
     """
     tree = profiles.tree
     records = _weights(segment, range(len(segment.stems))).T.tocsr()[docs]
-    families = np.intersect1d(records.indices, _topical_families(segment))
-    squares, holders = _look_up([segment.stems[f] for f in families.tolist()], index, profiles)
+    stem_ids = np.intersect1d(records.indices, _topical_stem_ids(segment))
+    squares, doc_freqs = _look_up([segment.stems[s] for s in stem_ids.tolist()], index, profiles)
 
     unsorted = len(tree) - 1
-    is_open = (tree.sizes > 0) & tree.hierarchy.is_leaf & (np.arange(len(tree)) != unsorted)
+    is_eligible = (tree.sizes > 0) & tree.hierarchy.is_leaf & (np.arange(len(tree)) != unsorted)
     leaves = with_data(
-        squares, np.sqrt(squares.data * (is_open / tree.sizes.clip(1))[squares.indices])
+        squares, np.sqrt(squares.data * (is_eligible / tree.sizes.clip(1))[squares.indices])
     )
-    idf = np.array([bm25.idf(min(n, len(index)), len(index)) if n else 0 for n in holders.tolist()])
-    records = records[:, families]
+    idf = np.array(
+        [bm25.idf(min(n, len(index)), len(index)) if n else 0 for n in doc_freqs.tolist()]
+    )
+    records = records[:, stem_ids]
     queries = heaviest_terms(
         with_data(records, records.data * idf[records.indices]), _WORDS_COMPARED
     )
@@ -72,29 +89,30 @@ def best_leaves(segment: Segment, docs: Ints, index: Index, profiles: Profiles) 
     return np.concatenate(best)
 
 
-def _weights(segment: Segment, families: range) -> Matrix:
-    """These families × docs."""
-    starts = segment.posting_starts[families.start : families.stop + 1]
-    own = slice(starts[0], starts[-1])
-    weights = bm25.saturation(segment.posting_frequencies[own])
-    arrays = weights, segment.posting_docs[own], starts - starts[0]
-    return sparse.csr_array(arrays, shape=(len(families), len(segment)))
+def _weights(segment: Segment, stem_ids: range) -> Matrix:
+    """These stems × docs: the saturated BM25F term frequencies."""
+    starts = segment.posting_starts[stem_ids.start : stem_ids.stop + 1]
+    span = slice(starts[0], starts[-1])
+    weights = bm25.saturation(segment.posting_frequencies[span])
+    arrays = weights, segment.posting_docs[span], starts - starts[0]
+    return sparse.csr_array(arrays, shape=(len(stem_ids), len(segment)))
 
 
-def _topical_families(segment: Segment) -> Ints:
+def _topical_stem_ids(segment: Segment) -> Ints:
+    """The stems that occur in the fields used for clustering, without stop words."""
     words = np.concatenate([segment.fields[name].vocabulary for name in TOPIC_WEIGHTS])
     return distinct(segment.stem_of_word[words[~segment.is_stop_word[words]]])
 
 
 def _look_up(stems: list[str], index: Index, profiles: Profiles) -> tuple[Matrix, Ints]:
-    """Stems × leaves sums of squares over all segments, and how many docs hold each stem."""
+    """Stems × leaves sums of squares over all segments, and each stem's document frequency."""
     width = len(profiles.tree)
     squares: Any = sparse.csr_array((len(stems), width), dtype=np.float32)
-    holders = np.zeros(len(stems), np.int64)
+    doc_freqs = np.zeros(len(stems), np.int64)
     for segment, part in zip(index.segments, profiles.parts, strict=True):
-        # An unknown stem reads the row of the break, which is empty.
-        families = np.array([segment.stems.find(stem) or 0 for stem in stems], np.intp)
+        # An unknown stem reads row 0, that of the `BREAK` token, which is empty.
+        stem_ids = np.array([segment.stems.find(stem) or 0 for stem in stems], np.intp)
         shape = len(segment.stems), width
-        squares += sparse.csr_array((part.sums, part.leaves, part.starts), shape=shape)[families]
-        holders += segment.posting_starts[families + 1] - segment.posting_starts[families]
-    return squares, holders
+        squares += sparse.csr_array((part.sums, part.leaves, part.starts), shape=shape)[stem_ids]
+        doc_freqs += segment.posting_starts[stem_ids + 1] - segment.posting_starts[stem_ids]
+    return squares, doc_freqs

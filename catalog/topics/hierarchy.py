@@ -1,11 +1,15 @@
-"""A tree's shape. Topics are numbered in pre-order from the root, 0, so a subtree is a range."""
+"""`Hierarchy`: the shape of a topic tree as a parent array, with subtree and ancestor queries.
 
-from collections.abc import Iterable, Iterator
+A topic's position is its place in pre-order from the root, 0, so a subtree is a range of positions.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from catalog.model.topics import TopicRow
 from catalog.support.arrays import Array, Ints, offsets, spans
 
 if TYPE_CHECKING:
@@ -22,7 +26,8 @@ class Hierarchy:
     """Topic t and all below it are the positions from t up to `ends[t]`."""
 
     @staticmethod
-    def of(parents: list[int]) -> "Hierarchy":
+    def of(topics: Sequence[TopicRow]) -> "Hierarchy":
+        parents = [topic.parent for topic in topics]
         ends = list(range(1, len(parents) + 1))
         for position in range(len(parents) - 1, ROOT, -1):
             ends[parents[position]] = max(ends[parents[position]], ends[position])
@@ -36,8 +41,8 @@ class Hierarchy:
         is_leaf: Array = self.ends == np.arange(1, len(self) + 1)
         return is_leaf
 
-    def tops(self) -> Ints:
-        """Each topic's top topic, which in pre-order is the last that does not come after it."""
+    def top_topics(self) -> Ints:
+        """Each topic's top-level ancestor: in pre-order, the last top topic not after it."""
         return np.maximum.accumulate(np.where(self.parents == ROOT, np.arange(len(self)), ROOT))
 
     def children(self, position: int) -> Iterator[int]:
@@ -47,7 +52,7 @@ class Hierarchy:
             child = int(self.ends[child])
 
     def path(self, position: int) -> list[int]:
-        """From a top topic down to this one."""
+        """The positions from a top topic down to this one. The root is left out."""
         path = []
         while position > ROOT:
             path.append(position)
@@ -55,7 +60,7 @@ class Hierarchy:
         return path[::-1]
 
     def holds(self, position: int, others: Ints) -> Array:
-        """Which of the others are this topic or below it."""
+        """Which of the `others` are this topic or below it."""
         return (others >= position) & (others < int(self.ends[position]))
 
     def apart(self, candidates: Iterable[int], count: int) -> list[int]:
@@ -86,8 +91,8 @@ class Hierarchy:
         return csr_array((np.ones(len(below), np.int8), below, offsets(self.ends - positions)))
 
     def common_ancestors(self, earlier: Ints, later: Ints) -> Ints:
-        """For each pair, the lowest topic that holds both."""
+        """The lowest common ancestor of each pair of positions, where `earlier <= later`."""
         ancestors = earlier.copy()
-        while (short := self.ends[ancestors] <= later).any():
-            ancestors[short] = self.parents[ancestors[short]]
+        while (too_low := self.ends[ancestors] <= later).any():
+            ancestors[too_low] = self.parents[ancestors[too_low]]
         return ancestors

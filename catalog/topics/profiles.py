@@ -1,7 +1,7 @@
-"""Topic profiles, which rank topics for a query and file new records.
+"""Reads topic profiles: the word weights that rank topics for a query and file new records.
 
 A word's weight in a topic is the root mean square of its BM25F weight in the topic's records.
-Each segment has a file with its records' sums of squares, by family and leaf, so a change to
+Each segment has a file with its records' sums of squares, by stem and leaf, so a change to
 the catalog adds a small file and leaves the large one alone.
 """
 
@@ -22,8 +22,8 @@ def profile_path(folder: Path, segment: Segment) -> Path:
 
 
 @dataclass(frozen=True, eq=False)
-class Squares:
-    """Families × leaves, as compressed rows with the leaves in order."""
+class SquareSums:
+    """One segment's sums of squared weights: stems × leaves, as CSR arrays with sorted leaves."""
 
     starts: Array
     leaves: Array
@@ -33,23 +33,23 @@ class Squares:
 @dataclass(frozen=True, eq=False)
 class Profiles:
     tree: Tree
-    parts: Sequence[Squares]
+    parts: Sequence[SquareSums]
     """One for each segment."""
 
     @staticmethod
     def open(folder: Path, index: Index, tree: Tree) -> "Profiles":
-        parts = [Squares(**load_arrays(profile_path(folder, s))) for s in index.segments]
+        parts = [SquareSums(**load_arrays(profile_path(folder, s))) for s in index.segments]
         return Profiles(tree, parts)
 
     def weights(self, words: Sequence[Sequence[Iterable[int]]], topics: Ints) -> Floats:
-        """Words × topics. Each word is given as its families in each segment."""
+        """Words × topics. Each word is given as its stem ids in each segment."""
         # A topic is a range of leaves, so its sum is the difference of two running sums.
         bounds = np.array([topics, self.tree.hierarchy.ends[topics]], np.int32)
         squares = np.zeros((len(words), len(topics)))
-        for row, families in zip(squares, words, strict=True):
-            for part, own in zip(self.parts, families, strict=True):
-                for family in own:
-                    run = slice(part.starts[family], part.starts[family + 1])
+        for row, stems_by_segment in zip(squares, words, strict=True):
+            for part, stem_ids in zip(self.parts, stems_by_segment, strict=True):
+                for stem_id in stem_ids:
+                    run = slice(part.starts[stem_id], part.starts[stem_id + 1])
                     running = np.zeros(run.stop - run.start + 1)
                     part.sums[run].cumsum(dtype=np.float64, out=running[1:])
                     before, through = running[part.leaves[run].searchsorted(bounds)]

@@ -1,4 +1,4 @@
-"""The live tree as readers use it: arrays by position and by doc, derived from the store."""
+"""`Tree`: the topic tree over one index, as the arrays that searches and pages read."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -21,16 +21,20 @@ from catalog.support.arrays import (
     locate,
     offsets,
 )
+from catalog.topics.assignments import Assignments
 from catalog.topics.hierarchy import ROOT, Hierarchy
 
-TREE = "tree.arrays"
+TREE_FILE = "tree.arrays"
 NO_TOPICS = (TopicRow(parent=-1, number=0, kind="root", label=""),)
 
 _KINDS: tuple[TopicKind, ...] = get_args(TopicKind)
 
 
 class Tree:
-    """A catalog that has not been clustered has a bare root, which holds every record."""
+    """Topics are given by position and records by doc.
+
+    A catalog that has not been clustered has a bare root, which holds every record.
+    """
 
     def __init__(self, arrays: Mapping[str, Array]) -> None:
         self._arrays = arrays
@@ -44,23 +48,24 @@ class Tree:
         self.is_shown = arrays["is_shown"]
         """Neither hidden nor below a topic that is."""
 
-        self.homes = arrays["homes"]
-        """Each doc's home leaf."""
+        self.homes = arrays["primary_leaves"]
+        """The position of each doc's primary leaf."""
         self.sizes = arrays["sizes"]
-        self.guests = arrays["guests"]
-        """Docs, in order, once for each leaf besides its home that the doc is in."""
-        self.secondary_leaves = arrays["guest_leaves"]
-        self._meetings = arrays["meetings"]
+        self.secondary_docs = arrays["secondary_docs"]
+        """Sorted docs, once for each secondary membership. `secondary_leaves` runs parallel."""
+        self.secondary_leaves = arrays["secondary_leaves"]
+        self._common_ancestors = arrays["common_ancestors"]
+        """The lowest common ancestor of each two consecutive leaves of a doc, in doc order."""
         self._members = arrays["members"]
         self._member_starts = arrays["member_starts"]
 
     @staticmethod
     def open(folder: Path) -> "Tree":
-        return Tree(load_arrays(folder / TREE))
+        return Tree(load_arrays(folder / TREE_FILE))
 
     @staticmethod
     def bare() -> "Tree":
-        return Tree(dict(tree_arrays(NO_TOPICS, Index(), np.zeros((0, 3), np.int32))))
+        return Tree(dict(tree_arrays(NO_TOPICS, Index(), Assignments.empty())))
 
     def __len__(self) -> int:
         return len(self.hierarchy)
@@ -69,7 +74,7 @@ class Tree:
         return TOPIC_IDS.of(self.numbers[position])
 
     def position(self, id: str, hidden: bool = False) -> int:
-        """`hidden` is for staff: it lets through a topic that is hidden or has no records."""
+        """With `hidden`, for staff, a topic that is hidden or has no records is found too."""
         found = np.flatnonzero(self.numbers == TOPIC_IDS.number(id))
         if not (len(found) and (hidden or (self.is_shown[found[0]] and self.sizes[found[0]]))):
             raise TOPIC_IDS.missing(id)
@@ -86,13 +91,13 @@ class Tree:
         return [other for other in others if self.sizes[other] and self.is_shown[other]]
 
     def children(self, position: int, hidden: bool = False) -> list[int]:
-        """Those that hold a record."""
+        """The subtopics that have records."""
         children = self.hierarchy.children(position)
-        return [at for at in children if self.sizes[at] and (hidden or self.is_shown[at])]
+        return [c for c in children if self.sizes[c] and (hidden or self.is_shown[c])]
 
     def path(self, position: int, hidden: bool = False) -> list[int]:
-        """From a top topic down to this one, or as far as is shown."""
-        return [at for at in self.hierarchy.path(position) if hidden or self.is_shown[at]]
+        """The positions from a top topic down to this one, or as far as is shown."""
+        return [step for step in self.hierarchy.path(position) if hidden or self.is_shown[step]]
 
     def row(self, position: int) -> TopicRow:
         return TopicRow(
@@ -109,23 +114,22 @@ class Tree:
         return list(map(self.row, range(len(self))))
 
     def arrays_with(self, position: int, row: TopicRow) -> NamedArrays:
-        """This tree's arrays, but with one topic named, and hidden or not, as `row` is."""
+        """This tree's arrays, with one topic's label and hidden flag taken from `row`."""
         labels, is_hidden = list(self.labels), self.is_hidden.copy()
         labels[position], is_hidden[position] = row.label, row.is_hidden
-        yield from dict(
-            [*self._arrays.items(), *_labels(self.hierarchy, labels, is_hidden)]
-        ).items()
+        changed = dict(_label_arrays(self.hierarchy, labels, is_hidden))
+        yield from {**self._arrays, **changed}.items()
 
     def leaves_of(self, doc: int) -> list[int]:
-        """The doc's home, and then the other leaves that it is in."""
-        return [int(self.homes[doc]), *self.secondary_leaves[self.guests == doc].tolist()]
+        """The doc's primary leaf, and then its secondary ones."""
+        return [int(self.homes[doc]), *self.secondary_leaves[self.secondary_docs == doc].tolist()]
 
     def holds(self, position: int, docs: Ints) -> Mask:
         """Which of the sorted docs are in the topic."""
         held = self.hierarchy.holds(position, self.homes.take(docs))
-        if len(self.guests):
-            guests = self.guests[self.hierarchy.holds(position, self.secondary_leaves)]
-            held[locate(docs, guests)[1]] = True
+        if len(self.secondary_docs):
+            secondary = self.secondary_docs[self.hierarchy.holds(position, self.secondary_leaves)]
+            held[locate(docs, secondary)[1]] = True
         return held
 
     def docs(self, position: int) -> Ints:
@@ -138,36 +142,38 @@ class Tree:
 
     def counts(self, docs: Ints) -> Ints:
         """How many of these sorted docs each topic holds."""
-        is_counted = locate(docs, self.guests)[0] if len(self.guests) else slice(0)
+        is_counted = locate(docs, self.secondary_docs)[0] if len(self.secondary_docs) else slice(0)
         return _counts(
             self.hierarchy,
             self.homes.take(docs),
             self.secondary_leaves[is_counted],
-            self._meetings[is_counted],
+            self._common_ancestors[is_counted],
         )
 
-    def memberships(self, index: Index) -> Ints:
-        """Rows of (record number, leaf, is home) for the live docs."""
-        docs = np.concatenate([index.live, self.guests])
+    def assignments(self, index: Index) -> Assignments:
+        """The assignments of the live docs, by record and topic number."""
+        docs = np.concatenate([index.live, self.secondary_docs])
         leaves = np.concatenate([self.homes[index.live], self.secondary_leaves])
-        return np.column_stack([index.numbers[docs], leaves, np.arange(len(docs)) < len(index)])
+        is_primary = np.arange(len(docs)) < len(index)
+        return Assignments(index.numbers[docs], self.numbers[leaves], is_primary)
 
 
-def tree_arrays(topics: Sequence[TopicRow], index: Index, memberships: Ints) -> NamedArrays:
-    """`memberships` has rows of (record number, leaf, is home)."""
-    hierarchy = Hierarchy.of([topic.parent for topic in topics])
+def tree_arrays(topics: Sequence[TopicRow], index: Index, assignments: Assignments) -> NamedArrays:
+    """The arrays of a `Tree`. Every assignment must be to a leaf among `topics`."""
+    hierarchy = Hierarchy.of(topics)
+    numbers = np.array([topic.number for topic in topics], np.int64)
     yield "parents", hierarchy.parents
     yield "ends", hierarchy.ends
-    yield "numbers", np.array([topic.number for topic in topics], np.int64)
+    yield "numbers", numbers
     yield "kinds", np.array([_KINDS.index(topic.kind) for topic in topics], np.uint8)
     yield from Strings.pack("keywords", ("\n".join(topic.keywords) for topic in topics))
     yield from Strings.pack("see_also", (" ".join(map(str, topic.see_also)) for topic in topics))
     is_hidden = np.array([topic.is_hidden for topic in topics])
-    yield from _labels(hierarchy, [topic.label for topic in topics], is_hidden)
-    yield from _member_arrays(hierarchy, index, memberships)
+    yield from _label_arrays(hierarchy, [topic.label for topic in topics], is_hidden)
+    yield from _member_arrays(hierarchy, numbers, index, assignments)
 
 
-def _labels(hierarchy: Hierarchy, labels: Sequence[str], is_hidden: Mask) -> NamedArrays:
+def _label_arrays(hierarchy: Hierarchy, labels: Sequence[str], is_hidden: Mask) -> NamedArrays:
     is_shown = np.ones(len(labels), bool)
     for hidden in np.flatnonzero(is_hidden):
         is_shown[hidden : hierarchy.ends[hidden]] = False
@@ -176,33 +182,37 @@ def _labels(hierarchy: Hierarchy, labels: Sequence[str], is_hidden: Mask) -> Nam
     yield "is_shown", is_shown
 
 
-def _member_arrays(hierarchy: Hierarchy, index: Index, memberships: Ints) -> NamedArrays:
-    """A live doc with no membership is left at the root."""
-    doc_of_record = np.full(max(index.numbers.max(initial=0), memberships.max(initial=0)) + 1, -1)
+def _member_arrays(
+    hierarchy: Hierarchy, numbers: Ints, index: Index, assignments: Assignments
+) -> NamedArrays:
+    """A live doc with no assignment is left at the root."""
+    highest = max(index.numbers.max(initial=0), assignments.records.max(initial=0))
+    doc_of_record = np.full(highest + 1, -1, np.int32)
     doc_of_record[index.numbers[index.live]] = index.live
-    records, leaves, is_home = memberships.T.astype(np.int32)
-    docs = doc_of_record[records].astype(np.int32)
+    docs, leaves = doc_of_record[assignments.records], assignments.leaf_positions(numbers)
     order = np.argsort(docs.astype(np.int64) * len(hierarchy) + leaves, kind="stable")
     order = order[docs[order] >= 0]
-    docs, leaves, is_home = docs[order], leaves[order], is_home[order].astype(bool)
+    docs, leaves, is_primary = docs[order], leaves[order], assignments.is_primary[order]
 
-    homes = np.full(index.doc_count, ROOT, np.int32)
-    homes[docs[is_home]] = leaves[is_home]
-    again = np.flatnonzero(docs[1:] == docs[:-1])
-    meetings = hierarchy.common_ancestors(leaves[again], leaves[again + 1])
-    yield "homes", homes
-    yield "guests", docs[~is_home]
-    yield "guest_leaves", leaves[~is_home]
-    yield "meetings", meetings
-    yield "sizes", _counts(hierarchy, homes[index.live], leaves[~is_home], meetings)
+    primary_leaves = np.full(index.doc_count, ROOT, np.int32)
+    primary_leaves[docs[is_primary]] = leaves[is_primary]
+    repeated = np.flatnonzero(docs[1:] == docs[:-1])
+    ancestors = hierarchy.common_ancestors(leaves[repeated], leaves[repeated + 1])
+    yield "primary_leaves", primary_leaves
+    yield "secondary_docs", docs[~is_primary]
+    yield "secondary_leaves", leaves[~is_primary]
+    yield "common_ancestors", ancestors
+    yield "sizes", _counts(hierarchy, primary_leaves[index.live], leaves[~is_primary], ancestors)
     yield "members", docs[leaves.argsort(kind="stable")]
     yield "member_starts", offsets(np.bincount(leaves, minlength=len(hierarchy)))
 
 
-def _counts(hierarchy: Hierarchy, homes: Ints, secondary_leaves: Ints, meetings: Ints) -> Ints:
-    """A doc in two leaves counts in both, and is taken off once where their paths meet."""
-    direct = np.bincount(homes, minlength=len(hierarchy))
+def _counts(
+    hierarchy: Hierarchy, primary_leaves: Ints, secondary_leaves: Ints, common_ancestors: Ints
+) -> Ints:
+    """A doc counts in each of its leaves, and is subtracted at their lowest common ancestors."""
+    direct = np.bincount(primary_leaves, minlength=len(hierarchy))
     if len(secondary_leaves):
         direct += np.bincount(secondary_leaves, minlength=len(hierarchy))
-        direct -= np.bincount(meetings, minlength=len(hierarchy))
+        direct -= np.bincount(common_ancestors, minlength=len(hierarchy))
     return hierarchy.totals(direct)

@@ -1,4 +1,4 @@
-"""Topics as callers see them."""
+"""`Topic` and `Placement`, the plain objects in which the public API returns topics."""
 
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -9,16 +9,25 @@ from catalog.topics.tree import Tree
 
 @dataclass(frozen=True)
 class Topic:
+    """A topic with its subtopics, as `Catalog.topics` and `Catalog.cluster` return it.
+
+    Attributes:
+        id: Such as "t12". It lasts while later trees have largely the same topic.
+        label: The name that staff gave it, or else the generated one.
+        size: The number of its records and those of its subtopics, each counted once.
+        keywords: The words that distinguish it from its parent, best first.
+        see_also: The ids of related topics elsewhere in the tree.
+        children: Its subtopics that have records, down to the depth that was asked for.
+        is_hidden: Whether staff have hidden it. Hidden topics are returned only on request.
+    """
+
     id: str
     label: str
     size: int
-    """Its records and those of its subtopics, each counted once."""
     keywords: list[str]
     see_also: list[str]
-    """The ids of related topics elsewhere in the tree."""
     children: list["Topic"]
     is_hidden: bool = False
-    """Only staff are ever given a hidden topic."""
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -26,12 +35,15 @@ class Topic:
 
 @dataclass(frozen=True)
 class Placement:
-    """Where a record is filed, and why."""
+    """One leaf that a record is in, and why.
+
+    Attributes:
+        trail: The topics from a top topic down to the leaf.
+        words: The words of the record that tie it to the leaf.
+    """
 
     trail: list[Topic]
-    """From a top topic down to the leaf."""
     words: list[str]
-    """The record's own words that tie it to the leaf."""
 
 
 def view(tree: Tree, position: int, depth: int = MAX_DEPTH, hidden: bool = False) -> Topic:
@@ -49,5 +61,5 @@ def view(tree: Tree, position: int, depth: int = MAX_DEPTH, hidden: bool = False
 
 
 def trail(tree: Tree, position: int, hidden: bool = False) -> list[Topic]:
-    """From a top topic down to this one."""
+    """The breadcrumb trail from a top topic down to this one, without subtopics."""
     return [view(tree, step, depth=0) for step in tree.path(position, hidden)]

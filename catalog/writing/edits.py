@@ -1,4 +1,4 @@
-"""What staff can do to the topics."""
+"""`Catalog.edits`: validates and logs staff edits to topics, and publishes the edited tree."""
 
 import unicodedata
 from collections.abc import Callable, Sequence
@@ -13,30 +13,37 @@ from catalog.model.ids import RECORD_IDS, TOPIC_IDS
 from catalog.model.topics import EditAction, EditRow
 from catalog.plugin.registry import DEFAULT_ALGORITHM
 from catalog.reader import Reader
-from catalog.store import edits, trees
+from catalog.store import edit_log, trees
 from catalog.support.arrays import Ints
 from catalog.topics.building.builder import Recipe
 from catalog.topics.clustering import Clustering
 from catalog.topics.curation.diff import Edit
-from catalog.topics.curation.hiding import ask_first, hidden_above
-from catalog.topics.curation.lookup import called, find, own_leaf, some
+from catalog.topics.curation.hiding import hidden_ancestor, refuse_to_hide
+from catalog.topics.curation.lookup import cite_topic, find_topic, general_leaf, short_list
 from catalog.topics.curation.replay import Replay
 from catalog.topics.hierarchy import ROOT
+from catalog.topics.tree import Tree
 from catalog.writing import clusterings
 from catalog.writing.snapshot_writer import SnapshotWriter
 
-LONGEST_NAME = 120
+_MAX_LABEL_LENGTH = 120
 
 
 @dataclass(frozen=True)
 class EditOutcome:
+    """The result of making or undoing an edit.
+
+    Attributes:
+        edit: The number by which the edit is undone.
+        topic: The id of the topic that was edited, or that took in topics or records.
+        summary: What was done, for showing to staff.
+        lapsed: Other edits that this one has made inapplicable.
+    """
+
     edit: int
-    """The number by which the edit is undone."""
     topic: str
-    """The id of the topic that was edited, or that took in topics or records."""
     summary: str
     lapsed: list[Edit]
-    """Other edits that have lost their effect by it."""
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -44,129 +51,203 @@ class EditOutcome:
 
 @dataclass(frozen=True)
 class Edits:
-    """`Catalog.edits`. Each one survives updates and clustering again, and can be undone.
+    """Staff edits to the topics of a catalog. Get it as `Catalog.edits`.
 
-    A topic is given by its id or its name. An edit that would change nothing is refused.
+    Each edit is published at once, survives updates and clustering again, and can be undone.
+    Every method but `history` returns an `EditOutcome`, or raises and changes nothing.
+
+    A topic is given by its id or its label, in any case. An unknown one raises `NotFoundError`,
+    and a label that several topics have raises `CatalogError`.
     """
 
     _reading: Callable[[], AbstractContextManager[Reader]]
     _transaction: Callable[[], AbstractContextManager[SnapshotWriter]]
 
     def rename(self, id: str, name: str) -> EditOutcome:
-        name = _tidy(name)
+        """Give a topic a label that replaces the generated one.
+
+        Args:
+            id: The topic.
+            name: From 1 to 120 printable characters.
+
+        Raises:
+            CatalogError: The name is invalid, or the topic has it already.
+        """
+        name = _clean_label(name)
         with self._transaction() as writer:
             tree = writer.snapshot.tree
-            at = find(tree, id)
-            if tree.labels[at] == name:
-                raise CatalogError(f"{called(tree, at)} has that name already.")
-            summary = f"Renamed {called(tree, at)} to “{name}”"
-            return _mark(writer, EditRow("rename", int(tree.numbers[at]), summary, name))
+            position = find_topic(tree, id)
+            if tree.labels[position] == name:
+                raise CatalogError(f"{cite_topic(tree, position)} has that name already.")
+            summary = f"Renamed {cite_topic(tree, position)} to “{name}”"
+            return _add_display_edit(
+                writer, EditRow("rename", int(tree.numbers[position]), summary, name)
+            )
 
     def hide(self, id: str) -> EditOutcome:
-        """The public no longer sees the topic or its subtopics. Searches still find its records."""
-        with self._transaction() as writer:
-            tree = writer.snapshot.tree
-            at = find(tree, id)
-            if tree.is_hidden[at]:
-                raise CatalogError(f"{called(tree, at)} is hidden already.")
-            return _mark(writer, EditRow("hide", int(tree.numbers[at]), f"Hid {called(tree, at)}"))
+        """Hide a topic and its subtopics from the public. Searches still find its records.
 
-    def unhide(self, id: str) -> EditOutcome:
-        with self._transaction() as writer:
-            tree = writer.snapshot.tree
-            at = find(tree, id)
-            topic, hiding = called(tree, at), hidden_above(tree, at)
-            if hiding is None:
-                raise CatalogError(f"{topic} is not hidden.")
-            if hiding != at:
-                raise CatalogError(f"{topic} is inside {called(tree, hiding)}. Unhide that first.")
-            return _mark(writer, EditRow("show", int(tree.numbers[at]), f"Showed {topic}"))
-
-    def merge(self, into: str, *ids: str, force: bool = False) -> EditOutcome:
-        """The first topic takes in the others, whose ids then lead to it.
-
-        `force` confirms that public topics are to go into a hidden one.
+        Raises:
+            CatalogError: It is hidden already.
         """
         with self._transaction() as writer:
             tree = writer.snapshot.tree
-            at = find(tree, into)
-            others = [other for other in dict.fromkeys(find(tree, id) for id in ids) if other != at]
+            position = find_topic(tree, id)
+            if tree.is_hidden[position]:
+                raise CatalogError(f"{cite_topic(tree, position)} is hidden already.")
+            summary = f"Hid {cite_topic(tree, position)}"
+            return _add_display_edit(writer, EditRow("hide", int(tree.numbers[position]), summary))
+
+    def unhide(self, id: str) -> EditOutcome:
+        """Show a hidden topic to the public again.
+
+        Raises:
+            CatalogError: It is not hidden, or it is inside another hidden topic.
+        """
+        with self._transaction() as writer:
+            tree = writer.snapshot.tree
+            position = find_topic(tree, id)
+            topic, hiding = cite_topic(tree, position), hidden_ancestor(tree, position)
+            if hiding is None:
+                raise CatalogError(f"{topic} is not hidden.")
+            if hiding != position:
+                raise CatalogError(
+                    f"{topic} is inside {cite_topic(tree, hiding)}. Unhide that first."
+                )
+            summary = f"Showed {topic}"
+            return _add_display_edit(writer, EditRow("show", int(tree.numbers[position]), summary))
+
+    def merge(self, into: str, *ids: str, force: bool = False) -> EditOutcome:
+        """Merge topics into one, which takes their records and subtopics.
+
+        Args:
+            into: The topic that remains.
+            ids: The topics to merge into it. Their ids then redirect to it.
+            force: Confirms that public topics are to go into a hidden one.
+
+        Raises:
+            HidingError: Public topics would be hidden, and `force` is not given.
+            CatalogError: There is nothing to merge, a topic is "Unsorted", `into` is "General"
+                or inside one of the others, or the tree would be too deep.
+        """
+        with self._transaction() as writer:
+            tree = writer.snapshot.tree
+            position = find_topic(tree, into)
+            given = dict.fromkeys(find_topic(tree, id) for id in ids)
+            others = [other for other in given if other != position]
             if not others:
                 raise CatalogError("Name two or more different topics to merge.")
-            if tree.kind(at) != "topic" or "unsorted" in map(tree.kind, others):
+            if tree.kind(position) != "topic" or "unsorted" in map(tree.kind, others):
                 raise CatalogError(
                     "Unsorted cannot be merged, and General only into a named topic."
                 )
-            if (leaf := own_leaf(tree, at)) in others:
-                raise CatalogError(f"{called(tree, leaf)} is part of {called(tree, at)} already.")
+            topic = cite_topic(tree, position)
+            if (leaf := general_leaf(tree, position)) in others:
+                raise CatalogError(f"{cite_topic(tree, leaf)} is part of {topic} already.")
             if not force:
-                ask_first(tree, at, [called(tree, t) for t in others if tree.is_shown[t]])
-            summary = f"Merged {some([called(tree, t) for t in others])} into {called(tree, at)}"
-            return _take(writer, "merge", at, summary, tree.numbers[others].tolist())
+                refuse_to_hide(
+                    tree, position, [cite_topic(tree, t) for t in others if tree.is_shown[t]]
+                )
+            summary = f"Merged {short_list([cite_topic(tree, t) for t in others])} into {topic}"
+            return _add_merge_or_move(
+                writer, "merge", position, summary, tree.numbers[others].tolist()
+            )
 
     def move(self, to: str, *ids: str, force: bool = False) -> EditOutcome:
-        """Give records a new home: a leaf, or "General" under a topic that has subtopics.
+        """Move records to another topic. They lose their secondary memberships.
 
-        `force` confirms that records of public topics are to go into a hidden one.
+        Args:
+            to: The topic. If it has subtopics, the records go to its "General" leaf.
+            ids: The records' ids, such as "r12".
+            force: Confirms that records of public topics are to go into a hidden one.
+
+        Raises:
+            NotFoundError: A record is unknown or withdrawn.
+            HidingError: Records would leave the public topics, and `force` is not given.
+            CatalogError: No record is given, or all are in the topic already.
         """
         numbers = sorted(set(map(RECORD_IDS.number, ids)))
         if not numbers:
             raise CatalogError("Name one or more records to move.")
         with self._transaction() as writer:
-            tree, at = writer.snapshot.tree, find(writer.snapshot.tree, to)
-            seats = tree.memberships(writer.snapshot.index)
-            records, leaves, _ = seats[np.isin(seats[:, 0], numbers)].T
+            tree, position = writer.snapshot.tree, find_topic(writer.snapshot.tree, to)
+            current = tree.assignments(writer.snapshot.index).for_records(numbers)
+            records, leaves = current.records, current.leaf_positions(tree.numbers)
             if missing := set(numbers) - set(records.tolist()):
                 raise RECORD_IDS.missing(RECORD_IDS.of(min(missing)))
-            is_outside = ~tree.hierarchy.holds(at, leaves)
+            is_outside = ~tree.hierarchy.holds(position, leaves)
+            topic = cite_topic(tree, position)
             if not is_outside.any():
-                there = f"{some(_ids(records))} {'are' if numbers[1:] else 'is'}"
-                raise CatalogError(f"{there} in {called(tree, at)} already.")
+                subject = f"{short_list(_record_ids(records))} {'are' if numbers[1:] else 'is'}"
+                raise CatalogError(f"{subject} in {topic} already.")
             if not force:
-                ask_first(tree, at, _ids(records[is_outside & tree.is_shown[leaves]]))
-            summary = f"Moved {some(_ids(records[is_outside]))} to {called(tree, at)}"
-            return _take(writer, "move", at, summary, numbers)
+                refuse_to_hide(
+                    tree, position, _record_ids(records[is_outside & tree.is_shown[leaves]])
+                )
+            summary = f"Moved {short_list(_record_ids(records[is_outside]))} to {topic}"
+            return _add_merge_or_move(writer, "move", position, summary, numbers)
 
     def split(self, id: str, parts: int = 2, algorithm: str | None = None) -> EditOutcome:
-        """Cluster the topic's own records into topics that take its place, with as many levels.
+        """Cluster a topic's records into new topics that take its place, with as many levels.
 
         The parts of a hidden topic are hidden. Hidden subtopics stay whole, beside the parts.
+
+        Args:
+            id: The topic.
+            parts: How many topics to ask the algorithm for, at least 2.
+            algorithm: The name of a clustering algorithm, if not the default.
+
+        Raises:
+            PluginError: The algorithm is unknown, or failed.
+            CatalogError: `parts` is out of range, or the records are too few or too alike.
         """
         if parts < 2:
             raise CatalogError("A topic is split into two or more parts.")
         with self._transaction() as writer:
             db, tree, live = writer.db, writer.snapshot.tree, clusterings.live(writer.snapshot)
-            at, hierarchy = find(tree, id), tree.hierarchy
-            subtree = range(at, hierarchy.ends[at])
-            spared = hierarchy.apart((t for t in subtree[1:] if tree.is_hidden[t]), len(subtree))
-            below = sorted(set(subtree).difference(*(range(t, hierarchy.ends[t]) for t in spared)))
-            levels = max(len(hierarchy.path(t)) for t in below) - len(hierarchy.path(at)) + 1
+            position, hierarchy = find_topic(tree, id), tree.hierarchy
+            kept_whole, to_split = _partition_subtree(tree, position)
+            deepest = max(len(hierarchy.path(t)) for t in to_split)
+            levels = deepest - len(hierarchy.path(position)) + 1
             recipe = Recipe(algorithm or DEFAULT_ALGORITHM, parts, levels)
-            records = live.homes[np.isin(live.homes[:, 1], below), 0]
+            records = live.primary.records[np.isin(live.primary_positions, to_split)]
             built = writer.build(recipe, records) if len(records) >= parts else Clustering.bare()
+
             found = sum(t.parent == ROOT and t.kind == "topic" for t in built.topics)
-            whole = f", apart from the hidden {some([called(tree, t) for t in spared])}"
-            topic, but = called(tree, at), whole if spared else ""
+            topic = cite_topic(tree, position)
+            hidden = short_list([cite_topic(tree, t) for t in kept_whole])
+            caveat = f", apart from the hidden {hidden}" if kept_whole else ""
             if found < 2:
                 raise CatalogError(
-                    f"The records of {topic} are too few or too alike to split{but}."
+                    f"The records of {topic} are too few or too alike to split{caveat}."
                 )
-            on_offer = {live.numbers[t] for t in (*below, -1)}
-            built = clusterings.numbered(built, [live], on_offer, trees.next_topic_number(db))
+
+            # The parts may reuse the numbers of the topics that they replace, and of "Unsorted".
+            reusable = {live.numbers[t] for t in (*to_split, -1)}
+            built = clusterings.numbered(db, built, [live], reusable)
             trees.use_topic_numbers(db, max(built.numbers))
             named_from = writer.settings.public.signature
             stored = trees.add_tree(db, "parts", asdict(recipe), named_from, len(records))
             clusterings.save(db, stored, built)
-            summary = f"Split {topic} into {found} {'' if tree.is_shown[at] else 'hidden '}topics"
-            taken = tuple(live.numbers[t] for t in spared)
-            edit = EditRow("split", live.numbers[at], summary + but, taken=taken, parts=stored)
-            return _make(writer, edit)
+            noun = "topics" if tree.is_shown[position] else "hidden topics"
+            summary = f"Split {topic} into {found} {noun}{caveat}"
+            taken = tuple(live.numbers[t] for t in kept_whole)
+            edit = EditRow("split", live.numbers[position], summary, taken=taken, parts=stored)
+            return _add_reshaping_edit(writer, edit)
 
     def undo(self, edit: int | None = None) -> EditOutcome:
-        """Take back the latest edit, or any other that no later edit rests on or overrides."""
+        """Take back an edit.
+
+        Args:
+            edit: Its number in `history`. By default, the latest.
+
+        Raises:
+            NotFoundError: There is no such edit, or it is undone already.
+            CatalogError: A later edit depends on it or overrides it, and must be undone first.
+        """
         with self._transaction() as writer:
             db = writer.db
-            undone, had_lapsed = edits.find(db, edit), clusterings.lapsed(db)
+            undone, was_inapplicable = edit_log.find(db, edit), clusterings.inapplicable_edits(db)
             if conflict := clusterings.undo_conflict(db, undone):
                 later = conflict.later
                 raise CatalogError(
@@ -174,57 +255,64 @@ class Edits:
                     f" {conflict.reason}. Undo edit {later.number} first: {later.summary}."
                 )
             # What is hidden decides what a later merge or split takes apart.
-            reshapes = any(e.reshapes for e in edits.in_force(db) if e.number >= undone.number)
-            edits.undo(db, undone)
-            result = _reshaped(writer) if reshapes else writer.unmark()
-            lapsed = clusterings.newly_lapsed(db, had_lapsed, result)
+            reshapes = any(e.reshapes for e in edit_log.in_force(db) if e.number >= undone.number)
+            edit_log.undo(db, undone)
+            result = _replay_all(writer) if reshapes else writer.undo_display_edit()
+            inapplicable = clusterings.newly_inapplicable(db, was_inapplicable, result)
             summary = f"Undone: {undone.summary}"
-            return EditOutcome(undone.number, TOPIC_IDS.of(undone.topic), summary, lapsed)
+            return EditOutcome(undone.number, TOPIC_IDS.of(undone.topic), summary, inapplicable)
 
     def history(self) -> list[Edit]:
-        """Those that are not undone, oldest first."""
+        """The edits that are not undone, oldest first."""
         with self._reading() as reader:
-            return clusterings.history(reader.db, clusterings.lapsed(reader.db))
+            return clusterings.history(reader.db, clusterings.inapplicable_edits(reader.db))
 
 
-def _mark(writer: SnapshotWriter, edit: EditRow) -> EditOutcome:
-    writer.mark(edit)
-    return EditOutcome(
-        edits.add(writer.db, edit), TOPIC_IDS.of(edit.topic), edit.summary, lapsed=[]
-    )
+def _partition_subtree(tree: Tree, position: int) -> tuple[list[int], list[int]]:
+    """The topmost hidden subtopics, and the positions of the subtree that are outside them."""
+    ends = tree.hierarchy.ends
+    subtree = range(position, ends[position])
+    hidden = tree.hierarchy.apart((t for t in subtree[1:] if tree.is_hidden[t]), len(subtree))
+    return hidden, sorted(set(subtree).difference(*(range(t, ends[t]) for t in hidden)))
 
 
-def _take(
-    writer: SnapshotWriter, action: EditAction, at: int, summary: str, taken: Sequence[int]
+def _add_display_edit(writer: SnapshotWriter, edit: EditRow) -> EditOutcome:
+    writer.apply_display_edit(edit)
+    number = edit_log.add(writer.db, edit)
+    return EditOutcome(number, TOPIC_IDS.of(edit.topic), edit.summary, lapsed=[])
+
+
+def _add_merge_or_move(
+    writer: SnapshotWriter, action: EditAction, position: int, summary: str, taken: Sequence[int]
 ) -> EditOutcome:
-    topic, spare = int(writer.snapshot.tree.numbers[at]), trees.next_topic_number(writer.db)
+    topic, spare = int(writer.snapshot.tree.numbers[position]), trees.next_topic_number(writer.db)
     trees.use_topic_numbers(writer.db, spare)
-    return _make(writer, EditRow(action, topic, summary, "", tuple(taken), spare))
+    return _add_reshaping_edit(writer, EditRow(action, topic, summary, "", tuple(taken), spare))
 
 
-def _make(writer: SnapshotWriter, edit: EditRow) -> EditOutcome:
-    had_lapsed = clusterings.lapsed(writer.db)
-    number = edits.add(writer.db, edit)
-    result = _reshaped(writer)
-    if number in result.lapsed:
-        raise CatalogError(f"Cannot {edit.action}: {result.lapsed[number]}.")
-    lapsed = clusterings.newly_lapsed(writer.db, had_lapsed, result)
-    return EditOutcome(number, TOPIC_IDS.of(edit.topic), edit.summary, lapsed)
+def _add_reshaping_edit(writer: SnapshotWriter, edit: EditRow) -> EditOutcome:
+    was_inapplicable = clusterings.inapplicable_edits(writer.db)
+    number = edit_log.add(writer.db, edit)
+    result = _replay_all(writer)
+    if number in result.inapplicable:
+        raise CatalogError(f"Cannot {edit.action}: {result.inapplicable[number]}.")
+    inapplicable = clusterings.newly_inapplicable(writer.db, was_inapplicable, result)
+    return EditOutcome(number, TOPIC_IDS.of(edit.topic), edit.summary, inapplicable)
 
 
-def _reshaped(writer: SnapshotWriter) -> Replay:
+def _replay_all(writer: SnapshotWriter) -> Replay:
     assert writer.tree_number
     return writer.reshape(writer.tree_number)
 
 
-def _ids(records: Ints) -> list[str]:
+def _record_ids(records: Ints) -> list[str]:
     return list(map(RECORD_IDS.of, np.unique(records).tolist()))
 
 
-def _tidy(name: str) -> str:
+def _clean_label(name: str) -> str:
     name = " ".join(unicodedata.normalize("NFC", name).split())
-    if not 0 < len(name) <= LONGEST_NAME or any(
+    if not 0 < len(name) <= _MAX_LABEL_LENGTH or any(
         unicodedata.category(c) in ("Cc", "Cs") for c in name
     ):
-        raise CatalogError(f"A name has from 1 to {LONGEST_NAME} printable characters.")
+        raise CatalogError(f"A name has from 1 to {_MAX_LABEL_LENGTH} printable characters.")
     return name

@@ -1,12 +1,11 @@
-"""Keeps the generated names and keywords of a stored tree true of its live records.
+"""Drops or replaces the generated labels and keywords that a topic's records no longer contain.
 
-Trees are checked as their algorithm made them, so a name holds whichever edits are replayed on top.
+Trees are checked without staff edits, so the result is right whichever edits are replayed on top.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain
 from sqlite3 import Connection
 
 import numpy as np
@@ -16,113 +15,103 @@ from catalog.model.topics import TopicRow
 from catalog.store import trees
 from catalog.support.arrays import Ints, distinct
 from catalog.support.progress import Progress
+from catalog.topics.assignments import Assignments
 from catalog.topics.building.builder import BuildContext, relabel_topics
-from catalog.topics.hierarchy import ROOT, Hierarchy
+from catalog.topics.clustering import Clustering
+from catalog.topics.hierarchy import ROOT
 from catalog.topics.labels.labelling import MISCELLANY
-from catalog.topics.labels.support import Support, words_of
+from catalog.topics.labels.verification import LabelVerifier, words_of
+from catalog.writing import clusterings
 
 _SAMPLE = 300
-"""A new name is drawn from this many of the topic's records, against as many of its parent's."""
+"""A new label is drawn from this many of the topic's records, against as many of its parent's."""
 
 
 @dataclass(frozen=True, eq=False)
-class Change:
-    """The records that have come, gone or changed since `before`."""
+class ChangedRecords:
+    """The records that were added, withdrawn or updated since the index was `before`."""
 
     before: Index
     records: Sequence[int]
 
     @cached_property
-    def departed_words(self) -> set[str]:
+    def previous_words(self) -> set[str]:
         return words_of(self.before, self.before.docs_of(self.records))
 
 
 @dataclass(frozen=True, eq=False)
-class StoredTree:
-    """The live tree, or the parts of a split. Records filed since are seated in the live one."""
+class LabelChecker:
+    """Checks the live tree, or the parts of one of its splits, against the records of `index`."""
 
     db: Connection
-    number: int
-    live: int
-
-    @cached_property
-    def topics(self) -> list[TopicRow]:
-        return trees.load_topics(self.db, self.number)
-
-    @cached_property
-    def hierarchy(self) -> Hierarchy:
-        return Hierarchy.of([topic.parent for topic in self.topics])
-
-    def holding(self, records: Sequence[int]) -> set[int]:
-        """The positions of the topics that hold any of these records."""
-        seats = self._seats(lambda tree: trees.load_seats(self.db, tree, records))
-        return {at for leaf in distinct(seats[:, 1]).tolist() for at in self.hierarchy.path(leaf)}
-
-    def seats_under(self, positions: Iterable[int]) -> Ints:
-        """Rows of (record number, leaf position, is home), by leaf and then by record."""
-        below = {other for at in positions for other in range(at, self.hierarchy.ends[at])}
-        numbers = [self.topics[at].number for at in below]
-        seats = self._seats(lambda tree: trees.load_seats_in(self.db, tree, numbers))
-        return seats[np.lexsort((seats[:, 0], seats[:, 1]))]
-
-    def within(self, seats: Ints, position: int) -> Ints:
-        """Those of the sorted seats that are in the topic."""
-        first, end = seats[:, 1].searchsorted([position, self.hierarchy.ends[position]])
-        return seats[first:end]
-
-    def _seats(self, load: Callable[[int], Iterable[trees.Seat]]) -> Ints:
-        rows = load(self.number)
-        if self.number != self.live:
-            newest = trees.tree_row(self.db, self.number).newest
-            rows = chain(rows, (seat for seat in load(self.live) if seat[0] > newest))
-        position = {topic.number: at for at, topic in enumerate(self.topics)}
-        own = ((record, position[leaf], home) for record, leaf, home in rows if leaf in position)
-        return np.fromiter(chain.from_iterable(own), np.int64).reshape(-1, 3)
-
-
-@dataclass(frozen=True, eq=False)
-class NameChecker:
+    live_tree: int
     index: Index
-    context: Callable[[Ints], BuildContext]
-    """Of the records with these numbers."""
+    build_context: Callable[[Ints], BuildContext]
+    """Makes the context of the records with the given numbers."""
     progress: Progress
 
-    def check(self, tree: StoredTree, change: Change | None) -> bool:
-        """Check the topics that a change can affect, or all. Returns whether any was altered.
+    def check(self, tree: int, changed: ChangedRecords | None) -> bool:
+        """Check the topics that `changed` can affect, or all. Returns whether any was altered.
 
-        A topic that has no record left is stored with no name, and gets one if records return.
+        A topic that has no record left is stored with no label, and gets one if records return.
         """
-        support, topics = Support(self.index), list(tree.topics)
-        if not (doubtful := _affected(tree, change, support) if change else range(1, len(topics))):
+        # Assignments are loaded later, and only for the topics that need them.
+        stored, verifier = clusterings.load(self.db, tree, []), LabelVerifier(self.index)
+        topics = list(stored.topics)
+        positions = (
+            self._affected(tree, stored, changed, verifier) if changed else range(1, len(topics))
+        )
+        if not positions:
             return False
-        seats, unnamed = self._live(tree.seats_under(doubtful)), []
-        for at in doubtful:
-            docs = distinct(self._doc_of_record[tree.within(seats, at)[:, 0]])
-            topics[at] = left = support.supported(topics[at], docs)
-            if len(docs) and (not left.label or (tree.topics[at].keywords and not left.keywords)):
-                unnamed.append(at)
-        if unnamed:
-            for at, named in self._renamed(tree, topics, unnamed).items():
-                topics[at] = named
-        altered = {at: topic for at, topic in enumerate(topics) if topic != tree.topics[at]}
-        trees.save_names(tree.db, tree.number, altered)
+        assignments, unlabelled = self._load_live(tree, stored, positions), []
+        for position, members in _by_topic(stored, assignments, positions):
+            docs, before = distinct(self._doc_of_record[members.records]), topics[position]
+            topics[position] = after = verifier.without_unsupported(before, docs)
+            if len(docs) and (not after.label or (before.keywords and not after.keywords)):
+                unlabelled.append(position)
+        if unlabelled:
+            for position, topic in self._relabelled(tree, stored, topics, unlabelled).items():
+                topics[position] = topic
+        altered = {p: topic for p, topic in enumerate(topics) if topic != stored.topics[p]}
+        trees.save_labels(self.db, tree, altered)
         return bool(altered)
 
-    def _renamed(
-        self, tree: StoredTree, topics: Sequence[TopicRow], unnamed: Sequence[int]
-    ) -> dict[int, TopicRow]:
-        parents = {topics[at].parent for at in unnamed}
-        seats = self._live(tree.seats_under(parents))
-        homes = np.asfortranarray(seats[seats[:, 2] == 1])
-        samples = [_spread(tree.within(homes, at)) for at in {*unnamed, *parents}]
-        if not len(sample := np.unique(np.vstack(samples), axis=0)):
-            return {}
-        context = self.context(sample[:, 0])
-        return relabel_topics(context, topics, sample[:, 1], unnamed, self.progress)
+    def _affected(
+        self, tree: int, stored: Clustering, changed: ChangedRecords, verifier: LabelVerifier
+    ) -> list[int]:
+        """The positions of the topics that have a changed record, or use a word that is gone."""
+        assignments = clusterings.load_for_records(self.db, tree, self.live_tree, changed.records)
+        leaves = distinct(assignments.leaf_positions(stored.numbers))
+        positions = {
+            p for leaf in leaves[leaves > ROOT].tolist() for p in stored.hierarchy.path(leaf)
+        }
+        if words := changed.previous_words:
+            topics = enumerate(stored.topics)
+            positions.update(p for p, topic in topics if verifier.has_lost_word(topic, words))
+        return sorted(positions - {ROOT})
 
-    def _live(self, seats: Ints) -> Ints:
-        """Laid out by columns, since each topic's seats are found by a search of one."""
-        return np.asfortranarray(seats[self._doc_of_record.take(seats[:, 0], mode="clip") >= 0])
+    def _relabelled(
+        self, tree: int, stored: Clustering, topics: Sequence[TopicRow], positions: Sequence[int]
+    ) -> dict[int, TopicRow]:
+        """Label the topics at `positions` from a sample of their records and of their parents'."""
+        parents = {topics[position].parent for position in positions}
+        primary = self._load_live(tree, stored, parents).primary()
+        groups = _by_topic(stored, primary, {*positions, *parents})
+        sample = Assignments.concatenate(
+            [_even_sample(group) for _, group in groups]
+        ).sorted_unique()
+        if not len(sample):
+            return {}
+        context, leaves = self.build_context(sample.records), sample.leaf_positions(stored.numbers)
+        return relabel_topics(context, topics, leaves, positions, self.progress)
+
+    def _load_live(self, tree: int, stored: Clustering, positions: Iterable[int]) -> Assignments:
+        """The assignments of the live records that are in or below these topics."""
+        ends = stored.hierarchy.ends
+        below = {other for position in positions for other in range(position, ends[position])}
+        numbers = [stored.numbers[position] for position in below]
+        found = clusterings.load_for_leaves(self.db, tree, self.live_tree, numbers)
+        return found.select(self._doc_of_record.take(found.records, mode="clip") >= 0)
 
     @cached_property
     def _doc_of_record(self) -> Ints:
@@ -132,21 +121,28 @@ class NameChecker:
         return docs
 
 
-def with_label(topic: TopicRow) -> TopicRow:
-    """A topic stored with no name can still be part of a merge, or hold records moved there."""
+def with_fallback_label(topic: TopicRow) -> TopicRow:
+    """Fill in an empty label, or drop an empty part of a merged one.
+
+    A topic stored with no label can still be part of a merge, or hold records moved there.
+    """
     parts = topic.label.split("; ")
     if topic.kind != "topic" or all(parts):
         return topic
     return replace(topic, label="; ".join(filter(None, parts)) or MISCELLANY)
 
 
-def _affected(tree: StoredTree, change: Change, support: Support) -> list[int]:
-    positions = tree.holding(change.records)
-    if departed := change.departed_words:
-        named = enumerate(tree.topics)
-        positions.update(at for at, topic in named if support.has_lost_word(topic, departed))
-    return sorted(positions - {ROOT})
+def _by_topic(
+    stored: Clustering, assignments: Assignments, positions: Iterable[int]
+) -> Iterator[tuple[int, Assignments]]:
+    """Each position with the assignments in its subtree, ordered by leaf and then by record."""
+    leaves = assignments.leaf_positions(stored.numbers).astype(np.intp)
+    order = np.lexsort((assignments.records, leaves))
+    assignments, leaves = assignments.select(order), leaves[order]
+    for position in positions:
+        first, end = leaves.searchsorted([position, stored.hierarchy.ends[position]])
+        yield position, assignments.select(slice(first, end))
 
 
-def _spread(seats: Ints) -> Ints:
-    return seats[:: 1 + len(seats) // _SAMPLE]
+def _even_sample(assignments: Assignments) -> Assignments:
+    return assignments.select(slice(None, None, 1 + len(assignments) // _SAMPLE))

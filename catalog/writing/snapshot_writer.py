@@ -1,5 +1,6 @@
-"""Keeps the index and the tree in step with the store, inside one transaction."""
+"""Writes a new snapshot (index, tree and profiles) after each change to the store."""
 
+import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from sqlite3 import Connection
@@ -14,25 +15,29 @@ from catalog.model.record import Record
 from catalog.model.topics import EditRow
 from catalog.settings import Settings
 from catalog.snapshot import Snapshot, seal
-from catalog.store import edits, records, trees
+from catalog.store import edit_log, records, trees
 from catalog.support.arrays import Ints, NamedArrays, save_arrays, share_file
 from catalog.support.instance import Instance
 from catalog.support.progress import Progress
+from catalog.topics.assignments import Assignments
 from catalog.topics.building.builder import BuildContext, Recipe, build_tree
 from catalog.topics.clustering import Clustering
-from catalog.topics.curation.lineage import heirs
-from catalog.topics.curation.replay import Replay, marked
-from catalog.topics.filing import best_leaves, profile_arrays
+from catalog.topics.curation.lineage import redirect_targets
+from catalog.topics.curation.replay import Replay, with_display_edit
+from catalog.topics.filing import file_docs, profile_arrays
 from catalog.topics.profiles import profile_path
-from catalog.topics.tree import TREE, Tree, tree_arrays
+from catalog.topics.tree import TREE_FILE, Tree, tree_arrays
 from catalog.writing import clusterings
-from catalog.writing.label_checking import Change, NameChecker, StoredTree, with_label
+from catalog.writing.label_checking import ChangedRecords, LabelChecker, with_fallback_label
 
-_HANDFUL = 10
+_log = logging.getLogger(__name__)
+
+_TINY_TREE = 10
+"""A tree built from fewer records than this is replaced once the catalog has doubled."""
 
 
 class SnapshotWriter:
-    """Each change leaves `snapshot` agreeing with the store as this transaction sees it."""
+    """Lives for one transaction. After each call, `snapshot` agrees with the store."""
 
     def __init__(
         self,
@@ -49,79 +54,81 @@ class SnapshotWriter:
         if name and (found := Snapshot.for_writing(instance.snapshots / name, settings.public)):
             self.snapshot = found
         elif name:
+            _log.info("Rebuilding snapshot %s, which is missing, damaged or out of date", name)
             self.rebuild()
 
     def reindex(self, put: Sequence[int], drop: Sequence[int] = ()) -> None:
-        """Follow a change to the records. New ones are filed, and old ones stay where they are.
+        """Index the records in `put` and drop those in `drop`.
 
-        A topic loses the name and keywords that its records no longer support.
+        New records are filed, and the others keep their leaves. A topic loses the label and
+        keywords that its records no longer support.
         """
         if not (put or drop):
             return
         old, folder = self.snapshot, self.fresh_folder()
         index = update_index(old.index, folder, self._fetch_runs, put, drop)
-        renamed = self._check_names(index, Change(old.index, [*put, *drop]))
-        trees.mark_unchecked(self.db, but=self._trees_in_use())
-        staying = clusterings.live(old)
-        arrivals = np.setdiff1d(np.array(put, np.int32), staying.seats[:, 0]).tolist()
-        # One that comes back from withdrawal has its old place.
-        returning = self._edited(arrivals).layout.only(np.array(arrivals))
-        topics = returning.topics if renamed else staying.topics
-        layout = Clustering(topics, np.vstack([staying.seats, returning.seats]))
-        self._publish(folder, index, self._filed(layout, index), same_shape=True)
+        relabelled = self._check_labels(index, ChangedRecords(old.index, [*put, *drop]))
+        trees.mark_unchecked(self.db, excluding=self._trees_in_use())
+        existing = clusterings.live(old)
+        added = np.setdiff1d(np.array(put, np.int32), existing.assignments.records)
+        # A record that comes back from withdrawal still has its stored assignments.
+        reinstated = self._edited(added.tolist()).layout.for_records(added)
+        clustering = Clustering(
+            reinstated.topics if relabelled else existing.topics,
+            Assignments.concatenate([existing.assignments, reinstated.assignments]),
+        )
+        self._publish(folder, index, self._with_all_filed(clustering, index), same_shape=True)
 
-    def mark(self, edit: EditRow) -> None:
-        """Follow a new edit that moves no record. It needs no replay, since it comes last."""
+    def apply_display_edit(self, edit: EditRow) -> None:
+        """Publish a new rename, hide or show. It is the last edit, so no replay is needed."""
         tree = self.snapshot.tree
-        at = tree.position(TOPIC_IDS.of(edit.topic), hidden=True)
-        arrays = tree.arrays_with(at, marked(tree.row(at), edit))
-        self._publish_arrays(*self._same_index(), arrays, same_shape=True)
+        position = tree.position(TOPIC_IDS.of(edit.topic), hidden=True)
+        arrays = tree.arrays_with(position, with_display_edit(tree.row(position), edit))
+        self._publish_arrays(*self._copy_index(), arrays, same_shape=True)
 
-    def unmark(self) -> Replay:
-        """Follow the undoing of an edit that moved no record."""
+    def undo_display_edit(self) -> Replay:
+        """Publish the topics after undoing a rename, hide or show. No record moves."""
         result = self._edited(records=[])
-        layout = Clustering(result.layout.topics, clusterings.live(self.snapshot).seats)
-        self._publish(*self._same_index(), layout, same_shape=True)
+        assignments = self.snapshot.tree.assignments(self.snapshot.index)
+        clustering = Clustering(result.layout.topics, assignments)
+        self._publish(*self._copy_index(), clustering, same_shape=True)
         return result
 
     def reshape(self, tree: int) -> Replay:
-        """Follow any edit, or a change of tree. The ids that go are given heirs."""
+        """Publish `tree` with all edits replayed, and redirect the topic ids that disappear."""
         if tree != self.tree_number:
             # Which of the later records are in the parts of a split depends on the live tree.
-            trees.mark_unchecked(self.db, but=[tree])
+            trees.mark_unchecked(self.db, excluding=[tree])
         before, self.tree_number = clusterings.live(self.snapshot), tree
-        result = self._lay_out(*self._same_index())
-        gone = heirs(before, clusterings.live(self.snapshot))
-        trees.save_redirects(
-            self.db,
-            {t: result.merged.get(t, redirect_target) for t, redirect_target in gone.items()},
-        )
+        result = self._publish_stored_tree(*self._copy_index())
+        targets = redirect_targets(before, clusterings.live(self.snapshot))
+        trees.save_redirects(self.db, {t: result.merged.get(t, to) for t, to in targets.items()})
         return result
 
     def rebuild(self) -> None:
-        """Make everything again from the store, with the index in one segment."""
+        """Build the whole snapshot from the store, with the index in one segment."""
         folder, numbers = self.fresh_folder(), records.live_numbers(self.db)
-        self._lay_out(folder, update_index(Index(), folder, self._fetch_runs, numbers))
+        self._publish_stored_tree(folder, update_index(Index(), folder, self._fetch_runs, numbers))
 
     def needs_tree(self) -> bool:
-        """Whether there is no tree, or only one of a handful of records that is now outgrown."""
+        """Whether there is no tree, or only a tiny one that the catalog has outgrown."""
         count = len(self.snapshot.index)
         if self.tree_number is None:
             return count > 0
         built_from = trees.tree_row(self.db, self.tree_number).records
-        return built_from < _HANDFUL and count >= 2 * built_from
+        return built_from < _TINY_TREE and count >= 2 * built_from
 
     def build(self, recipe: Recipe, numbers: Ints) -> Clustering:
         """A tree of these records, with provisional topic numbers. Nothing is stored."""
         return build_tree(self._build_context(self._index_of(numbers)), recipe, self.progress)
 
-    def _lay_out(self, folder: Path, index: Index) -> Replay:
-        """Publish the stored tree with its edits, and file the records that it has no seat for."""
-        self._check_names(index)
+    def _publish_stored_tree(self, folder: Path, index: Index) -> Replay:
+        """Publish the stored tree with its edits, and file the records that it has no leaf for."""
+        self._check_labels(index)
         result = self._edited()
         self._publish(folder, index, result.layout)
-        if (layout := self._filed(result.layout, index)) is not result.layout:
-            self._publish(*self._same_index(), layout)
+        if (filed := self._with_all_filed(result.layout, index)) is not result.layout:
+            self._publish(*self._copy_index(), filed)
         return result
 
     def _edited(self, records: Sequence[int] | None = None) -> Replay:
@@ -131,63 +138,59 @@ class SnapshotWriter:
             self.db, clusterings.load(self.db, self.tree_number, records), records
         )
 
-    def _filed(self, layout: Clustering, index: Index) -> Clustering:
-        """With a home for each record of `index`, by the profiles of the present snapshot."""
-        docs = index.live[~np.isin(index.numbers[index.live], layout.homes[:, 0])]
+    def _with_all_filed(self, clustering: Clustering, index: Index) -> Clustering:
+        """File the records that have no leaf by the current snapshot's profiles, and store that."""
+        docs = clustering.unassigned_docs(index)
         if not (self.tree_number and len(docs)):
-            return layout
+            return clustering
         self.progress("Filing under topics", None)
-        old, numbers = self.snapshot, index.numbers[docs]
-        leaves = [
-            best_leaves(s, own, old.index, old.profiles) for s, own in index.split(docs) if len(own)
-        ]
-        filed = np.column_stack(
-            [numbers, old.tree.numbers[np.concatenate(leaves)], np.ones_like(docs)]
-        )
-        if trees.unseat(self.db, self.tree_number, numbers.tolist()):
+        filed = file_docs(docs, index, self.snapshot.index, self.snapshot.profiles)
+        if trees.delete_assignments(self.db, self.tree_number, filed.records.tolist()):
             trees.mark_unchecked(self.db)
-        trees.save_seats(self.db, self.tree_number, clusterings.rows(filed))
-        seated = layout.seats[~np.isin(layout.seats[:, 0], numbers)]
-        return Clustering(layout.topics, np.vstack([seated, filed]))
+        trees.save_assignments(self.db, self.tree_number, filed.rows())
+        return clustering.reassigned(filed)
 
-    def _check_names(self, index: Index, change: Change | None = None) -> bool:
-        """Take from the trees in use what `index` does not support. Returns whether there was any.
+    def _check_labels(self, index: Index, changed: ChangedRecords | None = None) -> bool:
+        """Check the labels of the trees in use against `index`. Returns whether any changed.
 
-        One that was not checked against the records as they were before is checked whole.
+        A tree that was not checked against the previous records is checked in full.
         """
         if self.tree_number is None:
             return False
-        checker = NameChecker(
+        checker = LabelChecker(
+            self.db,
+            self.tree_number,
             index,
             lambda numbers: self._build_context(self._index_of(numbers, index)),
             self.progress,
         )
         signature, altered = self.settings.public.signature, False
         for number in self._trees_in_use():
-            tree = StoredTree(self.db, number, self.tree_number)
             if trees.tree_row(self.db, number).named_from != signature:
                 self.progress("Checking the topics' names", None)
-                altered |= checker.check(tree, None)
+                altered |= checker.check(number, None)
                 trees.set_named_from(self.db, number, signature)
-            elif change:
-                altered |= checker.check(tree, change)
+            elif changed:
+                altered |= checker.check(number, changed)
         return altered
 
     def _trees_in_use(self) -> list[int]:
         """The live tree and the parts of its splits."""
-        parts = (edit.parts for edit in edits.in_force(self.db))
+        parts = (edit.parts for edit in edit_log.in_force(self.db))
         return list(filter(None, (self.tree_number, *parts)))
 
     def _publish(
-        self, folder: Path, index: Index, layout: Clustering, same_shape: bool = False
+        self, folder: Path, index: Index, clustering: Clustering, same_shape: bool = False
     ) -> None:
-        arrays = tree_arrays(list(map(with_label, layout.topics)), index, layout.memberships)
+        topics = list(map(with_fallback_label, clustering.topics))
+        arrays = tree_arrays(topics, index, clustering.effective)
         self._publish_arrays(folder, index, arrays, same_shape)
 
     def _publish_arrays(
         self, folder: Path, index: Index, arrays: NamedArrays, same_shape: bool
     ) -> None:
-        save_arrays(folder / TREE, arrays)
+        """With `same_shape`, unchanged segments keep their leaves, so their profiles are reused."""
+        save_arrays(folder / TREE_FILE, arrays)
         tree, old = Tree.open(folder), self.snapshot.folder
         for base, segment in index.parts():
             if same_shape and old and profile_path(old, segment).exists():
@@ -203,12 +206,13 @@ class SnapshotWriter:
         trees.publish(self.db, self.tree_number, folder.name)
         self.snapshot = snapshot
 
-    def _same_index(self) -> tuple[Path, Index]:
+    def _copy_index(self) -> tuple[Path, Index]:
+        """A new snapshot folder that shares the current index's files."""
         folder = self.fresh_folder()
         return folder, update_index(self.snapshot.index, folder, self._fetch_runs, put=())
 
     def _index_of(self, numbers: Ints, whole: Index | None = None) -> Index:
-        """One segment of just these live records. A new one is swept away with the transaction."""
+        """One segment of just these live records. A new one lasts for the transaction."""
         whole = self.snapshot.index if whole is None else whole
         if whole.is_compact and np.array_equal(whole.numbers, np.sort(numbers)):
             return whole

@@ -1,4 +1,4 @@
-"""Building trees, judging them beside the live one, publishing them and going back."""
+"""`Catalog.trees`: builds, previews, compares, publishes and rolls back topic trees."""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
@@ -10,10 +10,10 @@ from catalog.index.index import Index
 from catalog.model.topics import TreeRow
 from catalog.reader import Reader
 from catalog.snapshot import Snapshot
-from catalog.store import edits, trees
+from catalog.store import edit_log, trees
 from catalog.topics.building.builder import Recipe
 from catalog.topics.clustering import Clustering
-from catalog.topics.curation.diff import TreeDiff, changes
+from catalog.topics.curation.diff import TreeDiff, diff_trees
 from catalog.topics.filing_preview import with_all_filed
 from catalog.writing import clusterings
 from catalog.writing.snapshot_writer import SnapshotWriter
@@ -21,18 +21,33 @@ from catalog.writing.snapshot_writer import SnapshotWriter
 
 @dataclass(frozen=True)
 class Trees:
-    """`Catalog.trees`. The last five that were published are kept, and the last five previews."""
+    """The stored trees of a catalog. Get it as `Catalog.trees`.
+
+    The last five published trees are kept, and the last five previews.
+    """
 
     _reading: Callable[[], AbstractContextManager[Reader]]
     _transaction: Callable[[], AbstractContextManager[SnapshotWriter]]
 
     def kept(self) -> list[TreeRow]:
-        """Newest first."""
+        """The trees that can be compared or published, newest first. The live one is included."""
         with self._reading() as reader:
             return trees.kept(reader.db)
 
     def build(self, recipe: Recipe, preview: bool = False) -> TreeDiff:
-        """Cluster all records. A preview is kept, and can be published later."""
+        """Cluster all live records into a new tree.
+
+        Args:
+            recipe: The algorithm and its settings.
+            preview: Keep the tree for a later `publish`, and leave the live one as it is.
+
+        Returns:
+            How the new tree differs from the one that was live.
+
+        Raises:
+            NoRecordsError: The catalog is empty.
+            PluginError: The algorithm failed, or returned invalid clusters.
+        """
         with self._reading() as reader:
             _require_records(reader.snapshot.index)
         with self._transaction() as writer:
@@ -40,23 +55,41 @@ class Trees:
             if not writer.snapshot.index.is_compact:
                 writer.rebuild()
             db, numbers = writer.db, writer.snapshot.index.numbers
-            layout = writer.build(recipe, numbers)
+            clustering = writer.build(recipe, numbers)
             writer.progress("Saving", None)
             named_from = writer.settings.public.signature
             tree = trees.add_tree(db, "preview", asdict(recipe), named_from, len(numbers))
             if not preview:
-                return _publish(writer, tree, layout)
-            clusterings.save(db, tree, layout)
+                return _publish(writer, tree, clustering)
+            clusterings.save(db, tree, clustering)
             trees.drop_old(db)
-            return _foreseen(db, writer.snapshot, tree)
+            return _preview_diff(db, writer.snapshot, tree)
 
     def changes(self, tree: int) -> TreeDiff:
-        """What publishing a kept tree would do."""
+        """Say what publishing a kept tree would change. Nothing is stored.
+
+        Args:
+            tree: The number of one of the `kept` trees.
+
+        Raises:
+            NotFoundError: No such tree is kept.
+        """
         with self._reading() as reader:
-            return _foreseen(reader.db, reader.snapshot, tree)
+            return _preview_diff(reader.db, reader.snapshot, tree)
 
     def publish(self, tree: int) -> TreeDiff:
-        """Records added since the tree was built are filed into it."""
+        """Make a kept tree live, with the staff's edits. Records added since are filed into it.
+
+        Args:
+            tree: The number of one of the `kept` trees.
+
+        Returns:
+            How it differs from the tree that it replaced.
+
+        Raises:
+            NotFoundError: No such tree is kept.
+            CatalogError: It is live already.
+        """
         with self._transaction() as writer:
             row = trees.kept_row(writer.db, tree)
             if row.is_live:
@@ -66,7 +99,14 @@ class Trees:
             )
 
     def roll_back(self) -> TreeDiff:
-        """Go back to the tree that the live one replaced."""
+        """Go back to the tree that the live one replaced.
+
+        Returns:
+            How that tree differs from the one that was live.
+
+        Raises:
+            CatalogError: There is no earlier tree.
+        """
         with self._transaction() as writer:
             live = writer.tree_number
             if not (earlier := live and trees.tree_row(writer.db, live).replaced):
@@ -80,7 +120,7 @@ def _require_records(index: Index) -> None:
 
 
 def _publish(writer: SnapshotWriter, tree: int, new: Clustering | None) -> TreeDiff:
-    """A `new` tree gets its topic numbers now, from the tree that it replaces."""
+    """A `new` clustering first gets its topic numbers, from the tree that it replaces."""
     if new:
         new = clusterings.as_successor(writer.db, writer.snapshot, new)
         clusterings.save(writer.db, tree, new)
@@ -90,20 +130,23 @@ def _publish(writer: SnapshotWriter, tree: int, new: Clustering | None) -> TreeD
 
 
 def _switch(writer: SnapshotWriter, tree: int) -> TreeDiff:
-    before, had_lapsed = writer.snapshot, clusterings.lapsed(writer.db)
+    before, was_inapplicable = writer.snapshot, clusterings.inapplicable_edits(writer.db)
     if before.tree.is_hidden.any():
-        log = clusterings.log_for(writer.db, before, clusterings.load(writer.db, tree))
-        edits.save_taken(writer.db, log)
-    lapsed = clusterings.newly_lapsed(writer.db, had_lapsed, writer.reshape(tree))
+        log = clusterings.log_with_hiding_carried_over(
+            writer.db, before, clusterings.load(writer.db, tree)
+        )
+        edit_log.save_taken(writer.db, log)
+    inapplicable = clusterings.newly_inapplicable(writer.db, was_inapplicable, writer.reshape(tree))
     trees.drop_old(writer.db)
-    return changes(tree, before.tree, writer.snapshot.tree, before.index.live, lapsed)
+    return diff_trees(tree, before.tree, writer.snapshot.tree, before.index.live, inapplicable)
 
 
-def _foreseen(db: Connection, live: Snapshot, tree: int) -> TreeDiff:
-    is_preview, layout = trees.kept_row(db, tree).is_preview, clusterings.load(db, tree)
+def _preview_diff(db: Connection, live: Snapshot, tree: int) -> TreeDiff:
+    is_preview, clustering = trees.kept_row(db, tree).is_preview, clusterings.load(db, tree)
     if is_preview:
-        layout = clusterings.as_successor(db, live, layout)
-    result = clusterings.replayed(db, layout, clusterings.log_for(db, live, layout))
-    lapsed = clusterings.newly_lapsed(db, clusterings.lapsed(db), result)
+        clustering = clusterings.as_successor(db, live, clustering)
+    log = clusterings.log_with_hiding_carried_over(db, live, clustering)
+    result = clusterings.edited(db, clustering, log=log)
+    inapplicable = clusterings.newly_inapplicable(db, clusterings.inapplicable_edits(db), result)
     new = with_all_filed(result.layout, live.index).over(live.index)
-    return changes(tree, live.tree, new, live.index.live, lapsed)
+    return diff_trees(tree, live.tree, new, live.index.live, inapplicable)

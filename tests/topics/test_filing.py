@@ -1,3 +1,5 @@
+"""Tests filing records into an existing tree as they are added."""
+
 from support import homes, records_on, three_subjects, titled
 
 

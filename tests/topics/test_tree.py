@@ -1,13 +1,16 @@
+"""Tests that `Tree` counts and lists a record with several leaves once in each topic."""
+
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
 from catalog.model.topics import TopicRow
-from catalog.topics.tree import Tree, tree_arrays
+from catalog.topics.assignments import Assignments
+from catalog.topics.clustering import Clustering
 
 PARENTS = [-1, 0, 1, 1, 3, 3, 0, 6, 6, 0]
 LEAVES = [2, 4, 5, 7, 8, 9]
-seats = st.lists(st.sampled_from(LEAVES), min_size=1, max_size=4, unique=True)
+leaf_lists = st.lists(st.sampled_from(LEAVES), min_size=1, max_size=4, unique=True)
 
 
 def test_a_record_in_several_leaves_counts_once_in_each_topic_above_them(small):
@@ -15,18 +18,22 @@ def test_a_record_in_several_leaves_counts_once_in_each_topic_above_them(small):
         index = reader.snapshot.index
     topics = [TopicRow(parent, number, "topic", "") for number, parent in enumerate(PARENTS)]
 
-    @given(st.lists(seats, min_size=36, max_size=36), st.sets(st.integers(0, 35)))
-    def check(leaves_of, some):
-        rows = [(d + 1, leaf, leaf == own[0]) for d, own in enumerate(leaves_of) for leaf in own]
-        tree = Tree(dict(tree_arrays(topics, index, np.array(rows))))
-        counts = tree.counts(np.array(sorted(some), np.int32))
+    @given(st.lists(leaf_lists, min_size=36, max_size=36), st.sets(st.integers(0, 35)))
+    def check(leaves_of, docs):
+        rows = [
+            (d + 1, leaf, leaf == leaves[0])
+            for d, leaves in enumerate(leaves_of)
+            for leaf in leaves
+        ]
+        tree = Clustering(topics, Assignments.from_rows(rows)).over(index)
+        counts = tree.counts(np.array(sorted(docs), np.int32))
         for topic in range(1, len(PARENTS)):
             held = [
                 doc
-                for doc, own in enumerate(leaves_of)
-                if any(topic in tree.hierarchy.path(leaf) for leaf in own)
+                for doc, leaves in enumerate(leaves_of)
+                if any(topic in tree.hierarchy.path(leaf) for leaf in leaves)
             ]
             assert tree.docs(topic).tolist() == held
-            assert (tree.sizes[topic], counts[topic]) == (len(held), len(some.intersection(held)))
+            assert (tree.sizes[topic], counts[topic]) == (len(held), len(docs.intersection(held)))
 
     check()

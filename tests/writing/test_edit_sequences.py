@@ -1,4 +1,4 @@
-"""Random sequences of topic edits and undos, checked against what each says that it does."""
+"""Property test: random sequences of topic edits, undos and reclustering keep their invariants."""
 
 import re
 import shutil
@@ -20,7 +20,7 @@ class State:
     topics: dict
     """By id, empty and hidden ones too: the row, and the size."""
     leaves: dict
-    """By record id: its home, and then its other leaves."""
+    """By record id: its primary leaf, and then its secondary ones."""
     public: set
     """The ids of the topics that the public sees."""
 
@@ -29,9 +29,9 @@ class State:
         with library.reading() as reader:
             tree, index = reader.snapshot.tree, reader.snapshot.index
             return State(
-                {tree.id(at): (tree.row(at), tree.sizes[at]) for at in range(1, len(tree))},
+                {tree.id(p): (tree.row(p), tree.sizes[p]) for p in range(1, len(tree))},
                 {f"r{index.numbers[d]}": list(map(tree.id, tree.leaves_of(d))) for d in index.live},
-                {tree.id(at) for at in range(1, len(tree)) if tree.is_shown[at]},
+                {tree.id(p) for p in range(1, len(tree)) if tree.is_shown[p]},
             )
 
     def hidden_records(self):
@@ -45,13 +45,13 @@ class State:
 
 
 @dataclass
-class Made:
+class LoggedEdit:
     action: str
     arguments: tuple
     before: State
     after: State
-    is_foreseeable: bool = True
-    """False once the tree that it was made on has changed beneath it."""
+    is_predictable: bool = True
+    """False once the tree that the edit was made on has changed beneath it."""
 
 
 class Model:
@@ -103,7 +103,8 @@ class Model:
 
         outcome, was_asked = self.attempt(action, arguments)
         after = self.state = State.of(self.library)
-        self.log[outcome.edit], self.last = Made(action, arguments, before, after), arguments[0]
+        self.log[outcome.edit] = LoggedEdit(action, arguments, before, after)
+        self.last = arguments[0]
         if action == "split":
             assert after.unseen_records() >= before.unseen_records(), "A split showed records"
             assert after.hidden_records() == before.hidden_records(), "A split changed hiding"
@@ -131,34 +132,34 @@ class Model:
             assert first > number and first in self.log
             assert State.of(self.library) == before
             return
-        made, self.state = self.log.pop(number), State.of(self.library)
-        if made.is_foreseeable:
+        logged, self.state = self.log.pop(number), State.of(self.library)
+        if logged.is_predictable:
             assert self.state != before, "An undo restored nothing"
-            self.check_restored(made, self.state)
+            self.check_restored(logged, self.state)
         for later in self.log:
-            self.log[later].is_foreseeable &= later < number
+            self.log[later].is_predictable &= later < number
 
-    def check_restored(self, made, now):
-        topic, *others = made.arguments
-        match made.action:
+    def check_restored(self, logged, now):
+        topic, *others = logged.arguments
+        match logged.action:
             case "rename":
                 assert not any(others[0] in now.label(id) for id in now.topics)
             case "hide" | "unhide" if topic in now.topics:
-                assert now.topics[topic][0].is_hidden == (made.action == "unhide")
-            case "merge" if made.before.topics[others[0]][0].kind == "topic":
+                assert now.topics[topic][0].is_hidden == (logged.action == "unhide")
+            case "merge" if logged.before.topics[others[0]][0].kind == "topic":
                 assert others[0] in now.topics, "A merged topic did not come back"
                 moved = {r for m in self.log.values() if m.action == "move" for r in m.arguments}
-                for record, (home, *_) in made.before.leaves.items():
-                    if home == others[0] and record not in moved:
-                        assert now.leaves[record][0] == home, "It came back without its records"
+                for record, (primary, *_) in logged.before.leaves.items():
+                    if primary == others[0] and record not in moved:
+                        assert now.leaves[record][0] == primary, "It came back without its records"
             case "split":
-                parts = made.after.topics.keys() - made.before.topics.keys()
+                parts = logged.after.topics.keys() - logged.before.topics.keys()
                 assert parts.isdisjoint(now.topics)
             case "move":
-                homes = {leaves[0] for leaves in now.leaves.values()}
+                in_use = {leaves[0] for leaves in now.leaves.values()}
                 for record in others:
-                    was = made.before.leaves[record][0]
-                    assert now.leaves[record][0] == was or was not in homes, "Not moved back"
+                    was = logged.before.leaves[record][0]
+                    assert now.leaves[record][0] == was or was not in in_use, "Not moved back"
 
     def cluster(self, topics, seed):
         before = self.state
@@ -169,8 +170,8 @@ class Model:
             if not topic.children and topic.id not in before.public:
                 held = {id for id, leaves in self.state.leaves.items() if leaves[0] == topic.id}
                 assert 2 * len(held & hidden) <= len(held), "A hidden topic came back as new"
-        for made in self.log.values():
-            made.is_foreseeable = False
+        for logged in self.log.values():
+            logged.is_predictable = False
 
 
 ACTIONS = ["hide", "split", "merge", "undo", "move", "rename"] * 2 + ["undo", "unhide", "cluster"]

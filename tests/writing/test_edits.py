@@ -1,4 +1,4 @@
-"""Staff edits, and what becomes of them and of topic ids as the catalog changes."""
+"""Tests staff edits, and that they and topic ids survive imports, reclustering and rollbacks."""
 
 import pytest
 
@@ -16,7 +16,7 @@ def labels(library):
     return {topic.id: topic.label for topic in walk(library.topics())}
 
 
-def leads_to(library, id):
+def redirect_target(library, id):
     with library.reading() as reader:
         return reader.redirect_target(id)
 
@@ -33,7 +33,7 @@ def test_a_name_and_id_survive_new_records_and_clustering_again(small):
     assert "ighthouse" in labels(small)[top(small, "lighthouses")]
 
 
-def test_a_name_stays_with_its_first_records_when_strangers_were_filed_among_them(small):
+def test_a_name_stays_with_its_first_records_when_unrelated_records_were_filed_among_them(small):
     bees = top(small, "bees")
     small.add([r | {"subjects": ["Wax"]} for r in records_on("lighthouses", 30)])
     assert top(small, "lighthouses") == bees
@@ -53,7 +53,7 @@ def test_a_merge_leaves_other_names_alone_and_the_old_address_redirects(small):
         assert (moved.status_code, moved.location) == (301, f"/topics/{bees}")
         small.cluster(topics=3, seed=seed)
     small.edits.undo()
-    assert (top(small, "glaciers"), leads_to(small, glaciers)) == (glaciers, glaciers)
+    assert (top(small, "glaciers"), redirect_target(small, glaciers)) == (glaciers, glaciers)
 
 
 def test_a_split_survives_clustering_and_its_undoing_takes_back_later_records(small):
@@ -62,7 +62,7 @@ def test_a_split_survives_clustering_and_its_undoing_takes_back_later_records(sm
     small.edits.split(whole, 3)
     parts = {s: top(small, s) for s in ("bees", "glaciers", "violins")}
     assert len({whole, *parts.values()}) == 4
-    assert leads_to(small, whole) in parts.values()
+    assert redirect_target(small, whole) in parts.values()
     small.add(records_on("violins", 1, first=20))
     assert homes(small)["violins-20"] == [parts["violins"]]
     for topics in (3, 1):
@@ -70,7 +70,7 @@ def test_a_split_survives_clustering_and_its_undoing_takes_back_later_records(sm
         assert {s: top(small, s) for s in parts} == parts
     small.edits.undo()
     assert [topic.size for topic in small.topics()] == [37]
-    assert leads_to(small, parts["bees"]) == small.topics()[0].id
+    assert redirect_target(small, parts["bees"]) == small.topics()[0].id
 
 
 def test_a_moved_record_stays_through_updates_and_clustering(small):
@@ -101,7 +101,7 @@ def test_a_hidden_topic_is_nowhere_to_be_seen_but_its_records_are_found(small):
     assert labels(small)[bees] == "Apiculture"
 
 
-def test_a_preview_changes_nothing_and_foretells_its_publishing(small):
+def test_a_preview_changes_nothing_and_matches_what_publishing_does(small):
     bees = top(small, "bees")
     edit = small.edits.rename(bees, "Apiculture").edit
     before = small.topics()
@@ -110,7 +110,7 @@ def test_a_preview_changes_nothing_and_foretells_its_publishing(small):
     assert (preview.kept, preview.new, preview.gone, preview.moved) == (0, 1, 3, 36)
     assert [lapsed.number for lapsed in preview.lapsed] == [edit]
     assert small.trees.publish(preview.tree) == preview
-    assert leads_to(small, bees) == preview.topics[0].id
+    assert redirect_target(small, bees) == preview.topics[0].id
 
 
 def test_rolling_back_brings_back_ids_and_names_and_files_newer_records(small):
@@ -127,7 +127,7 @@ def test_rolling_back_brings_back_ids_and_names_and_files_newer_records(small):
     changes = small.trees.roll_back()
     assert [(fate.outcome, len(fate.goes_to)) for fate in changes.fates] == [("split", 3)]
     assert (labels(small), homes(small)["bees-20"]) == (before, [bees])
-    assert leads_to(small, whole.id) == bees
+    assert redirect_target(small, whole.id) == bees
 
 
 def test_staff_names_stay_and_no_other_name_quotes_a_field_made_private(library):

@@ -1,4 +1,4 @@
-"""A hidden topic stays hidden through other edits, their undoing, and clustering again."""
+"""Tests that a hidden topic stays hidden through other edits, undos and clustering again."""
 
 import pytest
 

@@ -1,5 +1,6 @@
-"""Store, index and tree change together, and what is derived can be made again."""
+"""Tests that store, index and tree change atomically, and that a damaged snapshot is rebuilt."""
 
+import logging
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -20,7 +21,7 @@ def test_reading_creates_nothing(library):
     assert not library.instance.folder.exists()
 
 
-def test_a_view_is_not_disturbed_by_a_writer(small):
+def test_a_reader_is_not_disturbed_by_a_writer(small):
     with small.reading() as before:
         small.add(records_on("lighthouses"))
         small.remove(*(hit.id for hit in small.search("bees", limit=12).hits))
@@ -59,6 +60,15 @@ def test_a_damaged_snapshot_is_made_again_from_the_store(small, pattern):
         shutil.rmtree(folder.parent)
     assert state(small) == before
     assert small.status().index != str(folder)
+
+
+def test_rebuilding_an_unusable_snapshot_is_logged(small, caplog):
+    folder = Path(small.status().index)
+    small.close()
+    shutil.rmtree(folder)
+    with caplog.at_level(logging.INFO, "catalog.writing.snapshot_writer"):
+        small.remove("r1")
+    assert f"Rebuilding snapshot {folder.name}" in caplog.text
 
 
 def test_writers_take_turns_while_readers_carry_on(small):

@@ -1,4 +1,4 @@
-"""An earlier edit is really undone, or the later edit that is in the way is named."""
+"""Tests that undoing an earlier topic edit either works or names the later edit in the way."""
 
 import pytest
 

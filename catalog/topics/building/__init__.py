@@ -1,1 +1,1 @@
-"""How do an algorithm's answers become a tree that is fit to browse?"""
+"""Runs a clustering algorithm recursively and turns its clusters into a browsable topic tree."""

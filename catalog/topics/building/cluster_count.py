@@ -1,4 +1,4 @@
-"""How large a leaf may be, and into how many topics a group is split.
+"""Chooses how large a leaf may be, and into how many topics a group of records is split.
 
 Size sets a range that is pleasant to browse, and the data choose within it.
 """
@@ -24,11 +24,13 @@ _SAMPLE_PER_TOPIC = 150
 
 
 @dataclass(frozen=True)
-class Choice:
+class CountRange:
+    """The numbers of clusters that `best_count` may choose from."""
+
     fewest: int
     most: int
     power: float = 0.7
-    """Of size, in `validity`. A higher one favours fewer, broader topics."""
+    """The exponent of size in `validity`. A higher one favours fewer, broader topics."""
 
 
 def leaf_limit(records: int) -> int:
@@ -36,24 +38,24 @@ def leaf_limit(records: int) -> int:
     return int(min(150, max(40, math.sqrt(records) / 3)))
 
 
-def top_choice(records: int) -> Choice:
-    """From 2 to 6 topics for 36 records, 4 to 17 for 300, and 12 to 24 from 12,000.
+def top_range(records: int) -> CountRange:
+    """From 2 to 6 top topics for 36 records, 4 to 17 for 300, and 12 to 24 from 12,000.
 
     A large collection leans to more: too few would leave one topic as a catch-all.
     """
     most = min(_MOST_TOP_TOPICS, max(1, round(math.sqrt(records))))
     fewest = min(most, 12, max(2, round(records**0.3 / 1.4)))
-    return Choice(fewest, most, 0.7 if records < _LARGE else 0.55)
+    return CountRange(fewest, most, 0.7 if records < _LARGE else 0.55)
 
 
-def subtopic_choice(records: int, limit: int) -> Choice:
-    """Around the number that brings the group down to leaves in the fewest, most even levels."""
+def subtopic_range(records: int, limit: int) -> CountRange:
+    """A range around the count that reaches leaf size in the fewest, most even levels."""
     leaves = max(2.0, records / (limit / 2))
     even = leaves ** (1 / math.ceil(math.log(leaves, _MOST_CHILDREN - 2)))
-    return Choice(max(2, round(even * 0.7)), min(_MOST_CHILDREN, math.ceil(even * 1.5)), 0.85)
+    return CountRange(max(2, round(even * 0.7)), min(_MOST_CHILDREN, math.ceil(even * 1.5)), 0.85)
 
 
-def best_count(corpus: Corpus, allowed: Choice, rng: np.random.Generator) -> int:
+def best_count(corpus: Corpus, allowed: CountRange, rng: np.random.Generator) -> int:
     """The allowed number of topics at which a sample has the greatest `validity`.
 
     A quick k-means makes too many clusters, and each step of merging them is scored.

@@ -1,4 +1,4 @@
-"""A tree while it is being built."""
+"""`Node`: the mutable form of a topic while a tree is being grown."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -13,14 +13,15 @@ _NONE = np.zeros(0, np.intp)
 
 @dataclass(eq=False)
 class Node:
-    """Rows and columns are those of the whole collection, in order."""
+    """Rows and columns are those of the whole collection. Rows are sorted."""
 
     rows: Ints
-    """The rows whose home is here or below."""
+    """The rows whose primary leaf is here or below."""
     kind: TopicKind = "topic"
-    guests: Ints = field(default_factory=_NONE.copy)
-    """Rows that also belong here, but have their home elsewhere."""
+    secondary_rows: Ints = field(default_factory=_NONE.copy)
+    """Rows that also belong here, but whose primary leaf is elsewhere."""
     terms: Ints = field(default_factory=_NONE.copy)
+    """The columns of the terms by which the algorithm named the cluster, if it did."""
     children: list["Node"] = field(default_factory=list)
 
     def walk(self) -> Iterator["Node"]:

@@ -1,44 +1,36 @@
-"""Puts related topics next to each other."""
-
-from collections.abc import Sequence
+"""Orders each topic's subtopics so that similar ones are next to each other."""
 
 import numpy as np
-from scipy import sparse
 
 from catalog.numerics.vectors import Matrix, unit_rows
-from catalog.support.arrays import Ints, offsets
+from catalog.topics.building.centroids import nearest_groups, sum_groups
 from catalog.topics.building.nodes import Node
 
 
-def arrange(node: Node, tfidf: Matrix) -> None:
-    """Order the children at every level, and pass each guest down to the child it is most like."""
-    if not node.children:
-        return
-    sums = sums_of([child.rows for child in node.children], tfidf)
-    if len(node.guests):
-        seats = nearest(tfidf[node.guests], sums)
+def order_siblings(root: Node, tfidf: Matrix) -> None:
+    """Order the children at every level, and pass each secondary row down to the nearest child."""
+    level = [root]
+    while parents := [node for node in level if node.children]:
+        level = [child for parent in parents for child in parent.children]
+        sums, first = sum_groups([node.rows for node in level], tfidf), 0
+        for parent in parents:
+            end = first + len(parent.children)
+            _order_children(parent, sums[first:end], tfidf)
+            first = end
+
+
+def _order_children(node: Node, sums: Matrix, tfidf: Matrix) -> None:
+    if len(node.secondary_rows):
+        nearest = nearest_groups(tfidf[node.secondary_rows], sums)
         for number, child in enumerate(node.children):
-            child.guests = np.union1d(child.guests, node.guests[seats == number])
-    named = sum(child.kind == "topic" for child in node.children)
-    node.children[:named] = [node.children[number] for number in _shelf_order(sums[:named])]
-    for child in node.children:
-        arrange(child, tfidf)
+            passed_down = node.secondary_rows[nearest == number]
+            child.secondary_rows = np.union1d(child.secondary_rows, passed_down)
+    # A "General" leaf stays last.
+    count = sum(child.kind == "topic" for child in node.children)
+    node.children[:count] = [node.children[number] for number in _optimal_order(sums[:count])]
 
 
-def sums_of(groups: Sequence[Ints], vectors: Matrix) -> Matrix:
-    """Groups × columns: the sum of each group's rows."""
-    rows = np.concatenate(groups).astype(np.int32)
-    arrays = np.ones(len(rows), np.float32), rows, offsets(np.array(list(map(len, groups))))
-    sums: Matrix = sparse.csr_array(arrays, shape=(len(groups), vectors.shape[0])) @ vectors
-    return sums
-
-
-def nearest(vectors: Matrix, sums: Matrix) -> Ints:
-    cosines: Matrix = vectors @ unit_rows(sums).T.tocsr()
-    return np.asarray(cosines.toarray().argmax(axis=1))
-
-
-def _shelf_order(sums: Matrix) -> list[int]:
+def _optimal_order(sums: Matrix) -> list[int]:
     """An order for siblings, given their summed vectors, in which neighbours are most alike."""
     # It is slow to import, and most changes to a catalog build no tree.
     from scipy.cluster import hierarchy

@@ -1,1 +1,1 @@
-"""How does a tree take in new records, edits and its own successor?"""
+"""Applies staff edits to a tree, and carries topic ids and edits over to the next tree."""

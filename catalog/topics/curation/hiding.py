@@ -1,9 +1,9 @@
-"""Nothing public goes into a hidden topic unless staff confirm it."""
+"""Refuses an unconfirmed edit that would put public topics or records into a hidden topic."""
 
 from collections.abc import Sequence
 
 from catalog.errors import CatalogError
-from catalog.topics.curation.lookup import called, own_leaf, some
+from catalog.topics.curation.lookup import cite_topic, general_leaf, short_list
 from catalog.topics.tree import Tree
 
 
@@ -15,14 +15,13 @@ class HidingError(CatalogError):
         self.warning = warning
 
 
-def hidden_above(tree: Tree, position: int) -> int | None:
-    """The first hidden topic on the way down to this one, which may be the topic itself."""
-    return next((at for at in tree.hierarchy.path(position) if tree.is_hidden[at]), None)
+def hidden_ancestor(tree: Tree, position: int) -> int | None:
+    """The first hidden topic on the path down to this one, which may be the topic itself."""
+    return next((step for step in tree.hierarchy.path(position) if tree.is_hidden[step]), None)
 
 
-def ask_first(tree: Tree, into: int, public: Sequence[str]) -> None:
-    """`public` names the public topics or records that are to go into the topic."""
-    if public and (hidden := hidden_above(tree, own_leaf(tree, into))):
-        raise HidingError(
-            f"{called(tree, hidden)} is hidden, so {some(public)} would leave the public topics."
-        )
+def refuse_to_hide(tree: Tree, into: int, public: Sequence[str]) -> None:
+    """Raise `HidingError` if `into` is hidden and `public` names anything that is to go there."""
+    if public and (hidden := hidden_ancestor(tree, general_leaf(tree, into))):
+        topic, leaving = cite_topic(tree, hidden), short_list(public)
+        raise HidingError(f"{topic} is hidden, so {leaving} would leave the public topics.")

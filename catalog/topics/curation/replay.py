@@ -1,7 +1,7 @@
-"""Replays the staff's edits on a tree as its algorithm made it.
+"""Applies the log of staff edits to a stored clustering, giving the tree that readers see.
 
-The tree itself is never changed. So an edit is undone by leaving it out, and is carried over to a
-new tree by replaying it there.
+The stored clustering is never changed. So an edit is undone by leaving it out, and is carried over
+to a new tree by replaying it there.
 """
 
 from collections.abc import Mapping, Sequence
@@ -9,40 +9,44 @@ from dataclasses import dataclass, field, replace
 
 from catalog.model.topics import EditRow, TopicRow
 from catalog.topics.clustering import Clustering
-from catalog.topics.curation.draft import Draft, Parts
+from catalog.topics.curation.draft import Draft, SplitParts
 
 
 @dataclass(frozen=True, eq=False)
 class Replay:
+    """The edited clustering, and what the edits did to it."""
+
     layout: Clustering
-    lapsed: Mapping[int, str] = field(default_factory=dict)
-    """By the edit's number, why it cannot be carried out on this tree."""
+    inapplicable: Mapping[int, str] = field(default_factory=dict)
+    """By edit number, why the edit cannot be applied to this tree."""
     merged: Mapping[int, int] = field(default_factory=dict)
-    """Each topic that was merged away, and the one that took it in."""
+    """The number of each topic that was merged away, and of the one that took it in."""
     hidden: Mapping[int, int] = field(default_factory=dict)
-    """Each hidden topic, and the edit that hides it."""
+    """The number of each hidden topic, and of the edit that hides it."""
 
 
-def replay(base: Clustering, edits: Sequence[EditRow], parts: Parts) -> Replay:
+def replay(base: Clustering, edits: Sequence[EditRow], parts: SplitParts) -> Replay:
     if not edits:
         return Replay(base)
     draft = _replayed(base, edits, parts)
-    return Replay(draft.layout(), draft.lapsed(), draft.merged, draft.hidden)
+    return Replay(draft.clustering(), draft.inapplicable(), draft.merged, draft.hidden)
 
 
-def lapses(base: Clustering, edits: Sequence[EditRow], parts: Parts) -> Mapping[int, str]:
-    """The `lapsed` of a replay, without the work of laying out its tree."""
-    return _replayed(base, edits, parts).lapsed()
+def find_inapplicable(
+    base: Clustering, edits: Sequence[EditRow], parts: SplitParts
+) -> Mapping[int, str]:
+    """`Replay.inapplicable` alone, which saves building the edited clustering."""
+    return _replayed(base, edits, parts).inapplicable()
 
 
-def marked(topic: TopicRow, edit: EditRow) -> TopicRow:
-    """After an edit that does not reshape the tree."""
+def with_display_edit(topic: TopicRow, edit: EditRow) -> TopicRow:
+    """The topic after it is renamed, hidden or shown."""
     if edit.action == "rename":
         return replace(topic, label=edit.name)
     return replace(topic, is_hidden=edit.action == "hide")
 
 
-def _replayed(base: Clustering, edits: Sequence[EditRow], parts: Parts) -> Draft:
+def _replayed(base: Clustering, edits: Sequence[EditRow], parts: SplitParts) -> Draft:
     draft = Draft(base, edits, parts)
     for edit in edits:
         draft.apply(edit)

@@ -1,1 +1,1 @@
-"""What is each record about, going by its text in the index?"""
+"""Extracts from an index segment the term counts and text that clustering and labelling use."""

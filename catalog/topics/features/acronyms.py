@@ -24,19 +24,21 @@ def find_acronyms(segment: Segment, has_bracket: Mask) -> dict[int, tuple[int, .
     is_definition = np.zeros(len(word_of_form), bool)
     is_definition[list(letters)] = True
 
-    meanings: defaultdict[int, Counter[tuple[int, ...]]] = defaultdict(Counter)
-    for place in np.flatnonzero(is_definition[field.forms]).tolist():
-        form = int(field.forms[place])
-        before = word_of_form[field.forms[max(0, place - len(letters[form])) : place]].tolist()
+    expansions: defaultdict[int, Counter[tuple[int, ...]]] = defaultdict(Counter)
+    for position in np.flatnonzero(is_definition[field.forms]).tolist():
+        form = int(field.forms[position])
+        before = word_of_form[
+            field.forms[max(0, position - len(letters[form])) : position]
+        ].tolist()
         if "".join(segment.words[word][:1] for word in before) == letters[form]:
-            meanings[int(word_of_form[form])][tuple(before)] += 1
+            expansions[int(word_of_form[form])][tuple(before)] += 1
 
     found = {}
-    for word, counts in meanings.items():
-        meaning, count = max(counts.items(), key=lambda item: item[::-1])
+    for word, counts in expansions.items():
+        expansion, count = max(counts.items(), key=lambda item: item[::-1])
         is_agreed = count >= max(_FEWEST_DEFINITIONS, 0.7 * counts.total())
         if is_agreed and _is_in_capitals(segment, word):
-            found[word] = meaning
+            found[word] = expansion
     return found
 
 

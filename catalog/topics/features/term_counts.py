@@ -14,15 +14,15 @@ from catalog.numerics.vectors import Matrix, heaviest_terms
 from catalog.parallel import in_threads
 from catalog.plugin.preparation import Preparation
 from catalog.support.arrays import Ints, offsets
+from catalog.topics.features.segment_text import SegmentText
 from catalog.topics.features.sentences import Sentences
-from catalog.topics.features.text import Text
 
 _TERMS_ALWAYS_KEPT = 30
-_LONG = 6
-"""Times the median number of terms in a record."""
+_LONG_TEXT_FACTOR = 6
+"""A text is long if it has this many times the median number of terms."""
 _DOCS_AT_ONCE = 20_000
 _WORDS_READ = 3000
-"""Of each field. The start of a long text is enough to place it."""
+"""How many words of each field are read. The start of a long text is enough to place it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,9 +36,9 @@ class TermCounts:
     """Each column's commonest word."""
 
 
-def count_terms(text: Text, preparation: Preparation) -> TermCounts:
+def count_terms(text: SegmentText, preparation: Preparation) -> TermCounts:
     segment = text.segment
-    usable = text.is_content if preparation.stop_list else text.has_substance
+    usable = text.is_content if preparation.stop_list else text.is_meaningful
     all_words = np.arange(len(segment.words))
     uses = np.sum([segment.fields[name].occurrences(all_words) for name in TOPIC_WEIGHTS], axis=0)
     by_use = np.flatnonzero(usable & (uses > 0))
@@ -57,7 +57,7 @@ def count_terms(text: Text, preparation: Preparation) -> TermCounts:
             _field_counts(text, name, sentences[name], docs, column_of_form, len(firsts))
             for name in TOPIC_WEIGHTS
         )
-        return _spelt_out(reduce(operator.add, by_field), acronyms, column_of_word)
+        return _with_acronyms_expanded(reduce(operator.add, by_field), acronyms, column_of_word)
 
     blocks = np.array_split(np.arange(len(segment)), 1 + len(segment) // _DOCS_AT_ONCE)
     counts = _trimmed(sparse.vstack(list(in_threads(counts_of, blocks)), format="csr"))
@@ -72,11 +72,11 @@ def facet_matrix(column: FacetColumn, docs: Ints) -> Matrix:
     return sparse.csr_array(entries, shape=(len(column.starts) - 1, len(column.keys)))[docs]
 
 
-def _spelt_out(
-    counts: Matrix, meanings: Mapping[int, Sequence[int]], column_of_word: Ints
+def _with_acronyms_expanded(
+    counts: Matrix, expansions: Mapping[int, Sequence[int]], column_of_word: Ints
 ) -> Matrix:
     """The counts with each acronym's added to the words that it stands for."""
-    pairs = [(short, word) for short, meaning in meanings.items() for word in meaning]
+    pairs = [(short, word) for short, long_form in expansions.items() for word in long_form]
     columns = column_of_word[np.array(pairs, np.intp).reshape(-1, 2)]
     shorts, longs = columns[(columns >= 0).all(axis=1)].T
     if not len(shorts):
@@ -89,12 +89,12 @@ def _spelt_out(
 
 
 def _trimmed(counts: Matrix) -> Matrix:
-    """A text far longer than the others keeps only its commonest terms.
+    """Keep only the commonest terms of each text that is far longer than the others.
 
     Long texts would otherwise find each other by all the ordinary words that short ones lack.
     """
     sizes = np.diff(counts.indptr)
-    most = max(_TERMS_ALWAYS_KEPT, int(_LONG * np.median(sizes)))
+    most = max(_TERMS_ALWAYS_KEPT, int(_LONG_TEXT_FACTOR * np.median(sizes)))
     is_long = sizes > most
     if not is_long.any():
         return counts
@@ -105,10 +105,10 @@ def _trimmed(counts: Matrix) -> Matrix:
 
 
 def _field_counts(
-    text: Text, name: str, sentences: Sentences, docs: Ints, column_of_form: Ints, width: int
+    text: SegmentText, name: str, sentences: Sentences, docs: Ints, column_of_form: Ints, width: int
 ) -> Matrix:
-    places, sizes = text.opening_positions(name, docs, _WORDS_READ)
-    forms = text.segment.fields[name].forms[places]
+    positions, sizes = text.opening_positions(name, docs, _WORDS_READ)
+    forms = text.segment.fields[name].forms[positions]
     columns = column_of_form[forms]
     kept = columns >= 0
     if name == "subject":

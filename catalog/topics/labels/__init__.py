@@ -1,1 +1,1 @@
-"""What is each topic called?"""
+"""Generates each topic's label, keywords and see-also links from its records."""

@@ -1,4 +1,4 @@
-"""What a source of names offers: phrases, the records that hold each, and how well each reads."""
+"""`LabelCandidates`: phrases that could label a topic, with their postings and quality scores."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -11,27 +11,30 @@ from catalog.support.arrays import Floats, Ints, offsets
 
 
 @dataclass(frozen=True, eq=False)
-class Candidates:
-    holders: Matrix
-    """Candidates × rows: 1 where the record holds the phrase, or less for a passing mention."""
+class LabelCandidates:
+    postings: Matrix
+    """Candidates × rows: 1 where the record has the phrase, or less for a passing mention."""
     quality: Floats
-    """How good a name it would be for a topic that it fitted. About 1 for a sound phrase."""
-    spell: Callable[[int], str]
+    """How good a label each would be for a topic that it fitted. About 1 for a sound phrase."""
+    form_of: Callable[[int], str]
+    """Gives a candidate's surface form."""
 
     @staticmethod
-    def join(sources: Sequence["Candidates"]) -> "Candidates":
+    def join(sources: Sequence["LabelCandidates"]) -> "LabelCandidates":
         starts = offsets(np.array([len(source.quality) for source in sources]))
 
-        def spell(candidate: int) -> str:
+        def form_of(candidate: int) -> str:
             number = int(starts.searchsorted(candidate, "right")) - 1
-            return sources[number].spell(candidate - int(starts[number]))
+            return sources[number].form_of(candidate - int(starts[number]))
 
-        holders = sparse.vstack([source.holders for source in sources], format="csr")
-        return Candidates(holders, np.concatenate([source.quality for source in sources]), spell)
+        postings = sparse.vstack([source.postings for source in sources], format="csr")
+        return LabelCandidates(
+            postings, np.concatenate([source.quality for source in sources]), form_of
+        )
 
 
 def incidence(candidates: Ints, rows: Ints, shape: tuple[int, int]) -> Matrix:
-    """1 for each distinct pair."""
+    """A matrix with 1 for each distinct pair of a candidate and a row."""
     pairs = candidates.astype(np.int32), rows.astype(np.int32)
     matrix = sparse.csr_array((np.ones(len(rows), np.float32), pairs), shape=shape)
     matrix.data[:] = 1

@@ -1,4 +1,4 @@
-"""Spells words and phrases as the records do."""
+"""Chooses the spelling and capitalisation of label words and phrases, as the records write them."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -8,7 +8,7 @@ import regex
 
 from catalog.analysis.words import fold, is_unspaced, words
 from catalog.support.arrays import Ints, grouped
-from catalog.topics.labels.passage import Passage
+from catalog.topics.labels.label_text import LabelText
 
 _SPELLINGS_READ = 60
 _NEIGHBOURS = 4
@@ -19,31 +19,37 @@ _INITIAL_CAPITAL = regex.compile(r"\b\p{Lu}")
 _OUTER_PUNCTUATION = regex.compile(r"^[^\p{L}\p{N}]+|(?:['’]s)?[^\p{L}\p{N}\p{M}+#]*$")
 
 
-class Speller:
-    def __init__(self, passage: Passage) -> None:
-        self.passage, self.segment = passage, passage.text.segment
-        all_words = self.segment.word_of_form[passage.forms]
-        self._places, self._starts = grouped(all_words, len(self.segment.words))
-        # A `cache` of a method would be a cycle, and keep the passage in memory after naming.
-        self._spelt: dict[int, str] = {}
+class SurfaceForms:
+    def __init__(self, label_text: LabelText) -> None:
+        self.label_text, self.segment = label_text, label_text.text.segment
+        all_words = self.segment.word_of_form[label_text.forms]
+        self._positions, self._starts = grouped(all_words, len(self.segment.words))
+        # A `cache` of a method would be a cycle, and keep the text in memory after labelling.
+        self._word_forms: dict[int, str] = {}
 
     def word(self, number: int) -> str:
-        if number not in self._spelt:
-            at = self._places[self._starts[number] : self._starts[number + 1]]
-            self._spelt[number] = self.phrase(at, 1) if len(at) else self.segment.words[number]
-        return self._spelt[number]
+        if number not in self._word_forms:
+            positions = self._positions[self._starts[number] : self._starts[number + 1]]
+            self._word_forms[number] = (
+                self.phrase(positions, 1) if len(positions) else self.segment.words[number]
+            )
+        return self._word_forms[number]
 
-    def phrase(self, places: Ints, length: int) -> str:
-        """The natural spelling of the phrase of this length that starts at these places."""
-        spelling = self._usual_spelling(places, length)
+    def phrase(self, positions: Ints, length: int) -> str:
+        """The usual surface form of the phrase of this length that starts at these positions."""
+        spelling = self._usual_spelling(positions, length)
         if not spelling.isupper():
             return spelling
-        # Text that is all in capitals says nothing about case, so it is the last witness heard.
-        if calm := [place for place in _sample(places).tolist() if not self._is_shouted(place)]:
-            return self._usual_spelling(np.array(calm), length)
+        # Text that is all in capitals says nothing about case, so it is the last resort.
+        if in_mixed_case := [
+            position
+            for position in _sample(positions).tolist()
+            if not self._is_in_capital_text(position)
+        ]:
+            return self._usual_spelling(np.array(in_mixed_case), length)
         return self._lowered(spelling) if length > 1 else _with_a_capital(spelling)
 
-    def in_a_sentence(self, name: str) -> str:
+    def sentence_case(self, name: str) -> str:
         """A heading without its first capital, unless the records always give it one."""
         if name.isupper():
             return self._lowered(name)
@@ -51,26 +57,29 @@ class Speller:
         is_common = self._is_common(first) and not (first[1:].isupper() or second[:1].isupper())
         return name[0].lower() + name[1:] if is_common else name
 
-    def _usual_spelling(self, places: Ints, length: int) -> str:
-        spellings = self._spellings(places, length)
+    def _usual_spelling(self, positions: Ints, length: int) -> str:
+        spellings = self._spellings(positions, length)
         uses: Counter[str] = Counter()
         for spelling, count in sorted(spellings.items()):
             # The plural, if it is at all usual, as in a heading.
             uses[_plain(spelling)] += count * (3 if _plain(spelling).endswith("s") else 1)
         wording = uses.most_common(1)[0][0]
-        # Titles and headings have capitals of their own, so prose is the better witness of case.
-        in_prose = self._spellings(places[places >= self.passage.headings.stop], length)
+        # Titles and headings have capitals of their own, so prose is the better guide to case.
+        in_prose = self._spellings(positions[positions >= self.label_text.headings.stop], length)
         prose_variants = _variants(in_prose, wording)
         spelling = _fewest_capitals(prose_variants or _variants(spellings, wording))
         if length > 1 and not prose_variants and all(map(self._is_common, spelling.split())):
             return spelling.lower()
         return spelling
 
-    def _is_shouted(self, place: int) -> bool:
+    def _is_in_capital_text(self, position: int) -> bool:
         """Whether the words around this one are in capitals too, as those of an acronym are not."""
-        around = slice(max(0, place - _NEIGHBOURS), place + _NEIGHBOURS + 1)
-        is_own = self.passage.rows[around] == self.passage.rows[place]
-        forms = [self.segment.forms[form] for form in self.passage.forms[around][is_own].tolist()]
+        around = slice(max(0, position - _NEIGHBOURS), position + _NEIGHBOURS + 1)
+        in_same_record = self.label_text.rows[around] == self.label_text.rows[position]
+        forms = [
+            self.segment.forms[form]
+            for form in self.label_text.forms[around][in_same_record].tolist()
+        ]
         return "".join(forms).isupper() and sum(map(str.isupper, forms)) > 1
 
     def _lowered(self, capitals: str) -> str:
@@ -95,10 +104,10 @@ class Speller:
         numbers = [self.segment.words.find(w) for w in words(_OUTER_PUNCTUATION.sub("", spelling))]
         return bool(numbers) and all(n and self.word(n).islower() for n in numbers)
 
-    def _spellings(self, places: Ints, length: int) -> Counter[str]:
-        sample = _sample(places)[:, None] + np.arange(length)
+    def _spellings(self, positions: Ints, length: int) -> Counter[str]:
+        sample = _sample(positions)[:, None] + np.arange(length)
         spellings: Counter[str] = Counter()
-        for run, count in Counter(map(tuple, self.passage.forms[sample].tolist())).items():
+        for run, count in Counter(map(tuple, self.label_text.forms[sample].tolist())).items():
             spellings[_join(self.segment.forms[form] for form in run)] += count
         return spellings
 
@@ -109,12 +118,12 @@ def capitalised(name: str) -> str:
 
 
 def _with_a_capital(word: str) -> str:
-    """For a word that is only ever shouted, and so may be a proper name."""
+    """Capitalise a word that occurs only in all-capital text, since it may be a proper name."""
     return word if _INITIALS_OR_NUMERAL.fullmatch(word) else word.capitalize()
 
 
-def _sample(places: Ints) -> Ints:
-    return places[:: max(1, len(places) // _SPELLINGS_READ)]
+def _sample(positions: Ints) -> Ints:
+    return positions[:: max(1, len(positions) // _SPELLINGS_READ)]
 
 
 def _variants(spellings: Mapping[str, int], wording: str) -> dict[str, int]:
@@ -134,6 +143,6 @@ def _plain(spelling: str) -> str:
 
 
 def _fewest_capitals(variants: Mapping[str, int]) -> str:
-    """Of the usual spellings. A word has a capital at the start of a sentence, or in a title."""
+    """The usual spelling with the fewest capitals, since sentences and titles add some."""
     usual = [spelling for spelling, n in variants.items() if 3 * n >= max(variants.values())]
     return min(usual, key=lambda s: (len(_INITIAL_CAPITAL.findall(s)), -variants[s], s))

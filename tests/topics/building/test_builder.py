@@ -1,4 +1,4 @@
-"""Trees of awkward catalogs, with no settings."""
+"""Tests building trees with default settings from tiny, noisy, multilingual and large catalogs."""
 
 import json
 import random
@@ -17,7 +17,7 @@ def subjects_by_topic(library):
     return sorted(map(sorted, found.values()))
 
 
-APART = [["bees"], ["glaciers"], ["violins"]]
+SEPARATED = [["bees"], ["glaciers"], ["violins"]]
 
 
 @pytest.mark.parametrize("count", [2, 3, 4])
@@ -34,7 +34,7 @@ def test_copies_share_a_topic(library):
     copies = [records_on("bees", 1, first=50)[0] | {"id": f"bees-copy{n}"} for n in range(5)]
     library.add([*three_subjects(), *copies])
     assert len({tuple(path) for id, path in homes(library).items() if "copy" in id}) == 1
-    assert subjects_by_topic(library) == APART
+    assert subjects_by_topic(library) == SEPARATED
 
 
 @pytest.mark.parametrize(
@@ -55,7 +55,7 @@ def test_a_tiny_or_wordless_catalog_builds_browses_and_searches(library, titles)
         assert library.search(title).hits[0].title == title
 
 
-def test_a_bare_title_of_rare_words_follows_its_author_or_the_root_of_a_word(library):
+def test_a_bare_title_of_rare_words_follows_its_author_or_a_word_prefix(library):
     records = [r | {"authors": ["Ames"] * (r["id"] == "violins-0")} for r in three_subjects()]
     bare = [
         {"id": "violins-bare", "title": "Memoirs", "authors": ["Ames"]},
@@ -63,11 +63,11 @@ def test_a_bare_title_of_rare_words_follows_its_author_or_the_root_of_a_word(lib
         {"id": "nothing-bare", "title": "Zanzibar"},
     ]
     library.add([*records, *bare])
-    assert subjects_by_topic(library) == sorted([*APART, ["nothing"]])
+    assert subjects_by_topic(library) == sorted([*SEPARATED, ["nothing"]])
     assert library.topics()[-1].label == "Unsorted"
 
 
-def test_boilerplate_makes_no_topic_and_no_name(library):
+def test_boilerplate_makes_no_topic_and_no_label(library):
     notice = (
         " This item was digitised with generous funding from the Heritage Lottery Trust."
         " Reproduction requires written permission from the university copyright office."
@@ -75,7 +75,7 @@ def test_boilerplate_makes_no_topic_and_no_name(library):
     )
     records = [r for subject in ("bees", "glaciers", "violins") for r in records_on(subject, 14)]
     library.add(r | {"abstract": r["abstract"] + notice * (r["year"] % 2)} for r in records)
-    assert subjects_by_topic(library) == APART
+    assert subjects_by_topic(library) == SEPARATED
     shown = " ".join(
         f"{t.label} {' '.join(t.keywords[:5])}" for t in walk(library.topics())
     ).lower()
@@ -93,10 +93,10 @@ def test_long_texts_and_bare_titles_go_with_their_subjects(library):
         for s in ("bees", "glaciers", "violins")
     ]
     library.add([*(r | {"abstract": ""} if r["year"] % 3 else r for r in three_subjects()), *long])
-    assert subjects_by_topic(library) == APART
+    assert subjects_by_topic(library) == SEPARATED
 
 
-def test_foreign_function_words_make_no_topic_and_no_name(library):
+def test_foreign_stop_words_make_no_topic_and_no_label(library):
     frames = "Le {} et les {} de la {} pour une {}", "Die {} und der {} von dem {} für eine {}"
     rng = random.Random(0)
     foreign = [
@@ -108,7 +108,7 @@ def test_foreign_function_words_make_no_topic_and_no_name(library):
         for n in range(6)
     ]
     library.add([*three_subjects(), *foreign])
-    assert subjects_by_topic(library) == APART
+    assert subjects_by_topic(library) == SEPARATED
     shown = " ".join(f"{t.label} {' '.join(t.keywords)}" for t in walk(library.topics())).lower()
     assert not set(" ".join(frames).lower().split()) & set(shown.split())
 

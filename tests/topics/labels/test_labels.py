@@ -1,3 +1,5 @@
+"""Tests the labels and keywords that topics get from phrases, subject headings and acronyms."""
+
 import random
 from itertools import permutations
 
@@ -11,7 +13,7 @@ def labels(library):
     return sorted(topic.label for topic in walk(library.topics()))
 
 
-def test_names_are_plain_words_whatever_else_the_text_holds(library):
+def test_labels_are_plain_words_whatever_else_the_text_holds(library):
     noise = " In 2019 the the glacier and glaciers."
     library.add(
         r | {"abstract": r["abstract"] + noise * ("glac" in r["id"])} for r in three_subjects()
@@ -22,7 +24,7 @@ def test_names_are_plain_words_whatever_else_the_text_holds(library):
         assert not {"glacier", "glaciers"} <= set(topic.keywords)
 
 
-def test_a_name_is_a_whole_phrase_as_the_records_spell_it(library):
+def test_a_label_is_a_whole_phrase_as_the_records_spell_it(library):
     phrases = "part-of-speech tagging", "New Zealand", "café society", "iPhone repair"
     frames = "Notes on {}.", "What we know of {}, in brief.", "{} for all.", "A new look at {}."
     rng = random.Random(0)
@@ -46,7 +48,7 @@ def test_a_name_is_a_whole_phrase_as_the_records_spell_it(library):
     ]
 
 
-def test_a_heading_names_a_topic_unless_every_topic_has_it(library):
+def test_a_heading_labels_a_topic_unless_every_topic_has_it(library):
     headings = {"bees": "Bee culture", "glaciers": "Glaciology", "violins": "Violin makers"}
     library.add(
         r
@@ -62,7 +64,7 @@ def test_two_phrases_are_joined_where_one_does_not_cover(library):
     assert topic.label in ("Bees and violins", "Violins and bees")
 
 
-def test_the_owner_s_stop_words_name_nothing(small):
+def test_configured_stop_words_are_in_no_label_or_keyword(small):
     configure(small, 'stop_words = ["Bee"]')
     topics = small.cluster(topics=3)
     assert not any("bees" in f"{topic.label} {topic.keywords}".lower() for topic in topics)
@@ -96,11 +98,11 @@ def test_an_acronym_joins_what_it_stands_for(library):
         ("Speeches, addresses, etc.", "Speeches, addresses, etc."),
     ],
 )
-def test_headings_are_put_as_they_would_be_said(heading, name):
+def test_headings_are_put_in_natural_order(heading, name):
     assert natural_order(heading, str.lower) == name
 
 
-def test_a_catalog_in_capitals_gets_quiet_names(library):
+def test_a_catalog_in_capitals_gets_labels_in_ordinary_case(library):
     library.add(({"title": r["title"].upper()} for r in three_subjects()), cluster=False)
     library.cluster(topics=3)
     assert labels(library) == ["Bees", "Glaciers", "Violins"]
@@ -126,7 +128,7 @@ def test_a_heading_is_not_cut_short(library):
     assert labels(library) == ["Handbooks, manuals, etc.", "Luthiers"]
 
 
-def test_a_dangling_subdivision_is_no_name(library):
+def test_a_dangling_subdivision_is_no_label(library):
     owners = ["Children", "Teachers", "Women", "Veterans"] * 3
     served = zip(owners, records_on("violins"), strict=True)
     library.add(

@@ -1,4 +1,4 @@
-"""The index's text as clustering and naming read it: which words count, and where it breaks."""
+"""`SegmentText`: a segment's content words, punctuation, acronyms and sentences, for clustering."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -26,7 +26,10 @@ _BRACKET = regex.compile(r"[()]")
 
 @dataclass(frozen=True, eq=False)
 class Punctuation:
-    """Each has an entry for each form. The break opens, closes and is a full stop."""
+    """Masks by surface form: whether it starts or ends with punctuation, and of which kind.
+
+    The `BREAK` form, which ends each value, opens, closes and is a full stop.
+    """
 
     opens: Mask
     closes: Mask
@@ -36,33 +39,33 @@ class Punctuation:
 
 
 @dataclass(frozen=True, eq=False)
-class Text:
+class SegmentText:
     segment: Segment
     stop_words: Sequence[str] = ()
-    """The owner's own."""
+    """The extra stop words from the settings."""
 
     @cached_property
-    def has_substance(self) -> Mask:
-        """For each word, whether it is other than a number, a lone letter or the owner's."""
+    def is_meaningful(self) -> Mask:
+        """For each word, whether it is not a number, a lone letter or an extra stop word."""
         segment = self.segment
-        mask = np.fromiter(map(_has_substance, segment.words), bool, len(segment.words))
+        mask = np.fromiter(map(_is_meaningful, segment.words), bool, len(segment.words))
         for word in words(" ".join(self.stop_words)):
             mask[segment.words_with_stems(segment.stem_ids(word))] = False
         return mask
 
     @cached_property
     def is_content(self) -> Mask:
-        """For each word, whether it can carry a topic."""
-        return np.where(self.segment.is_stop_word, False, self.has_substance)
+        """For each word, whether it can carry a topic: it is meaningful, and no stop word."""
+        return np.where(self.segment.is_stop_word, False, self.is_meaningful)
 
     @cached_property
     def punctuation(self) -> Punctuation:
         forms = list(self.segment.forms)
-        marked = [number for number, form in enumerate(forms) if not form.isalnum()]
+        punctuated = [number for number, form in enumerate(forms) if not form.isalnum()]
         masks = np.zeros((5, len(forms)), bool)
         patterns = _OPENS, _CLOSES, _HYPHEN, _FULL_STOP, _BRACKET
         for mask, pattern in zip(masks, patterns, strict=True):
-            mask[marked] = [bool(pattern.search(forms[number])) for number in marked]
+            mask[punctuated] = [bool(pattern.search(forms[number])) for number in punctuated]
         return Punctuation(*masks)
 
     @cached_property
@@ -70,14 +73,14 @@ class Text:
         return find_acronyms(self.segment, self.punctuation.bracket)
 
     def opening_positions(self, field: str, docs: Ints, length: int) -> tuple[Ints, Ints]:
-        """The places of each doc's first `length` forms, and how many each doc has."""
+        """The positions of each doc's first `length` forms, and how many each doc has."""
         starts = self.segment.fields[field].starts
         sizes = np.minimum(starts[docs + 1] - starts[docs], length)
         return spans(starts[docs], sizes), sizes
 
     @cached_property
     def sentences(self) -> dict[str, Sentences]:
-        """Those of each field that says what a record is about."""
+        """The weighted sentences of each field that is used for clustering."""
         fields, word_of_form = self.segment.fields, self.segment.word_of_form
         content = word_of_form * self.is_content[word_of_form]
         full_stop = self.punctuation.full_stop
@@ -87,17 +90,17 @@ class Text:
         }
 
 
-def is_joined(segment: Segment, field: FieldIndex, places: range) -> bool:
-    """Whether the words at these places have no punctuation between them but hyphens."""
-    forms = [segment.forms[form] for form in field.forms[places.start : places.stop].tolist()]
+def is_joined(segment: Segment, field: FieldIndex, positions: range) -> bool:
+    """Whether the words at these positions have no punctuation between them but hyphens."""
+    forms = [segment.forms[form] for form in field.forms[positions.start : positions.stop].tolist()]
     return not (
         any(map(_CLOSES.search, forms[:-1]))
         or any(map(_OPENS.search, forms[1:]))
-        or locate(field.pauses, np.array(places[:-1], field.pauses.dtype))[0].any()
+        or locate(field.pauses, np.array(positions[:-1], field.pauses.dtype))[0].any()
     )
 
 
-def _has_substance(word: str) -> bool:
+def _is_meaningful(word: str) -> bool:
     if len(word) < 2:
         return is_unspaced(word)
     return not word[0].isdigit() or word in ("2d", "3d")

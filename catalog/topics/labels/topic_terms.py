@@ -1,10 +1,10 @@
-"""What the term weights say of each topic: its keywords, and the topics that it is like.
+"""Computes each topic's keywords and see-also links from the TF-IDF weights of its records.
 
-Naming needs only this and the text, so the term matrices can go before it starts.
+Labelling needs only these and the text, so the term matrices can be freed before it starts.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
@@ -20,7 +20,7 @@ from catalog.topics.hierarchy import ROOT, Hierarchy
 KEYWORDS = 12
 _PARENTS_SHARE = 0.7
 """How much of its weight in the parent counts against a keyword."""
-_LINKS = 4
+_MAX_SEE_ALSO = 4
 _LEAST_COSINE = 0.15
 _TERMS_COMPARED = 40
 _TOPICS_AT_ONCE = 500
@@ -29,42 +29,43 @@ _ENTRIES_AT_ONCE = 2_000_000
 
 @dataclass(frozen=True, eq=False)
 class TopicTerms:
-    """A tree that lacks only its names. Words are given by their numbers in the segment."""
+    """What labelling needs of each topic, by position. Words are numbers in the segment."""
 
-    topics: Sequence[TopicRow]
     hierarchy: Hierarchy
     docs: Ints
-    homes: Ints
-    """Each row's doc, and its leaf."""
+    """The doc of each row."""
+    primary_leaves: Ints
+    """The position of each row's primary leaf."""
     members: Matrix
-    """Topics × rows: 1 where the row's home is the topic or below it."""
+    """Topics × rows: 1 where the row's primary leaf is the topic or below it."""
     keywords: Mapping[int, Ints]
     hints: Mapping[int, Ints]
     """The words by which the algorithm named a topic."""
+    see_also: Mapping[int, tuple[int, ...]]
 
 
-def describe(
+def compute_topic_terms(
     topics: Sequence[TopicRow],
-    homes: Ints,
+    primary_leaves: Ints,
     terms: TermCounts,
     corpus: Corpus,
     hints: Mapping[int, Ints],
 ) -> TopicTerms:
-    """`homes` is each row's leaf, and `hints` are columns of the whole collection."""
-    hierarchy = Hierarchy.of([topic.parent for topic in topics])
-    members: Matrix = hierarchy.subtrees() @ indicator(homes, len(hierarchy))
+    """`primary_leaves` is each row's leaf, and `hints` are columns of the whole collection."""
+    hierarchy = Hierarchy.of(topics)
+    members: Matrix = hierarchy.subtrees() @ indicator(primary_leaves, len(hierarchy))
     members.sort_indices()
     sums: Matrix = members @ corpus.tfidf
     keywords = _keywords(hierarchy, sums, np.diff(members.indptr).clip(1))
     words = terms.word_of_column
     return TopicTerms(
-        topics=_linked(topics, hierarchy, sums),
         hierarchy=hierarchy,
         docs=terms.docs,
-        homes=homes,
+        primary_leaves=primary_leaves,
         members=members,
-        keywords={at: words[corpus.columns[columns]] for at, columns in keywords},
-        hints={at: words[columns] for at, columns in hints.items()},
+        keywords={position: words[corpus.columns[columns]] for position, columns in keywords},
+        hints={position: words[columns] for position, columns in hints.items()},
+        see_also=dict(_see_also(topics, hierarchy, sums)),
     )
 
 
@@ -80,26 +81,30 @@ def _keywords(hierarchy: Hierarchy, sums: Matrix, sizes: Ints) -> Iterator[tuple
             yield child, columns[best[lead[best] > 0]]
 
 
-def _linked(topics: Sequence[TopicRow], hierarchy: Hierarchy, sums: Matrix) -> list[TopicRow]:
-    """With see-also links to the most similar topics, other than those above and below."""
-    is_named = np.array([topic.kind == "topic" for topic in topics])
+def _see_also(
+    topics: Sequence[TopicRow], hierarchy: Hierarchy, sums: Matrix
+) -> Iterator[tuple[int, tuple[int, ...]]]:
+    """Each topic with the topics most similar to it, other than those above and below it."""
+    is_ordinary = np.array([topic.kind == "topic" for topic in topics])
 
-    def gists(run: range) -> Matrix:
+    def top_terms(run: range) -> Matrix:
         return unit_rows(heaviest_terms(sums[run.start : run.stop], _TERMS_COMPARED))
 
     runs = even_runs(sums.indptr, _ENTRIES_AT_ONCE)
-    units: Matrix = sparse.vstack(list(in_threads(gists, runs)), format="csr")
+    units: Matrix = sparse.vstack(list(in_threads(top_terms, runs)), format="csr")
     by_term = units.T.tocsr()
 
-    def links(at: int, cosines: Floats) -> tuple[int, ...]:
-        cosines[at : hierarchy.ends[at]] = cosines[hierarchy.path(at)] = 0
-        near = np.flatnonzero(is_named & (cosines >= _LEAST_COSINE))
-        return tuple(hierarchy.apart(near[best_first(cosines[near], 5 * _LINKS)].tolist(), _LINKS))
+    def links(position: int, cosines: Floats) -> tuple[int, ...]:
+        cosines[position : hierarchy.ends[position]] = cosines[hierarchy.path(position)] = 0
+        near = np.flatnonzero(is_ordinary & (cosines >= _LEAST_COSINE))
+        return tuple(
+            hierarchy.apart(
+                near[best_first(cosines[near], 5 * _MAX_SEE_ALSO)].tolist(), _MAX_SEE_ALSO
+            )
+        )
 
-    linked = list(topics)
     for first in range(ROOT + 1, len(topics), _TOPICS_AT_ONCE):
         block = (units[first : first + _TOPICS_AT_ONCE] @ by_term).toarray()
-        for at, cosines in enumerate(block, first):
-            if is_named[at]:
-                linked[at] = replace(topics[at], see_also=links(at, cosines))
-    return linked
+        for position, cosines in enumerate(block, first):
+            if is_ordinary[position]:
+                yield position, links(position, cosines)

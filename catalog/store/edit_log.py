@@ -1,4 +1,4 @@
-"""The log of what staff have done to the topics. It is replayed on whichever tree is live."""
+"""SQL for the log of staff edits to topics, which is replayed on whichever tree is live."""
 
 import json
 from collections.abc import Iterable
@@ -17,7 +17,7 @@ def add(db: Connection, edit: EditRow) -> int:
 
 
 def in_force(db: Connection) -> list[EditRow]:
-    """Those that are not undone, oldest first."""
+    """The edits that are not undone, oldest first."""
     query = """
         SELECT action, topic, summary, name, taken, spare, parts, number, made
         FROM edits WHERE undone IS NULL ORDER BY number
@@ -29,7 +29,7 @@ def in_force(db: Connection) -> list[EditRow]:
 
 
 def find(db: Connection, number: int | None) -> EditRow:
-    """One that is not undone. Without a number, the latest."""
+    """The edit in force with this number, or else the latest."""
     found = [edit for edit in in_force(db) if number in (None, edit.number)]
     if not found:
         raise NotFoundError(f"There is no edit {'' if number is None else f'{number} '}to undo.")
@@ -37,7 +37,7 @@ def find(db: Connection, number: int | None) -> EditRow:
 
 
 def undo(db: Connection, edit: EditRow) -> None:
-    """It stays in the log."""
+    """Flag the edit as undone. Its row stays in the log."""
     db.execute("UPDATE edits SET undone = CURRENT_TIMESTAMP WHERE number = ?", (edit.number,))
 
 
