@@ -1,1 +1,1 @@
-"""Measurements of the product beside its peers. Run each as `python -m benchmarks.NAME`."""
+"""Benchmarks of speed and quality against other libraries. Run `python -m benchmarks.NAME`."""

@@ -1,4 +1,4 @@
-"""The public corpora, loaded as a user would load them and read as an algorithm would see them."""
+"""Loads the public test corpora into temporary catalogs, and gives their `Corpus` and classes."""
 
 import argparse
 import os
@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -39,6 +40,11 @@ def _first_words(rows: Iterable[Row]) -> Iterable[Row]:
     return (_labelled(row, text=" ".join(row["text"].split()[:30])) for row in rows)
 
 
+def _first_thousand(rows: Iterable[Row]) -> Iterable[Row]:
+    """A random sample, since the files are shuffled."""
+    return [_labelled(row, text=row["text"]) for row in islice(rows, 1000)]
+
+
 def _uneven(rows: Iterable[Row]) -> Iterable[Row]:
     """Every other class, each with 65% as many records as the one before: from 799 down to 20."""
     by_class = defaultdict(list)
@@ -54,12 +60,12 @@ def _labelled(row: Row, **fields: str) -> Row:
 
 
 def _classed_books(rows: Iterable[Row], *fields: str) -> Iterable[Row]:
-    """Without their subject headings, which would give the class away."""
+    """The books that have a call number, without the subject headings that would give it away."""
     return (_labelled(row, **{f: row[f] for f in fields}) for row in rows if row["call_number"])
 
 
 CACHE = Path(tempfile.gettempdir(), "catalog-benchmark-cache")
-"""It outlasts a run, since embedding the corpora takes ten minutes."""
+"""The algorithms' cache folder. It outlasts a run: embedding the corpora takes ten minutes."""
 
 SOURCES = {
     "20newsgroups": Source("labelled/20newsgroups.jsonl.gz"),
@@ -70,6 +76,7 @@ SOURCES = {
     "books": Source("large/books.csv.xz", lambda record: record.call_number[:1]),
     "30 words a post": Source("labelled/20newsgroups.jsonl.gz", rewrite=_first_words),
     "uneven groups": Source("labelled/20newsgroups.jsonl.gz", rewrite=_uneven),
+    "1,000 questions": Source("labelled/stackoverflow.jsonl.gz", rewrite=_first_thousand),
     "book summaries": Source("large/books.csv.xz", rewrite=lambda r: _classed_books(r, "abstract")),
     "book titles": Source("large/books.csv.xz", rewrite=_classed_books),
 }
@@ -84,7 +91,7 @@ class Dataset:
     reader: Reader
 
     def corpus(self, preparation: Preparation | None = None) -> Corpus:
-        """What the catalog would hand an algorithm, with nothing yet worked out."""
+        """The corpus that the catalog would give an algorithm, with no matrix computed yet."""
         return self._build_context.corpus(preparation or Preparation(), "benchmark", silent)[1]
 
     def classes(self, preparation: Preparation | None = None) -> Ints:
@@ -105,7 +112,7 @@ class Dataset:
 
 
 @contextmanager
-def loaded(name: str, data: Path) -> Iterator[Dataset]:
+def load_dataset(name: str, data: Path) -> Iterator[Dataset]:
     """The corpus in a catalog of its own, indexed but not clustered, and deleted afterwards."""
     with tempfile.TemporaryDirectory() as folder, Catalog(folder) as library:
         source = SOURCES[name]
@@ -119,8 +126,8 @@ def loaded(name: str, data: Path) -> Iterator[Dataset]:
             yield Dataset(name, library, reader)
 
 
-def afresh(corpus: Corpus) -> Corpus:
-    """The same corpus with only its weights made, so that no timed run gains from an earlier."""
+def uncached(corpus: Corpus) -> Corpus:
+    """A copy of the corpus with only tf-idf computed, so that timed runs share no SVD."""
     fresh = replace(corpus)
     _ = fresh.tfidf
     return fresh

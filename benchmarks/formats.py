@@ -1,4 +1,4 @@
-"""How fast each format is read, beside its library alone, and in how much memory.
+"""Measure the speed and memory of reading each file format, against a parsing library alone.
 
 Reading is all that happens before the store: detection, parsing, mapping and cleaning. A library
 alone gives the same file's fields as Python values: for a document, its text and what it says of
@@ -40,7 +40,7 @@ from catalog.formats.walking import Reading, Walker
 from catalog.model.record import Record
 
 ROUNDS = 5
-"""The two sides take turns, and the best time of each counts."""
+"""The catalog and the library take turns, and the best time of each counts."""
 BOOKS = 20_000
 
 Maker = Callable[[Path, Path, int], object]
@@ -230,7 +230,7 @@ def read(path: Path) -> int:
 
 
 def seconds(work: Callable[[Path], object], path: Path) -> float:
-    """Of processor time."""
+    """The processor time of `work`, with any iterator that it returns run to its end."""
     start = time.process_time()
     if isinstance(result := work(path), Iterator):
         deque(result, maxlen=0)
@@ -238,7 +238,7 @@ def seconds(work: Callable[[Path], object], path: Path) -> float:
 
 
 def peak_megabytes(path: Path) -> float:
-    """Of a fresh process that reads the file. Linux only."""
+    """The peak memory of a fresh process that reads the file. Linux only."""
     code = (
         "import sys; from catalog import Catalog; Catalog().preview(sys.argv[1]);"
         "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
@@ -246,7 +246,7 @@ def peak_megabytes(path: Path) -> float:
     return int(subprocess.check_output([sys.executable, "-c", code, path])) / 1000
 
 
-def speeds(data: Path, folder: Path) -> Iterator[list[str]]:
+def speed_rows(data: Path, folder: Path) -> Iterator[list[str]]:
     for number, (name, case) in enumerate(CASES.items()):
         case.make(path := folder / str(number), data, case.copies)
         rounds = [(seconds(read, path), seconds(case.parse, path)) for _ in range(ROUNDS)]
@@ -255,7 +255,7 @@ def speeds(data: Path, folder: Path) -> Iterator[list[str]]:
         yield [name, *rates, f"{ours / theirs:.1f}"]
 
 
-def memories(data: Path, folder: Path) -> Iterator[list[str]]:
+def memory_rows(data: Path, folder: Path) -> Iterator[list[str]]:
     for name in ("MARC, UTF-8", "MARCXML", "CSV"):
         cells = [name]
         for times in (1, 10):
@@ -269,10 +269,10 @@ def main() -> None:
     add_data_option(parser)
     data = parser.parse_args().data
     with tempfile.TemporaryDirectory() as folder:
-        heads = ["Format", "Records a second", "Library", "Alone", "Times as long"]
-        print(markdown(heads, speeds(data, Path(folder))), end="\n\n", flush=True)
-        heads = ["Format", "File", "Peak memory", "Ten times the file", "Peak memory"]
-        print(markdown(heads, memories(data, Path(folder))))
+        headers = ["Format", "Records a second", "Library", "Alone", "Times as long"]
+        print(markdown(headers, speed_rows(data, Path(folder))), end="\n\n", flush=True)
+        headers = ["Format", "File", "Peak memory", "Ten times the file", "Peak memory"]
+        print(markdown(headers, memory_rows(data, Path(folder))))
 
 
 if __name__ == "__main__":

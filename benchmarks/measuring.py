@@ -1,4 +1,4 @@
-"""The time and peak memory of a Python process, and the form of a table."""
+"""Measures a Python subprocess's time and peak memory, and formats Markdown tables."""
 
 import subprocess
 import sys
@@ -11,7 +11,7 @@ from threading import Thread
 
 import psutil
 
-_SECONDS_BETWEEN_LOOKS = 0.05
+_POLL_SECONDS = 0.05
 
 
 @dataclass(frozen=True)
@@ -31,9 +31,9 @@ def cost_of(*arguments: object) -> Cost:
     def watch() -> None:
         while process.returncode is None:
             with suppress(psutil.Error):
-                family = process, *process.children(recursive=True)
-                sizes.append(sum(member.memory_info().rss for member in family))
-            time.sleep(_SECONDS_BETWEEN_LOOKS)
+                processes = process, *process.children(recursive=True)
+                sizes.append(sum(member.memory_info().rss for member in processes))
+            time.sleep(_POLL_SECONDS)
 
     with TemporaryFile() as messages:
         start = time.perf_counter()
@@ -47,6 +47,6 @@ def cost_of(*arguments: object) -> Cost:
     return Cost(seconds, max(sizes) / 1e9)
 
 
-def markdown(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    lines = [heads, ["---"] * len(heads), *rows]
+def markdown(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = [headers, ["---"] * len(headers), *rows]
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)

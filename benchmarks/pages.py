@@ -1,4 +1,4 @@
-"""How long each kind of page takes, from a real server on loopback.
+"""Measure the response time of each kind of page, from a real server on loopback.
 
     python -m benchmarks.pages [--instance DIR | --data DIR] [--requests N] [--clients 16]
 
@@ -30,13 +30,13 @@ from catalog.search.sitemap import SITEMAPS
 
 BOOKS = "large/books.csv.xz"
 REGROUPINGS = 20
-"""As many as a server allows in a minute."""
+"""The number of regrouped searches to time: as many as a server allows in a minute."""
 VISIT = ("home", "topic", "search", "search", "filtered", "record", "record", "suggest")
 """The mix of pages that concurrent clients ask for."""
 
 
-class Draws:
-    """Random things to ask for."""
+class RequestSampler:
+    """Draws random queries, records and page URLs from a catalog."""
 
     def __init__(self, reader: Reader) -> None:
         self.reader, self.random = reader, random.Random(0)
@@ -135,16 +135,16 @@ def main() -> None:
     if not (options.instance or options.data):
         parser.error("give --instance or --data")
 
-    with ExitStack() as held:
-        folder = options.instance or Path(held.enter_context(tempfile.TemporaryDirectory()))
+    with ExitStack() as stack:
+        folder = options.instance or Path(stack.enter_context(tempfile.TemporaryDirectory()))
         with Catalog(folder) as library:
             if not options.instance:
                 library.add(options.data / BOOKS)
             with library.reading() as reader:
                 print(f"{len(reader):,} records\n")
-                kinds = Draws(reader).kinds().items()
+                kinds = RequestSampler(reader).kinds().items()
                 pages = {kind: [draw() for _ in range(options.requests)] for kind, draw in kinds}
-        port = held.enter_context(serving(folder))
+        port = stack.enter_context(serving(folder))
         if options.clients:
             report_throughput(port, pages, options.clients)
         else:

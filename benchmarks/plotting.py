@@ -1,4 +1,4 @@
-"""The form of the plots in docs/images."""
+"""Saves a Matplotlib figure as a reproducible SVG, in the style of docs/images."""
 
 from pathlib import Path
 
@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 
 
 def save(figure: Figure, path: Path) -> None:
-    """Without a date or random ids, so that the same figures give the same file."""
+    """The file has no date or random ids, so the same figures give the same file."""
     for axes in figure.axes:
         axes.spines[["top", "right"]].set_visible(False)
     with rc_context({"svg.fonttype": "none", "svg.hashsalt": "catalog"}):

@@ -1,4 +1,4 @@
-"""The quality of search beside bm25s, for the tables and the plot of docs/searching.md."""
+"""Measure search quality against bm25s, for the tables and the plot of docs/searching.md."""
 
 import argparse
 import random
@@ -36,9 +36,9 @@ def main() -> None:
 
     scores = {name: _judged(folder) for name, folder in folders.items()}
     rows = []
-    for way in scores["cranfield"]:
-        cranfield, cisi, adi = (scores[name][way] for name in COLLECTIONS)
-        rows.append([way, *(f"{n:.3f}" for n in (cranfield, cisi, (cranfield + cisi) / 2, adi))])
+    for mode in scores["cranfield"]:
+        cranfield, cisi, adi = (scores[name][mode] for name in COLLECTIONS)
+        rows.append([mode, *(f"{n:.3f}" for n in (cranfield, cisi, (cranfield + cisi) / 2, adi))])
     print(markdown(["nDCG@10", "Cranfield", "CISI", "Mean of the two", "ADI"], rows), "\n")
     rows = []
     for name, pattern in LARGE.items():
@@ -56,7 +56,7 @@ def _empty_catalog() -> Iterator[Catalog]:
 
 
 def _bm25s(rows: Sequence[Row]) -> Callable[[str], list[Row]]:
-    """Its defaults over title and text, with English stop words and Snowball stems."""
+    """A search function: bm25s's defaults on title and text, with stop words and Snowball stems."""
 
     def tokens(texts: list[str]) -> Any:
         stemmer = Stemmer.Stemmer("english")
@@ -72,7 +72,7 @@ def _bm25s(rows: Sequence[Row]) -> Callable[[str], list[Row]]:
 
 
 def _judged(folder: Path) -> dict[str, float]:
-    """Ours are means over the trees of several seeds."""
+    """nDCG@10 of bm25s and of each search mode, the modes as means over several seeds' trees."""
     queries = trec.read_queries(folder / "queries.jsonl")
     judgements = trec.read_judgements(folder / "qrels.txt")
 
@@ -86,7 +86,7 @@ def _judged(folder: Path) -> dict[str, float]:
 
         return mean_ndcg(rank)
 
-    ways = {
+    modes = {
         "`--any`": {"any": True},
         "`--any --scan 0.1`": {"any": True, "scan": 0.1},
         "Default: matches, then near misses": {},
@@ -97,9 +97,9 @@ def _judged(folder: Path) -> dict[str, float]:
         runs = []
         for seed in SEEDS:
             library.cluster(seed=seed)
-            runs.append({way: ours(**options) for way, options in ways.items()})
+            runs.append({mode: ours(**options) for mode, options in modes.items()})
     theirs = mean_ndcg(lambda text: [row["source_id"] for row in peer(text)])
-    return {"bm25s": theirs} | {way: fmean(run[way] for run in runs) for way in ways}
+    return {"bm25s": theirs} | {mode: fmean(run[mode] for run in runs) for mode in modes}
 
 
 def _known_items(files: Sequence[Path]) -> list[float]:

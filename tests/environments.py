@@ -1,4 +1,4 @@
-"""Throwaway environments in which plugins are installed for real."""
+"""Test helper that creates a throwaway virtual environment to install plugins in."""
 
 import os
 import shutil
@@ -21,18 +21,18 @@ OFFLINE = {
 
 
 def environment(home, installer):
-    """A way to run `catalog` in a fresh environment that borrows the packages of this one.
+    """A function that runs `catalog` in a fresh environment, linked to this one's packages.
 
-    Their lists of files are left out, so that no installer can remove or replace them.
+    Their RECORD files are left out, so that no installer can remove or replace them.
     """
     venv.create(home, symlinks=os.name == "posix")
     paths = sysconfig.get_paths("venv", {"base": home, "platbase": home})
-    for ours in Path(sysconfig.get_path("purelib")).iterdir():
-        theirs = Path(paths["purelib"], ours.name)
-        if ours.suffix == ".dist-info":
-            shutil.copytree(ours, theirs, ignore=shutil.ignore_patterns("RECORD"))
-        elif ours.name != "__pycache__" and (ours.name != "pip" or installer == "pip"):
-            theirs.symlink_to(ours)
+    for source in Path(sysconfig.get_path("purelib")).iterdir():
+        target = Path(paths["purelib"], source.name)
+        if source.suffix == ".dist-info":
+            shutil.copytree(source, target, ignore=shutil.ignore_patterns("RECORD"))
+        elif source.name != "__pycache__" and (source.name != "pip" or installer == "pip"):
+            target.symlink_to(source)
     if installer == "uv":
         Path(paths["scripts"], "uv").symlink_to(find_uv_bin())
     command = Path(paths["scripts"], Path(sys.executable).name), "-m", "catalog"

@@ -1,4 +1,4 @@
-"""Small corpora made straight from counts, for tests of algorithms and their numerics."""
+"""Test helpers that build small matrices and corpora straight from term counts."""
 
 import numpy as np
 from hypothesis import strategies as st
@@ -27,7 +27,7 @@ def matrix_of(table):
 def sets_matrix(sets):
     """A row of ones for each set of column numbers."""
     width = max(map(max, sets)) + 1
-    return matrix_of([[column in held for column in range(width)] for held in sets])
+    return matrix_of([[column in columns for column in range(width)] for columns in sets])
 
 
 def corpus_of(table, **preparation):

@@ -1,1 +1,1 @@
-"""The clustering algorithms beside their peers, and the papers' experiments run again."""
+"""Benchmarks of the clustering algorithms against other libraries, and the papers' experiments."""

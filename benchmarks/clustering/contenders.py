@@ -1,4 +1,4 @@
-"""Our algorithms and their peers behind one interface, each timed from the same tf-idf matrix."""
+"""Runs and times the catalog's algorithms and other libraries' on the same tf-idf matrix."""
 
 import time
 import warnings
@@ -9,14 +9,35 @@ from typing import Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from catalog.plugin import Cluster, Corpus, Ints, Matrix, Preparation
+from catalog.plugin import Algorithm, Cluster, Corpus, Ints, Matrix, Preparation
 from catalog.plugin.registry import make_algorithm
 from catalog.support.progress import silent
 from catalog.topics.building.grower import Grower
 
 
+def top_topics(algorithm: Algorithm, corpus: Corpus, k: int, seed: int) -> tuple[Ints, float]:
+    """Each row's top topic in the catalog's tree, Unsorted being one, and `split`'s seconds."""
+    seconds = []
+
+    def split(corpus: Corpus, k: int, rng: np.random.Generator) -> list[Cluster]:
+        start = time.perf_counter()
+        answer = algorithm.split(corpus, k, rng)
+        seconds.append(time.perf_counter() - start)
+        return answer
+
+    labels = np.full(len(corpus), -1)
+    # The catalog builds trees on one thread.
+    with threadpool_limits(1, "blas"):
+        root = Grower(corpus, split, 1, seed, silent).grow(k)
+    for label, topic in enumerate(root.children):
+        labels[topic.rows] = label
+    return labels, sum(seconds)
+
+
 @dataclass(frozen=True)
 class Ours:
+    """One of the catalog's algorithms, with settings."""
+
     algorithm: str
     settings: Mapping[str, object] = field(default_factory=dict)
 
@@ -29,27 +50,13 @@ class Ours:
         return make_algorithm(self.algorithm, self.settings)[1]
 
     def run(self, corpus: Corpus, k: int, seed: int) -> tuple[Ints, float]:
-        """Each row's top topic in the catalog's tree, Unsorted being one, and `split`'s seconds."""
-        algorithm, _ = make_algorithm(self.algorithm, self.settings)
-        seconds = []
-
-        def split(corpus: Corpus, k: int, rng: np.random.Generator) -> list[Cluster]:
-            start = time.perf_counter()
-            answer = algorithm.split(corpus, k, rng)
-            seconds.append(time.perf_counter() - start)
-            return answer
-
-        labels = np.full(len(corpus), -1)
-        # The catalog builds trees on one thread.
-        with threadpool_limits(1, "blas"):
-            root = Grower(corpus, split, 1, seed, silent).grow(k)
-        for label, topic in enumerate(root.children):
-            labels[topic.rows] = label
-        return labels, sum(seconds)
+        return top_topics(make_algorithm(self.algorithm, self.settings)[0], corpus, k, seed)
 
 
 @dataclass(frozen=True)
 class Peer:
+    """Another library's estimator, with scikit-learn's interface."""
+
     name: str
     make: Callable[[int, int], Any]
     """An estimator, from k and a seed."""

@@ -1,4 +1,4 @@
-"""The three findings of Dattola's paper, on the two collections that it used."""
+"""Reproduces the three findings of Dattola's paper with `profile`, on ADI and Cranfield."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -16,14 +16,14 @@ CLUSTERS = {"adi": 7, "cranfield": 9}
 DOCUMENTS = 200
 """As in the paper, whose Cranfield collection was the early one of 200 documents."""
 
-PAPERS = Profile(concepts=0, nucleus=4, revive=False, overlap=0, loose=0.25, blend=False)
+PUBLISHED = Profile(concepts=0, nucleus=4, revive=False, overlap=0, loose=0.25, blend=False)
 
 Finding = Callable[[Corpus, int, np.random.Generator], float]
 
 
 def score_and_length(corpus: Corpus, k: int, rng: np.random.Generator, exponent: float) -> float:
     """The correlation of a document's best score with its number of concepts."""
-    result = replace(PAPERS, exponent=exponent).classify(corpus, k, rng)
+    result = replace(PUBLISHED, exponent=exponent).classify(corpus, k, rng)
     lengths = np.diff(corpus.counts.indptr)[corpus.filled]
     return np.corrcoef(result.scores.max(axis=1), lengths)[0, 1]
 
@@ -33,7 +33,7 @@ def score_and_cosine(corpus: Corpus, k: int, rng: np.random.Generator) -> float:
 
     It is taken in each cluster of three or more, and the clusters are weighted by size.
     """
-    result = PAPERS.classify(corpus, k, rng)
+    result = PUBLISHED.classify(corpus, k, rng)
     vectors = unit_rows(presence(corpus.counts[corpus.filled]))
     correlations, sizes = [], []
     for members, scores in zip(result.members.T, result.scores.T, strict=True):
@@ -46,12 +46,12 @@ def score_and_cosine(corpus: Corpus, k: int, rng: np.random.Generator) -> float:
 
 def overlap_share(corpus: Corpus, k: int, rng: np.random.Generator, overlap: float) -> float:
     """The share of the placed documents that are in more than one cluster."""
-    result = replace(PAPERS, concepts=20, overlap=overlap).classify(corpus, k, rng)
-    return np.mean(result.members[result.homes != LOOSE].sum(axis=1) > 1)
+    result = replace(PUBLISHED, concepts=20, overlap=overlap).classify(corpus, k, rng)
+    return np.mean(result.members[result.primary != LOOSE].sum(axis=1) > 1)
 
 
 def clusters_left(corpus: Corpus, k: int, rng: np.random.Generator) -> float:
-    return np.mean(replace(PAPERS, concepts=20).classify(corpus, k, rng).members.any(axis=0))
+    return np.mean(replace(PUBLISHED, concepts=20).classify(corpus, k, rng).members.any(axis=0))
 
 
 FINDINGS: dict[str, Finding] = {

@@ -1,4 +1,4 @@
-"""Agreement with the labels of public corpora, with k given. To compare more, add a row."""
+"""Tables of clustering quality (NMI, entropy, F-measure) on labelled corpora, with k given."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from sklearn.preprocessing import Normalizer
 
 from benchmarks.clustering.contenders import Contender, Ours, Peer
 from benchmarks.clustering.study import Study
-from benchmarks.corpora import Dataset, afresh
+from benchmarks.corpora import Dataset, uncached
 from benchmarks.measuring import markdown
 from catalog.evaluation import measures
 
@@ -21,7 +21,7 @@ LABELLED = ("20newsgroups", "reuters", "stackoverflow")
 """Times are shown for the first."""
 
 HARD_CASES = {"book summaries": 20, "book titles": 20, "30 words a post": 20, "uneven groups": 10}
-"""With the number of clusters to make."""
+"""Each corpus, with the number of clusters to make."""
 
 KMEANS = Peer("scikit-learn KMeans", lambda k, seed: KMeans(k, random_state=seed))
 BOTTLENECK = Peer(
@@ -49,7 +49,7 @@ CONTENDERS: list[Contender] = [
     Ours("itemset"),
 ]
 
-PAPERS_FORMS: dict[str, dict[str, object]] = {
+PUBLISHED_FORMS: dict[str, dict[str, object]] = {
     "kmeans": {"form": "euclidean", "starts": 1, "rounds": 1000, "dimensions": 100},
     "nmf": {"solver": "multiplicative", "start": "random", "tolerance": 0.0001},
     "itemset": {"paper": True},
@@ -105,8 +105,8 @@ def hard_cases(study: Study) -> str:
     return markdown(["Algorithm", *HARD_CASES], rows)
 
 
-def with_a_model(study: Study) -> str:
-    """The first seed's run embeds the records, so the median time is without that."""
+def semantic(study: Study) -> str:
+    """The first seed's run embeds the records, so the median time leaves that out."""
     return _nmi_table(study, "Algorithm", {"`semantic`": Ours("semantic")})
 
 
@@ -118,15 +118,15 @@ def preparations(study: Study) -> str:
     return _nmi_table(study, "Preparation", _kmeans_with(PREPARATIONS))
 
 
-def papers_forms(study: Study) -> str:
-    """The thesis's comparison, by its own measures, with each default beside its paper's form."""
+def published_forms(study: Study) -> str:
+    """Ning's comparison, by its measures, with each default beside the published form."""
     rows = []
-    for algorithm, papers in PAPERS_FORMS.items():
-        for settings in papers, {}:
+    for algorithm, published in PUBLISHED_FORMS.items():
+        for settings in published, {}:
             scores = _scores(study, Ours(algorithm, settings))
-            spelt = " ".join(f"{key}={value}".lower() for key, value in settings.items())
+            shown = " ".join(f"{key}={value}".lower() for key, value in settings.items())
             means = np.mean([(s.nmi, s.entropy, s.f_measure) for s in scores], axis=0)
-            cells = f"`{algorithm}`", f"`{spelt}`" if spelt else "defaults", *_figures(means)
+            cells = f"`{algorithm}`", f"`{shown}`" if shown else "defaults", *_figures(means)
             rows.append([*cells, f"{scores[0].seconds:.2f}"])
     return markdown(["Algorithm", "Settings", "NMI", "Entropy", "F-measure", "Seconds"], rows)
 
@@ -135,13 +135,13 @@ def _kmeans_with(variants: Mapping[str, Mapping[str, object]]) -> dict[str, Cont
     return {name: Ours("kmeans", settings) for name, settings in variants.items()}
 
 
-def _nmi_table(study: Study, head: str, contenders: Mapping[str, Contender]) -> str:
+def _nmi_table(study: Study, header: str, contenders: Mapping[str, Contender]) -> str:
     rows = []
     for name, contender in contenders.items():
         scores = _scores(study, contender)
         each = [score.nmi for score in scores]
         rows.append([name, *_figures([*each, np.mean(each)]), f"{scores[0].seconds:.3f}"])
-    return markdown([head, *LABELLED, "Mean", "Seconds"], rows)
+    return markdown([header, *LABELLED, "Mean", "Seconds"], rows)
 
 
 def _scores(study: Study, contender: Contender) -> list[Score]:
@@ -150,12 +150,14 @@ def _scores(study: Study, contender: Contender) -> list[Score]:
 
 def _score(dataset: Dataset, contender: Contender, seeds: range, k: int | None = None) -> Score:
     corpus, classes = dataset.corpus(contender.preparation), dataset.classes(contender.preparation)
-    runs = [contender.run(afresh(corpus), k or int(classes.max()) + 1, seed) for seed in seeds]
+    runs = [contender.run(uncached(corpus), k or int(classes.max()) + 1, seed) for seed in seeds]
     qualities = [
         (
             measures.nmi(classes, labels),
             measures.entropy(classes, labels),
-            measures.f_measure(classes, (np.flatnonzero(labels == at) for at in np.unique(labels))),
+            measures.f_measure(
+                classes, (np.flatnonzero(labels == label) for label in np.unique(labels))
+            ),
         )
         for labels, _ in runs
     ]

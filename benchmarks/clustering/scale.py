@@ -1,4 +1,4 @@
-"""The time and memory of `catalog cluster`, from start to published tree, as the books grow."""
+"""Measures the time and memory of `catalog cluster` on ever larger collections of books."""
 
 import csv
 import lzma

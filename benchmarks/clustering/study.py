@@ -1,9 +1,9 @@
-"""What the experiments share: the options and the loaded corpora."""
+"""`Study`: the options and the loaded corpora that the clustering experiments share."""
 
 from contextlib import ExitStack
 from pathlib import Path
 
-from benchmarks.corpora import Dataset, loaded
+from benchmarks.corpora import Dataset, load_dataset
 
 
 class Study(ExitStack):
@@ -16,5 +16,5 @@ class Study(ExitStack):
 
     def dataset(self, name: str) -> Dataset:
         if name not in self._datasets:
-            self._datasets[name] = self.enter_context(loaded(name, self.data))
+            self._datasets[name] = self.enter_context(load_dataset(name, self.data))
         return self._datasets[name]

@@ -1,1 +1,1 @@
-"""Indexing and search beside Tantivy, stock Whoosh and SQLite FTS5."""
+"""Benchmarks of indexing and search speed against Tantivy, stock Whoosh and SQLite FTS5."""

@@ -13,7 +13,7 @@ from benchmarks.corpora import add_data_option
 from benchmarks.measuring import cost_of, markdown
 from benchmarks.speed.collection import draw_queries, write_collection
 from benchmarks.speed.engines import ENGINES, Searcher
-from benchmarks.speed.operations import HEADS, timed_chores
+from benchmarks.speed.operations import HEADERS, time_operations
 
 SIZES = {"10k": 10_000, "100k": 100_000, "real": None, "million": 1_000_000}
 _BUILD = """
@@ -42,17 +42,21 @@ def main() -> None:
             print(f"## {size}\n", flush=True)
             # Each step has a process of its own, so that none inherits another's memory.
             if not (folder / "records.jsonl").exists():
-                _apart(write_collection, options.data, SIZES[size], folder / "records.jsonl")
+                _in_subprocess(
+                    write_collection, options.data, SIZES[size], folder / "records.jsonl"
+                )
             if not options.reuse:
                 rows = _builds(folder, options.engines)
                 print(markdown(["Work", "Time and peak memory"], rows), "\n", flush=True)
-            searches = _apart(_searches, folder, options.engines, options.queries, options.seed)
+            searches = _in_subprocess(
+                _searches, folder, options.engines, options.queries, options.seed
+            )
             print(searches, "\n", flush=True)
             if "ours" in options.engines:
-                print(_apart(_chores, folder / "ours"), "\n", flush=True)
+                print(_in_subprocess(_operations, folder / "ours"), "\n", flush=True)
 
 
-def _apart(function, *arguments):
+def _in_subprocess(function, *arguments):
     with ProcessPoolExecutor(1) as pool:
         return pool.submit(function, *arguments).result()
 
@@ -78,8 +82,8 @@ def _builds(folder: Path, engines: Sequence[str]) -> Iterator[list[str]]:
         yield ["Ours: `catalog search` from a cold start", f"{statistics.median(cold):.2f} s"]
 
 
-def _chores(folder: Path) -> str:
-    return markdown(HEADS, timed_chores(folder))
+def _operations(folder: Path) -> str:
+    return markdown(HEADERS, time_operations(folder))
 
 
 def _searches(folder: Path, engines: Sequence[str], count: int, seed: int) -> str:
@@ -98,8 +102,8 @@ def _searches(folder: Path, engines: Sequence[str], count: int, seed: int) -> st
                 if first:
                     seconds[name].append(time.perf_counter() - start)
                     totals[name].append(total)
-    heads = ["Search", "Mean ms", "Median ms", "95th percentile ms", "Mean matches"]
-    return markdown(heads, _search_rows(seconds, totals))
+    headers = ["Search", "Mean ms", "Median ms", "95th percentile ms", "Mean matches"]
+    return markdown(headers, _search_rows(seconds, totals))
 
 
 def _search_rows(

@@ -1,4 +1,4 @@
-"""The records and queries that every engine gets."""
+"""Generates the records and the queries that the speed benchmark gives every engine."""
 
 import json
 import random

@@ -1,7 +1,8 @@
-"""Each engine builds from the same file, and answers with the top ten titles, a total and facets.
+"""Adapters that index and search the same records with the catalog, Tantivy, Whoosh and FTS5.
 
-All stem English, keep positions and stop words, need every word, and weight fields alike.
-The peers are given each record's top topic as one more facet. Ours also ranks topics.
+Each answers with the top ten titles, a total and facets. All stem English, keep positions and
+stop words, need every word, and weight fields alike. The peers are given each record's top topic
+as one more facet. Ours also ranks topics.
 """
 
 import os
@@ -24,8 +25,8 @@ FACETS = ("authors", "subjects", "languages", "type", "year", "topic")
 _TOP_TOPICS = 24
 _CORES = os.cpu_count() or 1
 
-Answer = tuple[list[str], int, Any]
-Searcher = Callable[[str], Answer]
+SearchResult = tuple[list[str], int, Any]
+Searcher = Callable[[str], SearchResult]
 
 
 class Engine(Protocol):
@@ -54,7 +55,7 @@ class Ours:
     def searchers(self, folder: Path) -> dict[str, Searcher]:
         library = Catalog(folder)
 
-        def search(query: str) -> Answer:
+        def search(query: str) -> SearchResult:
             results = library.search(query)
             return [hit.title for hit in results.hits], results.total, results.facets
 
@@ -90,7 +91,7 @@ class Tantivy:
         searcher = opened.searcher()
         counts = {name: {"terms": {"field": f"by_{name}", "size": 10}} for name in FACETS}
 
-        def search(query: str, facets: bool = True) -> Answer:
+        def search(query: str, facets: bool = True) -> SearchResult:
             parsed = opened.parse_query(query, list(WEIGHTS), WEIGHTS, conjunction_by_default=True)
             found = searcher.search(parsed, 10, count=True)
             titles = [searcher.doc(address)["title"][0] for _, address in found.hits]
@@ -121,7 +122,7 @@ class StockWhoosh:
         # Whoosh's own grouping is far slower than counting from lists in memory.
         by_doc = [stored["facets"] for stored in searcher.all_stored_fields()]
 
-        def search(query: str) -> Answer:
+        def search(query: str) -> SearchResult:
             found = searcher.search(parser.parse(query), limit=10)
             docs = found.docs()
             counts = {
@@ -160,7 +161,7 @@ class Fts5:
             WHERE doc IN (SELECT rowid FROM texts(?)) GROUP BY name, value
         """
 
-        def search(query: str) -> Answer:
+        def search(query: str) -> SearchResult:
             best = db.execute(
                 f"SELECT title FROM texts(?) ORDER BY {rank} LIMIT 10", [query]
             ).fetchall()

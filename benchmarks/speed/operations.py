@@ -1,4 +1,4 @@
-"""Everything but a plain search, through each interface, on a catalog that is already built."""
+"""Times costly searches, suggestions, exports and edits through Python, commands and pages."""
 
 import re
 import secrets
@@ -20,18 +20,20 @@ from catalog import Catalog
 from catalog.admin.login import Access
 from catalog.web.public.downloads import MAX_RECORDS
 
-HEADS = ("Work", "Python, median ms", "Command, median ms", "Page, 95th percentile ms")
+HEADERS = ("Work", "Python, median ms", "Command, median ms", "Page, 95th percentile ms")
 _CALLS, _COMMAND_RUNS, _REQUESTS = 20, 3, 100
 
 
-class Chore(NamedTuple):
+class Operation(NamedTuple):
+    """One piece of work as a Python call, a command line (if it has one) and a page request."""
+
     call: Callable[[], object]
     command: Sequence[object] | None
     page: Callable[[], object]
 
 
 class Browser:
-    """It is logged in to the staff pages."""
+    """An HTTP client that is logged in to the staff pages."""
 
     def __init__(self, port: int, password: str) -> None:
         self.address = f"http://127.0.0.1:{port}"
@@ -47,28 +49,28 @@ class Browser:
         return self.get(path, urlencode(form | {"csrf_token": self.token}).encode())
 
 
-def timed_chores(folder: Path) -> Iterator[list[str]]:
+def time_operations(folder: Path) -> Iterator[list[str]]:
     library, password = Catalog(folder), secrets.token_hex()
     Access(library.instance).set_password(password)
     command = "-m", "catalog", "--instance", folder
     with serving(folder) as port:
-        for name, chore in _chores(library, Browser(port, password)).items():
-            runs = range(_COMMAND_RUNS if chore.command else 0)
-            commands = [1000 * cost_of(*command, *chore.command).seconds for _ in runs]
+        for name, operation in _operations(library, Browser(port, password)).items():
+            runs = range(_COMMAND_RUNS if operation.command else 0)
+            commands = [1000 * cost_of(*command, *operation.command).seconds for _ in runs]
             yield [
                 name,
-                f"{np.median(_milliseconds(chore.call, _CALLS)):,.0f}",
+                f"{np.median(_milliseconds(operation.call, _CALLS)):,.0f}",
                 f"{np.median(commands):,.0f}" if commands else "",
-                f"{np.percentile(_milliseconds(chore.page, _REQUESTS), 95):,.0f}",
+                f"{np.percentile(_milliseconds(operation.page, _REQUESTS), 95):,.0f}",
             ]
 
 
-def _chores(library: Catalog, browser: Browser) -> dict[str, Chore]:
-    def search(query: str, page: int = 1, **options: object) -> Chore:
-        """With near misses and spelling, where the search finds little."""
+def _operations(library: Catalog, browser: Browser) -> dict[str, Operation]:
+    def search(query: str, page: int = 1, **options: object) -> Operation:
+        """A search, which includes near misses and spelling if it finds little."""
         offset = 20 * (page - 1)
         flags = [f"--{name}" + (f"={v}" if v is not True else "") for name, v in options.items()]
-        return Chore(
+        return Operation(
             lambda: library.search(query, 20, offset=offset, **options).as_json(),
             ["search", query, "--limit=20", f"--offset={offset}", *flags],
             partial(browser.get, url("/search", q=query, page=page, **options)),
@@ -93,18 +95,18 @@ def _chores(library: Catalog, browser: Browser) -> dict[str, Chore]:
         ),
         "Sorting all by title": search("", sort="title"),
         "Sorting all by author, page 500": search("", page=500, sort="author"),
-        "Suggestions for `th`": Chore(
+        "Suggestions for `th`": Operation(
             partial(library.suggest, "th"), None, partial(browser.get, "/api/suggest?q=th")
         ),
-        "Similar records": Chore(
+        "Similar records": Operation(
             partial(library.similar, "r1"), ["show", "r1"], partial(browser.get, "/records/r1")
         ),
-        f"Exporting a topic of {exported.size:,} records": Chore(
+        f"Exporting a topic of {exported.size:,} records": Operation(
             lambda: deque(library.export_text("jsonl", topic=exported.id), 0),
             ["export", "--topic", exported.id],
             partial(browser.get, f"/download/topics/{exported.id}.jsonl"),
         ),
-        "One rename": Chore(
+        "One rename": Operation(
             lambda: library.edits.rename(largest, next(names)),
             ["topics", "rename", largest, "A name"],
             lambda: browser.post(f"/staff/topics/{largest}/rename", name=next(names)),

@@ -1,1 +1,1 @@
-"""How good is a tree?"""
+"""Measures the quality of topic trees and of search, for `catalog evaluate` and `compare`."""

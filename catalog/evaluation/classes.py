@@ -1,4 +1,4 @@
-"""Reads a column of the owner's records as the classes that a tree is scored against."""
+"""Reads a column of the records as the ground-truth classes that a tree is scored against."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -20,19 +20,19 @@ class Classes:
 
 
 def read_classes(records: Iterable[Record], column: str) -> Classes:
-    """A cell with several values counts as its first. Letter case never matters.
+    """Each record's class: the first value of its cell in the column, in any letter case.
 
-    A column that was kept under this name comes before the field that an import makes of it.
+    An imported column of this name takes precedence over the standard field that it maps to.
     """
-    wanted, field = column.strip().casefold(), _field_called(column)
+    wanted, field = column.strip().casefold(), _standard_field(column)
     in_column, in_field = [], []
     names: dict[str, str] = {}
     for record in records:
         names |= {name: name for name in FIELDS if name not in names and getattr(record, name)}
         names |= {name.casefold(): name for name in record.columns}
         cell = next((c for name, c in record.columns.items() if name.casefold() == wanted), "")
-        in_column.append(_first(cleaning.values(cell)) if cell else "")
-        in_field.append(_first(getattr(record, field)) if field else "")
+        in_column.append(_first_value(cleaning.values(cell)) if cell else "")
+        in_field.append(_first_value(getattr(record, field)) if field else "")
 
     name, values = (wanted, in_column) if any(in_column) else (field, in_field)
     if not (name and any(values)):
@@ -42,12 +42,12 @@ def read_classes(records: Iterable[Record], column: str) -> Classes:
     return Classes(names[name], np.array([codes.get(value, -1) for value in values]))
 
 
-def _field_called(column: str) -> str | None:
+def _standard_field(column: str) -> str | None:
     """The standard field that a column of this name fills: "Keywords" is `subjects`."""
     return next((field for field, _ in column_mapping_of((column,)).fields.values()), None)
 
 
-def _first(value: object) -> str:
+def _first_value(value: object) -> str:
     if isinstance(value, tuple):
         value = value[0] if value else None
     return cleaning.line(value).casefold()

@@ -1,4 +1,4 @@
-"""Where trees are scored and tried. It only reads the catalog, so no writer waits for it."""
+"""Builds and scores a trial tree with each algorithm, without writing to the catalog."""
 
 import time
 from collections.abc import Iterator, Mapping, Sequence
@@ -28,7 +28,7 @@ from catalog.topics.building.builder import BuildContext, Recipe, build_tree
 @dataclass(frozen=True, eq=False)
 class Comparer:
     index: Index
-    """Compact, as building a tree needs."""
+    """A single segment without deletions, which building a tree needs."""
     context: BuildContext
     scorer: Scorer
     progress: Progress
@@ -41,16 +41,17 @@ class Comparer:
         settings: Mapping[str, object],
         seed: int,
     ) -> list[Trial]:
-        """No names means every installed algorithm."""
+        """Run a trial of each named algorithm, or of every installed one if none is named."""
         trials = []
-        for name, own in _dealt_out(settings, algorithms or algorithm_names()).items():
+        by_algorithm = _settings_by_algorithm(settings, algorithms or algorithm_names())
+        for name, accepted in by_algorithm.items():
             try:
-                trials.append(self._try(Recipe(name, topics, depth, own, seed)))
+                trials.append(self._run_trial(Recipe(name, topics, depth, accepted, seed)))
             except PluginError as error:
                 trials.append(Trial(name, error=str(error)))
         return trials
 
-    def _try(self, recipe: Recipe) -> Trial:
+    def _run_trial(self, recipe: Recipe) -> Trial:
         def progress(stage: str, done: float | None) -> None:
             self.progress(f"{recipe.algorithm}: {stage}", done)
 
@@ -71,7 +72,10 @@ def open_comparer(
     against: str | None,
     progress: Progress,
 ) -> Iterator[Comparer]:
-    """`against` may name a private column. Nothing but the scores sees it."""
+    """Prepare the index, vectors and classes. It takes no write lock.
+
+    `against` may name a private column, which is used for scoring and never for clustering.
+    """
     fetch = partial(records.fetch_public, db, settings.public)
     progress("Reading the records", None)
     numbers = np.sort(index.numbers[index.live]).tolist()
@@ -86,16 +90,16 @@ def open_comparer(
         yield Comparer(index, context, Scorer(vectors, classes), progress)
 
 
-def _dealt_out(
+def _settings_by_algorithm(
     settings: Mapping[str, object], algorithms: Sequence[str]
 ) -> dict[str, dict[str, object]]:
-    """Each algorithm with those of the settings that it takes."""
-    taken: dict[str, list[str]] = {name: [] for name in algorithms}
+    """For each algorithm, the settings that it takes. A setting that none takes is an error."""
+    accepted: dict[str, list[str]] = {name: [] for name in algorithms}
     for name in algorithms:
-        # One that cannot be loaded says so in its own trial.
+        # An algorithm that cannot be loaded reports that in its trial.
         with suppress(PluginError):
-            taken[name] = setting_names(name)
-    known = sorted({key for keys in taken.values() for key in keys})
+            accepted[name] = setting_names(name)
+    known = sorted({key for keys in accepted.values() for key in keys})
     for key in settings:
         if known and key not in known:
             raise PluginError(
@@ -103,5 +107,5 @@ def _dealt_out(
             )
     return {
         name: {key: value for key, value in settings.items() if key in keys}
-        for name, keys in taken.items()
+        for name, keys in accepted.items()
     }

@@ -1,4 +1,4 @@
-"""How much of a topic its name is true of."""
+"""Counts the records of a topic that contain its label, for the measure of name coverage."""
 
 import re
 
@@ -11,25 +11,27 @@ from catalog.index.queries import Word
 from catalog.support.arrays import Ints
 
 _DOT = " · "
-_LISTING = re.compile(r", | and ")
+_LIST_SEPARATOR = re.compile(r", | and ")
 
 
-def covered(index: Index, name: str, docs: Ints) -> int:
-    """How many of these sorted docs hold the name, or one of the phrases joined in it.
+def count_covered(index: Index, label: str, docs: Ints) -> int:
+    """How many of these sorted docs contain the label, or one of the phrases joined in it.
 
-    A doc holds a phrase if a search would find it there: each word in any inflection and order.
+    A doc contains a phrase if a search would find it there: each word in any inflection and order.
     """
-    return len(union([_holders(index, phrase, docs) for phrase in _phrases(name)]).docs)
+    return len(union([_matching_docs(index, phrase, docs) for phrase in _phrases(label)]).docs)
 
 
-def _phrases(name: str) -> list[str]:
-    """Phrases that have a comma or an "and" of their own are joined by a dot."""
-    return name.split(_DOT) if _DOT in name else _LISTING.split(name)
+def _phrases(label: str) -> list[str]:
+    """Split a label at its dots or, if it has none, at commas and "and"."""
+    return label.split(_DOT) if _DOT in label else _LIST_SEPARATOR.split(label)
 
 
-def _holders(index: Index, phrase: str, docs: Ints) -> Matches:
-    """Function words are not asked for: "France -- History" holds "History of France"."""
-    found = set(words(phrase))
-    for word in (found - stop_words_of(index.segments[0].statistics.language)) or found:
+def _matching_docs(index: Index, phrase: str, docs: Ints) -> Matches:
+    """Stop words are not required: "France -- History" matches "History of France"."""
+    phrase_words = set(words(phrase))
+    for word in (
+        phrase_words - stop_words_of(index.segments[0].statistics.language)
+    ) or phrase_words:
         docs = Evaluator(index).run(Word(None, word), docs).docs
-    return Matches.unscored(docs) if found else NOTHING
+    return Matches.unscored(docs) if phrase_words else NOTHING

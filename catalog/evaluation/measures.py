@@ -1,7 +1,8 @@
-"""Measures of a clustering. `classes` and `clusters` give each row's label, of any one type.
+"""Clustering measures: entropy, purity, NMI, adjusted Rand index, F-measure and mean similarity.
 
-With n_ij rows of class i in cluster j, the table of all n_ij is sparse, since a column may have
-nearly as many values as there are records.
+`classes` and `clusters` give each row's label, of any one type. n_ij is the number of rows of
+class i in cluster j. The contingency table of all n_ij is sparse, since a column may have nearly
+as many values as there are records.
 """
 
 from collections.abc import Iterable
@@ -10,36 +11,36 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from catalog.numerics.vectors import Matrix
+from catalog.numerics.vectors import Matrix, indicator
 from catalog.support.arrays import Array, Ints
 
 
 def entropy(classes: ArrayLike, clusters: ArrayLike) -> float:
     """The size-weighted mean over clusters of -Σ_i p_ij log2 p_ij, where p_ij = n_ij / n_j."""
-    table = _table(classes, clusters)
+    table = _contingency(classes, clusters)
     sizes = table.sum(axis=0)
     return float(table.data @ np.log2(sizes[table.indices] / table.data) / sizes.sum())
 
 
 def purity(classes: ArrayLike, clusters: ArrayLike) -> float:
     """The share of rows that are of their cluster's commonest class."""
-    table = _table(classes, clusters)
+    table = _contingency(classes, clusters)
     return float(table.max(axis=0).sum() / table.sum())
 
 
 def nmi(classes: ArrayLike, clusters: ArrayLike) -> float:
     """Mutual information over the arithmetic mean of the two entropies."""
-    table = _table(classes, clusters)
-    apart = _bits(table.sum(axis=0)) + _bits(table.sum(axis=1))
-    mutual = max(0.0, apart - _bits(table.data))
-    return min(1.0, 2 * mutual / apart) if apart else 1.0
+    table = _contingency(classes, clusters)
+    entropies = _entropy_bits(table.sum(axis=0)) + _entropy_bits(table.sum(axis=1))
+    mutual = max(0.0, entropies - _entropy_bits(table.data))
+    return min(1.0, 2 * mutual / entropies) if entropies else 1.0
 
 
 def adjusted_rand(classes: ArrayLike, clusters: ArrayLike) -> float:
-    """Pairs of rows that both put together, scaled so that chance is 0 and agreement is 1."""
-    table = _table(classes, clusters)
-    in_class, in_cluster = _pairs(table.sum(axis=1)), _pairs(table.sum(axis=0))
-    in_both, in_all = _pairs(table.data), _pairs(np.array([table.sum()]))
+    """Agreement on pairs of rows, scaled so that random labels give 0 and equal ones 1."""
+    table = _contingency(classes, clusters)
+    in_class, in_cluster = _pair_count(table.sum(axis=1)), _pair_count(table.sum(axis=0))
+    in_both, in_all = _pair_count(table.data), _pair_count(np.array([table.sum()]))
     if in_both == in_class == in_cluster:
         return 1.0
     expected = in_class * in_cluster / in_all
@@ -65,12 +66,13 @@ def overall_similarity(vectors: Matrix, clusters: ArrayLike) -> float:
 
     That length is the mean cosine between two of the cluster's rows, a row with itself included.
     """
-    membership = _table(clusters, np.arange(vectors.shape[0]))
+    codes = _codes(clusters)
+    membership = indicator(codes, int(codes.max()) + 1).astype(np.float64)
     sums = membership @ vectors
     return float((sums.multiply(sums).sum(axis=1) / membership.sum(axis=1)).sum() / membership.nnz)
 
 
-def _table(classes: ArrayLike, clusters: ArrayLike) -> Matrix:
+def _contingency(classes: ArrayLike, clusters: ArrayLike) -> Matrix:
     """Classes × clusters: n_ij."""
     i, j = _codes(classes), _codes(clusters)
     return sparse.csr_array((np.ones(len(i), np.int64), (i, j)))
@@ -80,11 +82,11 @@ def _codes(labels: ArrayLike) -> Ints:
     return np.unique(np.asarray(labels), return_inverse=True)[1]
 
 
-def _bits(sizes: Array) -> float:
+def _entropy_bits(sizes: Array) -> float:
     """The entropy of a division into groups of these sizes."""
     shares = sizes / sizes.sum()
     return float(-shares @ np.log2(shares))
 
 
-def _pairs(sizes: Array) -> int:
+def _pair_count(sizes: Array) -> int:
     return int(sizes @ (sizes - 1)) // 2

@@ -1,4 +1,4 @@
-"""How well searches do against judgements, as less and less of the collection is scanned."""
+"""Scores search against relevance judgements (nDCG, precision, recall) at each share scanned."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -12,17 +12,18 @@ from catalog.search.request import Request
 from catalog.snapshot import Snapshot
 
 SCANS = (0.02, 0.05, 0.1, 0.2, 0.5, 1.0)
-_TOP = 10
-_DEEP = 100
+_TOP_DEPTH = 10
+_RECALL_DEPTH = 100
 
 
 def ndcg(ranking: Sequence[str], grades: Mapping[str, int]) -> float:
-    """Of the first ten, with a gain equal to the grade and a discount of log2(1 + rank)."""
+    """nDCG at 10, with a gain equal to the grade and a discount of log2(1 + rank)."""
 
-    def gain(found: Sequence[int]) -> float:
-        return sum(max(grade, 0) / math.log2(rank + 2) for rank, grade in enumerate(found[:_TOP]))
+    def dcg(found: Sequence[int]) -> float:
+        top = found[:_TOP_DEPTH]
+        return sum(max(grade, 0) / math.log2(rank + 2) for rank, grade in enumerate(top))
 
-    return gain([grades.get(id, 0) for id in ranking]) / gain(sorted(grades.values(), reverse=True))
+    return dcg([grades.get(id, 0) for id in ranking]) / dcg(sorted(grades.values(), reverse=True))
 
 
 def relevant_among(ranking: Sequence[str], grades: Mapping[str, int]) -> int:
@@ -32,24 +33,25 @@ def relevant_among(ranking: Sequence[str], grades: Mapping[str, int]) -> int:
 def score_searches(
     snapshot: Snapshot, queries: Mapping[str, str], judgements: Judgements, scans: Sequence[float]
 ) -> list[Retrieval]:
-    """A query matches any of its words. One with no relevant record is left out."""
+    """One result for each scan. A query matches any of its words, and needs a relevant record."""
     answerable = {id for id, grades in judgements.items() if any(g > 0 for g in grades.values())}
     judged = {id: judgements[id] for id in queries if id in answerable}
     if not judged:
         raise CatalogError(
             "No query id has a relevant judgement. Do the two files belong together?"
         )
-    held = {id for segment in snapshot.index.segments for id in segment.source_ids}
-    if not any(held & grades.keys() for grades in judged.values()):
+    source_ids = {id for segment in snapshot.index.segments for id in segment.source_ids}
+    if not any(source_ids & grades.keys() for grades in judged.values()):
         raise CatalogError("No judged document id is the source id of a record in this catalog.")
 
     def figures(id: str, scan: float) -> tuple[float, ...]:
-        results = Search(snapshot, Request(queries[id], _DEEP, any=True, scan=scan)).results()
+        request = Request(queries[id], _RECALL_DEPTH, any=True, scan=scan)
+        results = Search(snapshot, request).results()
         ranking, grades = list(dict.fromkeys(hit.source_id for hit in results.hits)), judged[id]
         return (
             results.scanned / results.in_scope,
             ndcg(ranking, grades),
-            relevant_among(ranking[:_TOP], grades) / _TOP,
+            relevant_among(ranking[:_TOP_DEPTH], grades) / _TOP_DEPTH,
             relevant_among(ranking, grades) / relevant_among(list(grades), grades),
         )
 

@@ -1,4 +1,4 @@
-"""Scores any tree of a catalog's records, always by the same vectors and classes."""
+"""Scores a topic tree: similarity within topics, label coverage, and agreement with classes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ import numpy as np
 
 from catalog.evaluation import measures
 from catalog.evaluation.classes import Classes
-from catalog.evaluation.coverage import covered
+from catalog.evaluation.coverage import count_covered
 from catalog.evaluation.results import Agreement, Evaluation, TopicName
 from catalog.index.index import Index
 from catalog.numerics.vectors import Matrix
@@ -18,26 +18,30 @@ from catalog.topics.tree import Tree
 
 @dataclass(frozen=True, eq=False)
 class Scorer:
-    """A row is a live record, in the order of their numbers."""
+    """Scores every tree by the same vectors and classes, so that their scores can be compared.
+
+    Both have a row for each live record, in the order of the record numbers.
+    """
 
     vectors: Matrix
     classes: Classes | None
 
     def score(self, tree: Tree, index: Index) -> Evaluation:
-        """`index` is the one whose docs the tree holds."""
+        """`index` must be the one that the tree's docs refer to."""
         docs = index.live[np.argsort(index.numbers[index.live])]
         # In pre-order, a leaf's top topic is the last one that does not come after it.
-        tops = np.array(tree.children(ROOT, hidden=True))
-        clusters = tops.searchsorted(tree.homes[docs], "right")
+        top_positions = np.array(tree.children(ROOT, hidden=True))
+        clusters = top_positions.searchsorted(tree.homes[docs], "right")
         names = {
-            at: _name(tree, index, at)
-            for at in range(len(tree))
-            if tree.sizes[at] and tree.kind(at) == "topic"
+            position: _topic_name(tree, index, position)
+            for position in range(len(tree))
+            if tree.sizes[position] and tree.kind(position) == "topic"
         }
-        top_names = [names[at] for at in tops.tolist() if at in names]
+        top_names = [names[position] for position in top_positions.tolist() if position in names]
+        unsorted = [position for position in top_positions if tree.kind(position) == "unsorted"]
         return Evaluation(
             records=len(docs),
-            unsorted=sum(int(tree.sizes[at]) for at in tops if tree.kind(at) == "unsorted"),
+            unsorted=sum(int(tree.sizes[position]) for position in unsorted),
             topics=len(names),
             top_topics=top_names,
             overall_similarity=measures.overall_similarity(self.vectors, clusters),
@@ -47,9 +51,9 @@ class Scorer:
         )
 
 
-def _name(tree: Tree, index: Index, position: int) -> TopicName:
+def _topic_name(tree: Tree, index: Index, position: int) -> TopicName:
     label, docs = tree.labels[position], tree.docs(position)
-    return TopicName(label, len(docs), covered(index, label, docs) / len(docs))
+    return TopicName(label, len(docs), count_covered(index, label, docs) / len(docs))
 
 
 def _mean_coverage(names: Sequence[TopicName]) -> float:
@@ -62,9 +66,9 @@ def _agreement(classes: Classes, clusters: Ints, tree: Tree, docs: Ints) -> Agre
     """`clusters` and `docs` give each row's top topic and doc."""
     rows = np.flatnonzero(classes.codes >= 0)
     codes, clusters = classes.codes[rows], clusters[rows]
-    place_of_doc = np.full(len(tree.homes), -1)
-    place_of_doc[docs[rows]] = np.arange(len(rows))
-    nodes = (place_of_doc[tree.docs(at)] for at in range(ROOT + 1, len(tree)))
+    row_of_doc = np.full(len(tree.homes), -1)
+    row_of_doc[docs[rows]] = np.arange(len(rows))
+    nodes = (row_of_doc[tree.docs(position)] for position in range(ROOT + 1, len(tree)))
     return Agreement(
         column=classes.column,
         records=len(rows),
@@ -73,5 +77,5 @@ def _agreement(classes: Classes, clusters: Ints, tree: Tree, docs: Ints) -> Agre
         adjusted_rand=measures.adjusted_rand(codes, clusters),
         purity=measures.purity(codes, clusters),
         entropy=measures.entropy(codes, clusters),
-        f_measure=measures.f_measure(codes, (places[places >= 0] for places in nodes)),
+        f_measure=measures.f_measure(codes, (node_rows[node_rows >= 0] for node_rows in nodes)),
     )

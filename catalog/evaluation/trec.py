@@ -1,4 +1,4 @@
-"""Queries and relevance judgements, in the forms that test collections come in."""
+"""Reads files of test queries and relevance judgements, in TREC and similar formats."""
 
 import csv
 import json
@@ -38,7 +38,7 @@ def read_queries(path: Path) -> dict[str, str]:
 
 
 def read_judgements(path: Path) -> Judgements:
-    """Lines of `query 0 document grade`."""
+    """Read a TREC qrels file, whose lines are `query 0 document grade`."""
     judgements: Judgements = defaultdict(dict)
     for number, line in _lines(_read(path)):
         try:
@@ -61,7 +61,7 @@ def _from_json(line: str) -> tuple[str, str]:
 
 
 def _from_row(line: str) -> tuple[str, str]:
-    """A spreadsheet's quotation marks around a cell would otherwise make it a phrase."""
+    """The id and the text, without the CSV quotes that would make the query a phrase."""
     if not (row := _ID_AND_TEXT.fullmatch(line)):
         return "", ""
     id, separator, rest = row.groups()
@@ -70,12 +70,12 @@ def _from_row(line: str) -> tuple[str, str]:
 
 
 def _query_id(id: str) -> str:
-    """TREC's topic 051 is query 51 in its judgements."""
+    """Drop leading zeros, since TREC's topic 051 is query 51 in its judgements."""
     return (id.lstrip("0") or "0") if id.isdecimal() else id
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:
-    """Numbered from 1, without blank lines and comments."""
+    """Each line with its number from 1, without blank lines and comments."""
     for number, line in enumerate(map(str.strip, re.split(r"\r\n?|\n", text)), 1):
         if line and not line.startswith(_COMMENT):
             yield number, line

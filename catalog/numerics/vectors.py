@@ -1,4 +1,4 @@
-"""Operations on row vectors, sparse or dense, that several algorithms share."""
+"""Operations on sparse or dense row vectors: scaling, sampling, group sums and truncated SVD."""
 
 from typing import TypeAlias, TypeVar, cast
 
@@ -8,7 +8,9 @@ from scipy import sparse
 from catalog.support.arrays import Floats, Ints, offsets, spans
 
 Matrix: TypeAlias = sparse.csr_array
+"""A sparse matrix in compressed rows, usually of float32."""
 Vectors: TypeAlias = Matrix | Floats
+"""Row vectors: a sparse matrix, or a dense two-dimensional array."""
 V = TypeVar("V", Matrix, Floats)
 AnyVectors = TypeVar("AnyVectors", bound=Vectors | Ints)
 
@@ -18,7 +20,14 @@ _ENTRIES_AT_ONCE = 4_000_000
 
 
 def unit_rows(vectors: V) -> V:
-    """Each row scaled to length 1. A row of zeros stays as it is."""
+    """Scale each row to Euclidean length 1. A row of zeros stays as it is.
+
+    Args:
+        vectors: Rows × columns, sparse or dense.
+
+    Returns:
+        Rows × columns, sparse if `vectors` is.
+    """
     if isinstance(vectors, np.ndarray):
         lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]
         return np.asarray(vectors / np.where(lengths > 0, lengths, 1))
@@ -30,20 +39,53 @@ def unit_rows(vectors: V) -> V:
 
 
 def scaled_rows(matrix: Matrix, factors: Floats) -> Matrix:
+    """Multiply each row of a sparse matrix by its own factor.
+
+    Args:
+        matrix: Rows × columns.
+        factors: One for each row.
+
+    Returns:
+        Rows × columns, sparse.
+    """
     return with_data(matrix, matrix.data * np.repeat(factors, np.diff(matrix.indptr)))
 
 
 def dense(vectors: Vectors) -> Floats:
+    """Convert row vectors to a NumPy array.
+
+    Args:
+        vectors: Rows × columns, sparse or dense.
+
+    Returns:
+        Rows × columns. An array that is already dense is not copied.
+    """
     return vectors if isinstance(vectors, np.ndarray) else vectors.toarray()
 
 
 def with_data(matrix: Matrix, data: Floats) -> Matrix:
-    """A matrix with the same entries filled, but with other values."""
+    """Make a sparse matrix with the sparsity pattern of another and new values.
+
+    Args:
+        matrix: Rows × columns.
+        data: One value for each stored entry, in the order of `matrix.data`.
+
+    Returns:
+        Rows × columns. It shares its index arrays with `matrix`, so copy it before changing them.
+    """
     return sparse.csr_array((data, matrix.indices, matrix.indptr), shape=matrix.shape)
 
 
 def heaviest_terms(matrix: Matrix, count: int) -> Matrix:
-    """Each row with only its `count` greatest entries, which must not be negative."""
+    """Keep only the greatest entries of each row. Of equal entries, the first stored are kept.
+
+    Args:
+        matrix: Rows × terms, with no negative entry.
+        count: The most entries to keep in a row, at least 1.
+
+    Returns:
+        Rows × terms, sparse. The rows are not rescaled.
+    """
     sizes = np.diff(matrix.indptr)
     rows = np.repeat(np.arange(len(sizes), dtype=np.int64), sizes)
     # The bits of a float that is not negative sort as the float does.
@@ -67,37 +109,78 @@ def document_frequencies(matrix: Matrix) -> Ints:
 
 
 def presence(matrix: Matrix, count: int = 0) -> Matrix:
-    """Each row as a set: ones for its `count` heaviest terms, or for all if that is 0."""
+    """Binarise a sparse matrix, so that each row is a set of terms.
+
+    Args:
+        matrix: Rows × terms, with no negative entry.
+        count: How many of each row's heaviest terms to keep. 0 keeps all.
+
+    Returns:
+        Rows × terms, sparse, with 1 for each term that is kept.
+    """
     kept = heaviest_terms(matrix, count) if count else matrix
     return with_data(kept, np.ones_like(kept.data))
 
 
 def sample_rows(vectors: AnyVectors, count: int, rng: np.random.Generator) -> AnyVectors:
-    """`count` rows at random, in order, or the very same vectors if there are no more."""
+    """Draw a random sample of rows, without replacement.
+
+    Args:
+        vectors: A sparse matrix or an array, sampled along its first axis.
+        count: The size of the sample.
+        rng: The random state.
+
+    Returns:
+        `count` rows in their original order, or `vectors` itself if it has no more than that.
+    """
     if vectors.shape[0] <= count:
         return vectors
     return cast(AnyVectors, vectors[np.sort(rng.choice(vectors.shape[0], count, replace=False))])
 
 
 def indicator(labels: Ints, count: int) -> Matrix:
-    """Groups × rows: 1 where the row has the group's label. A negative label has no group."""
+    """Make the sparse one-hot matrix of a grouping.
+
+    Args:
+        labels: Each row's group, below `count`. A row with a negative label is in no group.
+        count: The number of groups.
+
+    Returns:
+        Groups × rows, of float32: 1 where the row is in the group.
+    """
     rows = np.flatnonzero(labels >= 0).astype(np.int32)
     entries = np.ones(len(rows), np.float32), (labels[rows].astype(np.int32), rows)
     return sparse.csr_array(entries, shape=(count, len(labels)))
 
 
 def group_sums(vectors: Vectors, labels: Ints, count: int) -> Floats:
-    """Groups × columns, dense: the sum of each group's rows."""
+    """Sum the rows of each group. For a sparse result, use `indicator(labels, count) @ vectors`.
+
+    Args:
+        vectors: Rows × columns, sparse or dense.
+        labels: Each row's group, below `count`. A row with a negative label is left out.
+        count: The number of groups.
+
+    Returns:
+        Groups × columns, dense. An empty group is a row of zeros.
+    """
     return dense(cast(Vectors, indicator(labels, count) @ vectors))
 
 
 def truncated_svd(
     matrix: Matrix, dimensions: int, rng: np.random.Generator, rounds: int = 4
 ) -> tuple[Floats, Floats]:
-    """The leading singular values, and their right vectors as columns × dimensions.
+    """Compute a randomised truncated SVD (Halko, Martinsson and Tropp, 2011).
 
-    Randomised (Halko, Martinsson and Tropp, 2011), and fitted on a sample of a large matrix.
-    Fewer dimensions come back if the matrix has no more.
+    Args:
+        matrix: Rows × columns. Above 50,000 rows, the SVD is that of a sample.
+        dimensions: How many singular values to find. Fewer come back if the rank is lower.
+        rng: The random state.
+        rounds: Power iterations. More are slower and more accurate.
+
+    Returns:
+        The singular values, largest first, and their right vectors as columns × dimensions.
+        `matrix @ right` projects the rows.
     """
     matrix = sample_rows(matrix, _SVD_SAMPLE, rng)
     width = min(dimensions + _OVERSAMPLING, *matrix.shape)
@@ -112,13 +195,16 @@ def truncated_svd(
 
 
 def random_directions(columns: int, dimensions: int, rng: np.random.Generator) -> Floats:
-    """Columns × dimensions of √3 × (+1, 0, -1), at odds 1/6, 2/3, 1/6 (Achlioptas, 2001)."""
-    faces = np.sqrt(np.float32(3)) * np.array([1, 0, 0, 0, 0, -1], np.float32)
-    return np.asarray(faces[rng.integers(6, size=(columns, dimensions), dtype=np.uint8)])
+    """A random projection (Achlioptas, 2001), as columns × dimensions.
+
+    Each entry is √3 × (+1, 0 or -1), with probabilities 1/6, 2/3 and 1/6.
+    """
+    values_by_roll = np.sqrt(np.float32(3)) * np.array([1, 0, 0, 0, 0, -1], np.float32)
+    return np.asarray(values_by_roll[rng.integers(6, size=(columns, dimensions), dtype=np.uint8)])
 
 
 def _orthonormal(columns: Floats) -> Floats:
-    """A basis of the same span. Through the small Gram matrix it costs far less than QR."""
+    """An orthonormal basis of the columns. Through their Gram matrix it costs far less than QR."""
     squares, rotation = _eigen(columns)
     return columns @ (rotation / np.sqrt(squares))
 
@@ -126,5 +212,5 @@ def _orthonormal(columns: Floats) -> Floats:
 def _eigen(columns: Floats) -> tuple[Floats, Floats]:
     """Eigenvalues and vectors of the Gram matrix, largest first, without rounding noise."""
     squares, rotation = np.linalg.eigh((columns.T @ columns).astype(np.float64))
-    real = np.flatnonzero(squares > squares[-1] * 1e-7)[::-1]
-    return squares[real].astype(np.float32), rotation[:, real].astype(np.float32)
+    significant = np.flatnonzero(squares > squares[-1] * 1e-7)[::-1]
+    return squares[significant].astype(np.float32), rotation[:, significant].astype(np.float32)

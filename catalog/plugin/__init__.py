@@ -1,4 +1,9 @@
-"""All that a clustering algorithm needs. docs/plugins.md is the guide."""
+"""The public API for authors of clustering algorithms. docs/plugins.md is the guide.
+
+`Floats`, `Ints` and `Mask` are NumPy arrays of floats, integers and booleans. `Matrix` is a SciPy
+`csr_array`, and `Vectors` is a `Matrix` or a two-dimensional `Floats`. Docstrings give a shape as
+"rows × terms". A *label* in this API is a row's cluster number, as in scikit-learn.
+"""
 
 from catalog.numerics.kmeans import (
     best_kmeans,

@@ -1,4 +1,4 @@
-"""The contract of `split`, as checks that an author can run with any test runner or none."""
+"""`check_algorithm`: the checks that every algorithm must pass, with or without a test runner."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -21,7 +21,7 @@ _TOPICS = (
 )
 _COMMON = "study history notes guide survey report essay account review handbook"
 _ROWS_PER_TOPIC = 40
-_GOOD_F1 = 0.8
+_MIN_F1 = 0.8
 
 
 class ContractError(AssertionError):
@@ -29,7 +29,14 @@ class ContractError(AssertionError):
 
 
 def check_algorithm(algorithm: Algorithm) -> None:
-    """Run every check on an instance, such as `MyAlgorithm(rounds=5)`."""
+    """Check that an algorithm keeps the contract of `Algorithm.split`, on small synthetic corpora.
+
+    Args:
+        algorithm: An instance, such as `MyAlgorithm(rounds=5)`.
+
+    Raises:
+        AssertionError: With a line for each check that failed. docs/plugins.md lists the checks.
+    """
     failures: dict[str, Exception] = {}
     with TemporaryDirectory(prefix="catalog-check-") as cache:
         for name, check in CHECKS.items():
@@ -44,31 +51,31 @@ def check_algorithm(algorithm: Algorithm) -> None:
 
 def planted_topics(algorithm: Algorithm, cache: Path) -> None:
     """Four topics that share only a few common words are found."""
-    texts, topics = _planted()
+    texts, topics = _planted_texts()
     _require_topics(_split(algorithm, _corpus(texts, cache), 4), topics)
 
 
 def subtree(algorithm: Algorithm, cache: Path) -> None:
     """Given part of a collection, members are still numbered from 0."""
-    texts, topics = _planted()
+    texts, topics = _planted_texts()
     rows = np.flatnonzero(np.array(topics) >= 2)
-    answer = _split(algorithm, _corpus(texts, cache).subset(rows), 2)
-    _require_topics(answer, [topics[row] for row in rows])
+    clusters = _split(algorithm, _corpus(texts, cache).subset(rows), 2)
+    _require_topics(clusters, [topics[row] for row in rows])
 
 
 def same_seed(algorithm: Algorithm, cache: Path) -> None:
-    """Rows with no topics to find, where chance decides, get the same answer twice."""
+    """Rows with no topics to find, where the seed decides, get the same clusters twice."""
     rng = np.random.default_rng(0)
     words = " ".join(_TOPICS).split()
     texts = [" ".join(rng.choice(words, 8)) for _ in range(120)]
-    first, second = (_spelt_out(_split(algorithm, _corpus(texts, cache), 6)) for _ in range(2))
+    first, second = (_as_lists(_split(algorithm, _corpus(texts, cache), 6)) for _ in range(2))
     if first != second:
         raise ContractError("two runs differ; take all chance from rng, and keep no state")
 
 
 def read_only(algorithm: Algorithm, cache: Path) -> None:
-    """The core goes on using the corpus, so it must come back as it was."""
-    corpus = _corpus(_planted()[0], cache)
+    """The corpus is left unchanged, since the catalog goes on using it."""
+    corpus = _corpus(_planted_texts()[0], cache)
 
     def contents() -> list[object]:
         matrices = corpus.counts, corpus.tfidf, corpus.collection.counts
@@ -81,29 +88,29 @@ def read_only(algorithm: Algorithm, cache: Path) -> None:
 
 
 def empty_rows(algorithm: Algorithm, cache: Path) -> None:
-    """Some rows have no terms, and then all."""
-    texts, _ = _planted()
+    """The result is valid when some rows have no terms, and when none has any."""
+    texts, _ = _planted_texts()
     _split(algorithm, _corpus(["", *texts[:60], "", ""], cache), 4)
     _split(algorithm, _corpus([""] * 12, cache), 3)
 
 
 def identical_rows(algorithm: Algorithm, cache: Path) -> None:
-    """There are fewer distinct rows than k."""
+    """The result is valid when there are fewer distinct rows than k."""
     _split(algorithm, _corpus(["bee hive honey"] * 30, cache), 3)
     _split(algorithm, _corpus(["bee hive honey", "violin bow"] * 15, cache), 5)
 
 
 def few_rows(algorithm: Algorithm, cache: Path) -> None:
-    """k is the number of rows, or above it."""
-    texts, _ = _planted()
+    """The result is valid when k is the number of rows, or above it."""
+    texts, _ = _planted_texts()
     for count, k in (1, 1), (1, 3), (2, 2), (5, 9):
         _split(algorithm, _corpus(texts[:count], cache), k)
 
 
 def at_most_k(algorithm: Algorithm, cache: Path) -> None:
-    """k is below the number of topics that there are."""
+    """No more than k clusters come back, even when there are more topics."""
     for k in 1, 2:
-        _split(algorithm, _corpus(_planted()[0], cache), k)
+        _split(algorithm, _corpus(_planted_texts()[0], cache), k)
 
 
 CHECKS: dict[str, Callable[[Algorithm, Path], None]] = {
@@ -122,12 +129,12 @@ CHECKS: dict[str, Callable[[Algorithm, Path], None]] = {
 
 
 def _split(algorithm: Algorithm, corpus: Corpus, k: int) -> list[Cluster]:
-    answer = algorithm.split(corpus, k, np.random.default_rng(0))
-    check_clusters(answer, corpus, k)
-    return answer
+    clusters = algorithm.split(corpus, k, np.random.default_rng(0))
+    check_clusters(clusters, corpus, k)
+    return clusters
 
 
-def _planted() -> tuple[list[str], list[int]]:
+def _planted_texts() -> tuple[list[str], list[int]]:
     """Shuffled texts of ten words from a topic and two common ones, and the topic of each."""
     rng = np.random.default_rng(0)
     topics = rng.permutation(np.repeat(np.arange(len(_TOPICS)), _ROWS_PER_TOPIC)).tolist()
@@ -140,31 +147,31 @@ def _planted() -> tuple[list[str], list[int]]:
 
 def _corpus(texts: Sequence[str], cache: Path) -> Corpus:
     terms = sorted(set(" ".join(texts).split()))
-    tallies = [Counter(text.split()) for text in texts]
-    counts = np.array([[tally[term] for term in terms] for tally in tallies], np.float32)
+    term_counts = [Counter(text.split()) for text in texts]
+    counts = np.array([[counter[term] for term in terms] for counter in term_counts], np.float32)
     collection = Collection(
         sparse.csr_array(counts), terms, lambda rows: (texts[row] for row in rows), cache
     )
     return Corpus(collection, np.arange(len(texts)))
 
 
-def _require_topics(answer: Sequence[Cluster], topics: Sequence[int]) -> None:
-    """Each topic is matched with the cluster, at any depth, whose F1 against it is best."""
-    clusters = [set(cluster.members) for cluster in _walk(answer)]
+def _require_topics(clusters: Sequence[Cluster], topics: Sequence[int]) -> None:
+    """Fail unless the mean F1 of each topic's best cluster, at any depth, is high enough."""
+    member_sets = [set(cluster.members) for cluster in _walk(clusters)]
     best = []
     for topic in set(topics):
-        rows = {row for row, its_topic in enumerate(topics) if its_topic == topic}
-        scores = (2 * len(rows & held) / (len(rows) + len(held)) for held in clusters)
+        rows = {row for row, row_topic in enumerate(topics) if row_topic == topic}
+        scores = (2 * len(rows & members) / (len(rows) + len(members)) for members in member_sets)
         best.append(max(scores, default=0))
-    if (f1 := np.mean(best)) < _GOOD_F1:
-        raise ContractError(f"the clusters match the topics with F1 {f1:.2f}, below {_GOOD_F1}")
+    if (f1 := np.mean(best)) < _MIN_F1:
+        raise ContractError(f"the clusters match the topics with F1 {f1:.2f}, below {_MIN_F1}")
 
 
-def _spelt_out(answer: Sequence[Cluster]) -> list[object]:
-    """A value that is equal for equal answers."""
+def _as_lists(clusters: Sequence[Cluster]) -> list[object]:
+    """The clusters as plain lists, which can be compared with `==`."""
     return [
         (len(c.children), [*c.members], [*c.terms], None if c.scores is None else [*c.scores])
-        for c in _walk(answer)
+        for c in _walk(clusters)
     ]
 
 

@@ -1,4 +1,4 @@
-"""The records to be grouped, as a term-document matrix."""
+"""`Corpus`: the records that an algorithm clusters, as term counts, tf-idf and reduced vectors."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -22,8 +22,9 @@ from catalog.plugin.preparation import Preparation
 from catalog.support.arrays import Floats, Ints
 from catalog.support.progress import Progress, silent
 
-_RECORDS_PER_REQUIRED_HOLDER = 300
-_TINY = 10
+_ROWS_PER_MIN_DOC_FREQ = 300
+"""The minimum document frequency starts at 2, and rises by 1 for each so many rows."""
+_MIN_ROWS_TO_PRUNE = 10
 _ROUGH_ROWS_PER_DIMENSION = 400
 _ROWS_AT_ONCE = 50_000
 _TOP_TERMS = 50
@@ -34,7 +35,7 @@ A = TypeVar("A", Matrix, Floats)
 
 @dataclass(frozen=True, eq=False)
 class Collection:
-    """All that is being clustered. Each corpus is some of its rows."""
+    """The term counts of all the records being clustered. A `Corpus` is a subset of its rows."""
 
     counts: Matrix
     terms: Sequence[str]
@@ -43,22 +44,29 @@ class Collection:
     preparation: Preparation = field(default_factory=Preparation)
 
 
-class _Pruned(NamedTuple):
-    """Rows × the terms that are neither too rare nor too common to tell rows apart."""
+class _PrunedTerms(NamedTuple):
+    """A matrix without its too rare and too common terms, and each kept term's column and df."""
 
     matrix: Matrix
     columns: Ints
-    holders: Ints
-    """How many rows hold each."""
+    doc_freq: Ints
 
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
-    """Read-only, and each part is made when it is first asked for."""
+    """The records that `Algorithm.split` is to group: a row for each, and a column for each term.
+
+    It is read-only, and each matrix is computed on first use. `len(corpus)` is the number of rows.
+    The catalog makes it, and terms are pruned and weighted for these rows alone.
+
+    Attributes:
+        collection: The counts of all the records being clustered, and the user's `Preparation`.
+        rows: Each row's number in the collection. `Cluster.members` does not use these numbers.
+        report: The callback behind `progress`.
+    """
 
     collection: Collection
     rows: Ints
-    """This corpus's rows, as rows of the whole collection."""
     report: Progress = silent
 
     def __len__(self) -> int:
@@ -66,12 +74,12 @@ class Corpus:
 
     @cached_property
     def counts(self) -> Matrix:
-        """Rows × terms: how often each term occurs, stop words aside."""
+        """Rows × terms, sparse: how often each term occurs, stop words aside."""
         return _read_only(self._pruned_counts().matrix)
 
     @property
     def columns(self) -> Ints:
-        """This corpus's columns, as columns of the whole collection."""
+        """Each column's number in the whole collection."""
         return self._weighted.columns
 
     @cached_property
@@ -81,12 +89,12 @@ class Corpus:
 
     @property
     def tfidf(self) -> Matrix:
-        """Local weight × log(N / df), in rows of unit length. A row without terms is empty."""
+        """Rows × terms, sparse: local weight × log(N / df). A row has unit length, or is empty."""
         return self._weighted.matrix
 
     @cached_property
     def weights(self) -> Matrix:
-        """`tfidf`, cut down to each row's heaviest terms if the user chose that reduction."""
+        """Rows × terms: `tfidf`, cut to each row's heaviest terms if the `reduction` is "top"."""
         preparation = self.collection.preparation
         if preparation.reduction != "top":
             return self.tfidf
@@ -95,20 +103,32 @@ class Corpus:
 
     @cached_property
     def filled(self) -> Ints:
-        """The rows that have terms. There is nothing to group the others by."""
+        """The numbers of the rows that have terms. There is nothing to group the others by."""
         return np.flatnonzero(np.diff(self.tfidf.indptr))
 
     def labels_of_all(self, labels: Ints) -> Ints:
-        """A label for every row, given those of the `filled` rows. The others get -1."""
-        of_all = np.full(len(self), -1)
-        of_all[self.filled] = labels
-        return of_all
+        """Spread the cluster labels of the `filled` rows over all rows.
+
+        Args:
+            labels: One for each row in `filled`.
+
+        Returns:
+            One label for each row of the corpus, with -1 for a row without terms.
+        """
+        all_labels = np.full(len(self), -1)
+        all_labels[self.filled] = labels
+        return all_labels
 
     def reduced(self, dimensions: int = 100, *, rough: bool = False) -> Floats:
-        """Rows × at most `dimensions`, dense and of unit length: `tfidf` by truncated SVD.
+        """Reduce `tfidf` by truncated SVD, or by random projection if the user chose that.
 
-        A `rough` one takes under half the time. The user's settings come first: they may ask
-        for random projection, or another width.
+        Args:
+            dimensions: The most dimensions. A `dimensions` that the user set for the SVD
+                overrides it, and random projection ignores it.
+            rough: Whether to approximate the SVD more coarsely, in under half the time.
+
+        Returns:
+            Rows × dimensions, dense. A row has unit length, or is zeros if it has no terms.
         """
         if (dimensions, rough) not in self._reductions:
             projected: Floats = self.tfidf @ self._directions(dimensions, rough)
@@ -118,31 +138,56 @@ class Corpus:
         return self._reductions[dimensions, rough]
 
     def forget(self) -> None:
-        """Free the memory of the matrices. They are made again if they are asked for."""
+        """Free the cached matrices. They are computed again on their next use."""
         for name in ("counts", "weights", "_weighted", "_reductions"):
             vars(self).pop(name, None)
 
     def vectors(self, dimensions: int = 100, *, rough: bool = False) -> Vectors:
-        """`reduced` or `weights`, as the user chose: for an algorithm that can take either."""
+        """Give the rows in the form that the user chose, for an algorithm that can take either.
+
+        Args:
+            dimensions: As for `reduced`.
+            rough: As for `reduced`.
+
+        Returns:
+            `reduced` (dense, rows × dimensions) if the `reduction` setting is "svd" or "random",
+            and else `weights` (sparse, rows × terms).
+        """
         is_dense = self.collection.preparation.reduction in ("svd", "random")
         return self.reduced(dimensions, rough=rough) if is_dense else self.weights
 
     def texts(self) -> list[str]:
-        """Each row's public title, headings, abstract and full text."""
+        """Read the records' text from the store.
+
+        Returns:
+            For each row, its public title, subject headings, abstract and full text as one string.
+        """
         return list(self.collection.texts(self.rows))
 
     @property
     def cache(self) -> Path:
-        """A folder that is this algorithm's own, and lasts from one run to the next."""
+        """A folder for this algorithm alone, which lasts from one run to the next."""
         self.collection.cache.mkdir(parents=True, exist_ok=True)
         return self.collection.cache
 
     def progress(self, stage: str, done: float | None = None) -> None:
-        """Tell the user what a slow step is doing, and what share of it is done."""
+        """Show the user the progress of a slow step.
+
+        Args:
+            stage: What the step is doing, such as "Embedding records".
+            done: The share that is done, from 0 to 1, or None if that is unknown.
+        """
         self.report(stage, done)
 
     def subset(self, rows: Ints) -> "Corpus":
-        """Some of these rows, with their stop words and weights worked out afresh."""
+        """Make a corpus of some of the rows, with its terms pruned and weighted afresh.
+
+        Args:
+            rows: Row numbers of this corpus.
+
+        Returns:
+            A corpus of those rows, numbered from 0. Its columns may differ from this one's.
+        """
         return replace(self, rows=self.rows[rows])
 
     @cached_property
@@ -150,7 +195,7 @@ class Corpus:
         return {}
 
     def _directions(self, dimensions: int, rough: bool) -> Floats:
-        """Terms × dimensions. They have their own chance, so that they can be kept."""
+        """The projection, as terms × dimensions. It uses a fixed seed, so it can be cached."""
         preparation, rng = self.collection.preparation, np.random.default_rng(0)
         if preparation.reduction == "random":
             width = preparation.dimensions or _RANDOM_DIMENSIONS
@@ -163,28 +208,28 @@ class Corpus:
         return truncated_svd(self.tfidf, dimensions, rng)[1]
 
     @cached_property
-    def _weighted(self) -> _Pruned:
-        """The counts are not kept, since most algorithms never ask for them."""
-        counts, columns, holders = self._pruned_counts()
-        # The half keeps a term that every row holds from weighing nothing.
-        idf = np.log((len(self) + 0.5) / holders).astype(np.float32)
+    def _weighted(self) -> _PrunedTerms:
+        """The tf-idf matrix. The counts are not kept, since most algorithms never ask for them."""
+        counts, columns, doc_freq = self._pruned_counts()
+        # The half keeps a term that is in every row from weighing nothing.
+        idf = np.log((len(self) + 0.5) / doc_freq).astype(np.float32)
         counts.data = _LOCAL_WEIGHTS[self.collection.preparation.local_weight](counts.data)
         counts.data *= idf[counts.indices]
-        return _Pruned(_read_only(unit_rows(counts)), columns, holders)
+        return _PrunedTerms(_read_only(unit_rows(counts)), columns, doc_freq)
 
-    def _pruned_counts(self) -> _Pruned:
-        """A fresh copy, which the caller may change."""
+    def _pruned_counts(self) -> _PrunedTerms:
+        """The pruned counts as a fresh copy, which the caller may change."""
         counts = self.collection.counts
         if not np.array_equal(self.rows, np.arange(counts.shape[0])):
             counts = counts[self.rows]
-        holders = document_frequencies(counts)
+        doc_freq = document_frequencies(counts)
         preparation = self.collection.preparation
-        fewest = min(preparation.min_records, 2 + len(self) // _RECORDS_PER_REQUIRED_HOLDER)
-        wanted = (holders >= fewest) & (holders <= preparation.max_share * len(self))
-        if len(self) < _TINY or not wanted.any():
-            wanted = holders > 0
+        min_doc_freq = min(preparation.min_records, 2 + len(self) // _ROWS_PER_MIN_DOC_FREQ)
+        wanted = (doc_freq >= min_doc_freq) & (doc_freq <= preparation.max_share * len(self))
+        if len(self) < _MIN_ROWS_TO_PRUNE or not wanted.any():
+            wanted = doc_freq > 0
         columns = np.flatnonzero(wanted)
-        return _Pruned(counts[:, columns], columns, holders[columns])
+        return _PrunedTerms(counts[:, columns], columns, doc_freq[columns])
 
 
 _LOCAL_WEIGHTS: dict[str, Callable[[Floats], Floats]] = {

@@ -1,4 +1,4 @@
-"""Puts plugin packages into the Python environment that is running, and takes them out."""
+"""Installs and uninstalls plugin packages in the running Python environment, with pip or uv."""
 
 import importlib
 import os
@@ -12,37 +12,37 @@ from pathlib import Path
 from catalog.errors import PluginError
 from catalog.plugin.registry import GROUP, Plugin, plugins
 
-_OURS = "cluster-catalog"
+_CORE_PACKAGE = "cluster-catalog"
 
 
 def install(package: str) -> list[Plugin]:
-    """`package` is a name, folder, wheel or URL. Returns the algorithms that appeared."""
+    """Install a package by name, folder, wheel or URL. Returns the algorithms that appeared."""
     if not package.strip() or package.lstrip().startswith("-"):
         raise PluginError(f"{package!r} is not a package's name, folder, file or URL.")
     # A bare folder name would be looked up in the index, where it is someone else's package.
     if any(os.access(Path(package, name), os.F_OK) for name in ("pyproject.toml", "setup.py")):
         package = str(Path(package).absolute())
     before = {(found.name, found.version) for found in metadata.distributions()}
-    # Naming ourselves makes the installer refuse what would break or replace the catalog.
-    _run("install", package, f"{_OURS}=={metadata.version(_OURS)}")
+    # Pinning the catalog's version makes the installer refuse what would break or replace it.
+    _run_installer("install", package, f"{_CORE_PACKAGE}=={metadata.version(_CORE_PACKAGE)}")
     return [plugin for plugin in plugins() if (plugin.package, plugin.version) not in before]
 
 
 def uninstall(package: str) -> list[str]:
-    """Only a package of algorithms can be removed. Returns the names of those that went."""
+    """Remove a package, which must be one of algorithms. Returns the names of its algorithms."""
     points = metadata.entry_points(group=GROUP)
-    removable = sorted({point.dist.name for point in points if point.dist} - {_OURS})
+    removable = sorted({point.dist.name for point in points if point.dist} - {_CORE_PACKAGE})
     found = next(iter(metadata.distributions(name=package)), None) if package else None
     if found is None or found.name not in removable:
         known = ", ".join(removable) or "none"
         raise PluginError(f"No plugin package is called {package!r}. Installed: {known}.")
     names = sorted(found.entry_points.select(group=GROUP).names)
-    _run("uninstall", found.name)
+    _run_installer("uninstall", found.name)
     return names
 
 
-def _run(action: str, package: str, *others: str) -> None:
-    """The installer's own messages go to stderr."""
+def _run_installer(action: str, package: str, *others: str) -> None:
+    """Run pip, or uv if there is no pip. Its messages go to stderr."""
     if find_spec("pip"):
         tool, command = "pip", [sys.executable, "-P", "-m", "pip", action]
         command += ["--disable-pip-version-check", *(["--yes"] if action == "uninstall" else [])]
@@ -50,7 +50,7 @@ def _run(action: str, package: str, *others: str) -> None:
         tool, command = "uv", [uv, "pip", action, "--python", sys.executable]
     else:
         raise PluginError(f"Cannot {action}: {sys.executable} has no pip, and uv is not on PATH.")
-    done = subprocess.run([*command, "--quiet", "--", package, *others], stdout=2, check=False)
+    process = subprocess.run([*command, "--quiet", "--", package, *others], stdout=2, check=False)
     importlib.invalidate_caches()
-    if done.returncode:
+    if process.returncode:
         raise PluginError(f"{tool} could not {action} {package}.")

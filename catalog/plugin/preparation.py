@@ -1,4 +1,4 @@
-"""How words become weights. Every algorithm takes these settings."""
+"""`Preparation`: the settings for pruning, weighting and reducing terms before any algorithm."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -8,7 +8,19 @@ from catalog.plugin.parameters import parameter
 
 @dataclass(frozen=True)
 class Preparation:
-    """Stop words are dropped for clustering only. Search still finds them."""
+    """The user's settings for turning words into a `Corpus`. They never affect search.
+
+    An algorithm finds them in `corpus.collection.preparation`, but the corpus has applied them.
+
+    Attributes:
+        stop_list: Whether to drop each language's stop words.
+        min_records: The minimum document frequency of a term. Small corpora lower it.
+        max_share: The maximum document frequency of a term, as a share of the rows.
+        stemming: Whether the inflections of a word are one term.
+        local_weight: The function of a term's count that is multiplied by its idf.
+        reduction: The form of `Corpus.vectors`: dense for "svd" and "random", else sparse.
+        dimensions: The size of the reduction, or 0 for its default.
+    """
 
     stop_list: bool = parameter(True, "Drop the function words of each language.")
     min_records: int = parameter(

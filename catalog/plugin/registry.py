@@ -1,6 +1,7 @@
-"""Finds algorithms through the entry-point group, and keeps their faults from spreading."""
+"""Finds, loads and configures algorithms by entry point, and reports their errors by name."""
 
 import inspect
+import logging
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -17,12 +18,14 @@ from catalog.plugin.validation import InvalidClustersError
 GROUP = "catalog.algorithms"
 DEFAULT_ALGORITHM = "hybrid"
 
-_LONGEST_CAUSE = 400
+_MAX_CAUSE_LENGTH = 400
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Plugin:
-    """An installed algorithm. One that cannot be used has an `error`."""
+    """The description of an installed algorithm. One that cannot be loaded has an `error`."""
 
     name: str
     package: str
@@ -49,33 +52,33 @@ def algorithm_names() -> list[str]:
 
 
 def setting_names(name: str) -> list[str]:
-    """The algorithm's own parameters, and then those of the preparation."""
-    _, own = _load(name)
-    return list(own | parameters_of(Preparation))
+    """The names of the algorithm's parameters, and then those of `Preparation`."""
+    _, parameters = _load(name)
+    return list(parameters | parameters_of(Preparation))
 
 
 def make_algorithm(name: str, settings: Mapping[str, object]) -> tuple[Algorithm, Preparation]:
     """Each setting goes to the algorithm if it has that parameter, else to the preparation."""
-    declared, own = _load(name)
-    known = own | parameters_of(Preparation)
+    cls, parameters = _load(name)
+    known = parameters | parameters_of(Preparation)
     for key in settings:
         if key not in known:
             raise PluginError(f"{name} has no setting {key!r}. It takes {', '.join(known)}.")
-    preparation = configure(Preparation, {k: v for k, v in settings.items() if k not in own})
+    preparation = configure(Preparation, {k: v for k, v in settings.items() if k not in parameters})
     with blamed(name, "cannot be set up"):
-        return configure(declared, settings), preparation
+        return configure(cls, settings), preparation
 
 
 @contextmanager
-def blamed(name: str, doing: str = "failed") -> Iterator[None]:
-    """Whatever a plugin's code raises becomes one line that names the plugin."""
+def blamed(name: str, failure: str = "failed") -> Iterator[None]:
+    """Turn any exception from a plugin's code into a one-line `PluginError` that names it."""
     try:
         yield
     except (Exception, SystemExit) as error:
         is_for_users = isinstance(error, CatalogError | InvalidClustersError)
-        said = str(error) if is_for_users else f"{type(error).__name__}: {error}"
-        cause = shorten(said, _LONGEST_CAUSE, placeholder="…")
-        raise PluginError(f"The algorithm {name} {doing}: {cause}") from error
+        message = str(error) if is_for_users else f"{type(error).__name__}: {error}"
+        cause = shorten(message, _MAX_CAUSE_LENGTH, placeholder="…")
+        raise PluginError(f"The algorithm {name} {failure}: {cause}") from error
 
 
 def _load(name: str) -> tuple[type[Algorithm], dict[str, Parameter]]:
@@ -84,24 +87,29 @@ def _load(name: str) -> tuple[type[Algorithm], dict[str, Parameter]]:
         names = ", ".join(algorithm_names())
         raise PluginError(f"No algorithm is called {name!r}. Installed: {names}.")
     if len(points) > 1:
-        packages = " and ".join(sorted(map(_package, points)))
+        packages = " and ".join(sorted(map(_package_name, points)))
         raise PluginError(f"{packages} both have an algorithm called {name}; uninstall one.")
-    with blamed(name, "cannot be loaded"):
-        declared = points[0].load()
-        if not (isinstance(declared, type) and callable(getattr(declared, "split", None))):
-            raise PluginError(f"{points[0].value} is not a class with a split method.")
-        return declared, parameters_of(declared)
+    try:
+        with blamed(name, "cannot be loaded"):
+            cls = points[0].load()
+            if not (isinstance(cls, type) and callable(getattr(cls, "split", None))):
+                raise PluginError(f"{points[0].value} is not a class with a split method.")
+            return cls, parameters_of(cls)
+    except PluginError:
+        # Users get one line, and `plugins` carries on, so only the log has the traceback.
+        _log.info("Cannot load the algorithm %s from %s", name, points[0].value, exc_info=True)
+        raise
 
 
 def _describe(point: EntryPoint) -> Plugin:
     version = point.dist.version if point.dist else ""
     try:
-        declared, parameters = _load(point.name)
+        cls, parameters = _load(point.name)
     except PluginError as error:
-        return Plugin(point.name, _package(point), version, error=str(error))
-    summary = " ".join((inspect.getdoc(declared) or "").split("\n\n")[0].split())
-    return Plugin(point.name, _package(point), version, summary, tuple(parameters.values()))
+        return Plugin(point.name, _package_name(point), version, error=str(error))
+    summary = " ".join((inspect.getdoc(cls) or "").split("\n\n")[0].split())
+    return Plugin(point.name, _package_name(point), version, summary, tuple(parameters.values()))
 
 
-def _package(point: EntryPoint) -> str:
+def _package_name(point: EntryPoint) -> str:
     return point.dist.name if point.dist else point.module

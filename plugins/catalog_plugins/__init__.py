@@ -1,1 +1,1 @@
-"""The built-in algorithms. Like any other plugin, they import only `catalog.plugin`."""
+"""The built-in clustering algorithms. Like any other plugin, they import only `catalog.plugin`."""

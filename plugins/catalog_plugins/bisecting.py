@@ -1,4 +1,7 @@
-"""Bisecting k-means (Steinbach, Karypis and Kumar, 2000; Ning, 2005, section 5.1.3.2)."""
+"""The `bisecting` algorithm: repeated 2-means splits, refined together by k-means.
+
+See Steinbach, Karypis and Kumar (2000), and Ning (2005), section 5.1.3.2.
+"""
 
 from dataclasses import dataclass, field
 from typing import Literal
@@ -24,9 +27,9 @@ from catalog.plugin import (
 )
 
 _SAMPLE = 1000
-"""The rows on which a split is worked out. The rest take the side that they are nearer."""
+"""The most rows that a split is fitted on. The others go to the nearer side."""
 _ROUNDS = 10
-_NOISE = 1e-5
+_ROUNDING_NOISE = 1e-5
 
 
 @dataclass(eq=False)
@@ -72,19 +75,19 @@ class Bisecting:
     def _grow(
         self, vectors: Vectors, k: int, rng: np.random.Generator
     ) -> tuple[_Branch, list[_Branch]]:
-        """The tree of splits, and its leaves: `k`, unless rows are too much alike to part."""
+        """The tree of splits, and its leaves: `k`, unless the rows are too similar to split."""
         root = _Branch(np.arange(vectors.shape[0]))
-        waiting, whole = [root], list[_Branch]()
-        while waiting and len(waiting) + len(whole) < k:
-            largest = max(waiting, key=lambda branch: len(branch.rows))
-            waiting.remove(largest)
+        splittable, unsplittable = [root], list[_Branch]()
+        while splittable and len(splittable) + len(unsplittable) < k:
+            largest = max(splittable, key=lambda branch: len(branch.rows))
+            splittable.remove(largest)
             side = self._bisect(vectors[largest.rows], rng)
             if side.all() or not side.any():
-                whole.append(largest)
+                unsplittable.append(largest)
             else:
                 largest.halves = [_Branch(largest.rows[side]), _Branch(largest.rows[~side])]
-                waiting += largest.halves
-        return root, waiting + whole
+                splittable += largest.halves
+        return root, splittable + unsplittable
 
     def _bisect(self, vectors: Vectors, rng: np.random.Generator) -> Mask:
         """Which rows lie on one side of the dividing plane."""
@@ -92,17 +95,18 @@ class Bisecting:
         mean = np.asarray(sample.mean(axis=0))
         if self.method == "pddp":
             normal = principal_direction(sample, mean, rng)
-            heights = vectors @ normal - mean @ normal
+            projections = vectors @ normal - mean @ normal
         else:
             seeds = dense(sample[rng.integers(sample.shape[0], size=self.trials)])
-            heights = vectors @ best_mirror_split(sample, mean, seeds)
-        return np.asarray(heights > _NOISE)
+            projections = vectors @ best_mirror_split(sample, mean, seeds)
+        return np.asarray(projections > _ROUNDING_NOISE)
 
 
 def best_mirror_split(vectors: Vectors, mean: Floats, seeds: Floats) -> Floats:
-    """2-means from each seed x and its image 2·mean - x. Returns the tightest split's normal.
+    """2-means from each seed x and its image 2·mean - x. Returns the best split's normal.
 
-    Two centroids need only their difference to sort rows, so all trials run side by side.
+    The best has the greatest cohesion. Assigning a row to one of two centroids needs only their
+    difference, so all trials run in one matrix product.
     """
     total = mean * vectors.shape[0]
     left, right = seeds, 2 * mean - seeds
@@ -119,10 +123,13 @@ def best_mirror_split(vectors: Vectors, mean: Floats, seeds: Floats) -> Floats:
 
 
 def principal_direction(vectors: Vectors, mean: Floats, rng: np.random.Generator) -> Floats:
-    """The unit direction of most spread (Boley, 1998), by powers that leave the rows uncentred."""
+    """The first principal component (Boley, 1998), by power iteration.
+
+    The mean is subtracted from the products and not from the rows, so sparse rows stay sparse.
+    """
     direction: Floats = rng.standard_normal(len(mean), np.float32)
     for _ in range(3 * _ROUNDS):
-        heights = vectors @ direction - mean @ direction
-        direction = heights @ vectors - heights.sum() * mean
+        projections = vectors @ direction - mean @ direction
+        direction = projections @ vectors - projections.sum() * mean
         direction /= np.linalg.norm(direction) or 1
     return direction

@@ -1,4 +1,4 @@
-"""The default: k-means in a reduced space finds the subjects, and a word mixture settles them."""
+"""The default algorithm, `hybrid`: k-means on an SVD, merged, then refined by a word mixture."""
 
 from dataclasses import dataclass
 
@@ -15,7 +15,7 @@ from catalog.plugin import (
 )
 
 _DIMENSIONS_PER_CLUSTER = 6
-_FEWEST, _MOST = 20, 300
+_MIN_DIMENSIONS, _MAX_DIMENSIONS = 20, 300
 
 
 @dataclass(frozen=True)
@@ -31,8 +31,9 @@ class Hybrid:
     def split(self, corpus: Corpus, k: int, rng: np.random.Generator) -> list[Cluster]:
         if not len(corpus.filled):
             return []
-        vectors = corpus.reduced(min(max(_DIMENSIONS_PER_CLUSTER * k, _FEWEST), _MOST), rough=True)
-        words = corpus.weights
-        has_terms = np.diff(words.indptr) > 0
-        rough = merged_kmeans(vectors, crowding_weights(words) * has_terms, k, rng, self.starts)
-        return clusters_of(refine_by_words(words, vectors, rough, self.anchor, self.rounds))
+        dimensions = min(max(_DIMENSIONS_PER_CLUSTER * k, _MIN_DIMENSIONS), _MAX_DIMENSIONS)
+        vectors = corpus.reduced(dimensions, rough=True)
+        weights = corpus.weights
+        has_terms = np.diff(weights.indptr) > 0
+        labels = merged_kmeans(vectors, crowding_weights(weights) * has_terms, k, rng, self.starts)
+        return clusters_of(refine_by_words(weights, vectors, labels, self.anchor, self.rounds))

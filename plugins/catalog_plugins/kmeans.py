@@ -1,4 +1,4 @@
-"""k-means: the spherical form, and the Euclidean one of Ning's thesis (2005, section 5.1)."""
+"""The `kmeans` algorithm: spherical k-means, or the Euclidean form of Ning (2005, section 5.1)."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -42,13 +42,13 @@ class KMeans:
 
 
 def euclidean_kmeans(vectors: Vectors, labels: Ints, rounds: int) -> tuple[Ints, float]:
-    """Lloyd's rounds from a partition. Returns the labels, and Σ|x|² - Σ|x - its mean|²."""
+    """Lloyd's algorithm from a partition. Returns the labels, and Σ|x|² - Σ|x - its mean|²."""
     for _ in range(rounds):
         _, labels, sizes = np.unique(labels, return_inverse=True, return_counts=True)
         means = group_sums(vectors, labels, len(sizes)) / sizes[:, None].astype(np.float32)
         # |x - m|² = |x|² - (2 x·m - |m|²), and |x|² is the same for every mean.
-        nearness = 2 * (vectors @ means.T) - (means**2).sum(axis=1)
-        before, labels = labels, nearness.argmax(axis=1)
+        scores = 2 * (vectors @ means.T) - (means**2).sum(axis=1)
+        before, labels = labels, scores.argmax(axis=1)
         if np.array_equal(before, labels):
             break
-    return labels, float(nearness.max(axis=1).sum())
+    return labels, float(scores.max(axis=1).sum())

@@ -1,4 +1,4 @@
-"""Clustering by non-negative matrix factorisation (Xu, Liu and Gong, 2003).
+"""The `nmf` algorithm: clustering by non-negative matrix factorisation (Xu, Liu and Gong, 2003).
 
 X ≈ loadingsᵀ · topics, where `loadings` is topics × rows and `topics` is topics × terms.
 """
@@ -28,7 +28,7 @@ from catalog.plugin import (
 Update = Callable[[Floats, Floats, Floats], None]
 """Improves a factor in place, given the other's Gram matrix and the other's product with X."""
 
-_TINY = 1e-12
+_EPSILON = 1e-12
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class NMF:
             return []
         matrix = corpus.weights[corpus.filled]
         if self.weighted:
-            matrix = cut_weighted(matrix)
+            matrix = ncut_weighted(matrix)
         loadings, topics = self._start(corpus, matrix, k, rng)
         factorise(matrix, loadings, topics, SOLVERS[self.solver], self.rounds, self.tolerance)
 
@@ -80,13 +80,16 @@ class NMF:
         return indicator(labels, len(sums)).toarray() * (matrix @ topics.T).T, topics
 
 
-def cut_weighted(matrix: Matrix) -> Matrix:
+def ncut_weighted(matrix: Matrix) -> Matrix:
     """The normalised-cut weighting: row i over √(xᵢ · Σⱼ xⱼ)."""
     return scaled_rows(matrix, 1 / np.sqrt(matrix @ matrix.sum(axis=0)))
 
 
 def svd_start(matrix: Matrix, k: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
-    """The greater of each singular pair's two signs (Boutsidis and Gallopoulos, 2008)."""
+    """NNDSVD (Boutsidis and Gallopoulos, 2008): each singular pair's positive or negative part.
+
+    The part with the greater norm is kept. Returns the loadings and the topics.
+    """
     _, right = truncated_svd(matrix, k, rng)
     left = matrix @ right
 
@@ -113,16 +116,16 @@ def factorise(
 
 
 def hals(factor: Floats, gram: Floats, product: Floats) -> None:
-    """The best row for each topic in turn, the others fixed (Cichocki and Phan, 2009)."""
+    """Hierarchical alternating least squares (Cichocki and Phan, 2009): a topic at a time."""
     for topic, row in enumerate(factor):
-        step = (product[topic] - gram[topic] @ factor) / max(gram[topic, topic], _TINY)
+        step = (product[topic] - gram[topic] @ factor) / max(gram[topic, topic], _EPSILON)
         np.maximum(row + step, 0, out=row)
 
 
 def multiplicative(factor: Floats, gram: Floats, product: Floats) -> None:
     """Lee and Seung's rule. It cannot move a zero, so zeros are first raised a little."""
     np.maximum(factor, 1e-4 * factor.mean(), out=factor)
-    factor *= product / np.maximum(gram @ factor, _TINY)
+    factor *= product / np.maximum(gram @ factor, _EPSILON)
 
 
 SOLVERS: dict[str, Update] = {"hals": hals, "multiplicative": multiplicative}

@@ -1,4 +1,4 @@
-"""An algorithm in a package of its own. Copy this folder to start yours."""
+"""An example plugin, agglomerative clustering on SciPy. Copy this folder to start your own."""
 
 from dataclasses import dataclass
 
@@ -7,7 +7,7 @@ from scipy.cluster.hierarchy import fcluster, linkage
 
 from catalog.plugin import Cluster, Corpus, clusters_of, parameter
 
-MOST_RECORDS = 10_000
+MAX_RECORDS = 10_000
 """SciPy keeps two copies of the distance between every pair of rows: 800 MB at this size."""
 
 
@@ -20,8 +20,8 @@ class Agglomerative:
     )
 
     def split(self, corpus: Corpus, k: int, rng: np.random.Generator) -> list[Cluster]:
-        if len(corpus) > MOST_RECORDS:
-            raise ValueError(f"it takes up to {MOST_RECORDS:,} records, not {len(corpus):,}")
+        if len(corpus) > MAX_RECORDS:
+            raise ValueError(f"it takes up to {MAX_RECORDS:,} records, not {len(corpus):,}")
         vectors = corpus.reduced(self.detail * k)
         # A row without terms has no cosine. Left out, it goes to "Unsorted".
         rows = np.flatnonzero(vectors.any(axis=1))

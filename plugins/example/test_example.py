@@ -1,3 +1,5 @@
+"""Runs the plugin contract checks on the example algorithm."""
+
 from catalog.plugin import check_algorithm
 from catalog_example import Agglomerative
 

@@ -1,3 +1,5 @@
+"""Tests reading a column of the records as ground-truth classes."""
+
 import pytest
 
 from catalog import CatalogError

@@ -1,4 +1,4 @@
-"""`Catalog.evaluate` and `Catalog.compare`."""
+"""Tests scoring a tree with `Catalog.evaluate`, and comparing algorithms with `compare`."""
 
 from dataclasses import replace
 
@@ -28,7 +28,7 @@ def classed(library):
     return library
 
 
-def test_a_tree_with_overlap_depth_and_unsorted_worked_on_paper(library):
+def test_a_worked_case_with_overlap_depth_and_unsorted(library):
     library.add(titled("bee", "bee wax", "wax", "ice", "ice bee", "the"), cluster=False)
     hierarchy = [
         (-1, "root", ""),
@@ -38,13 +38,18 @@ def test_a_tree_with_overlap_depth_and_unsorted_worked_on_paper(library):
         (0, "topic", "Ice"),
         (0, "unsorted", "Unsorted"),
     ]
-    topics = [TopicRow(parent, at, kind, name) for at, (parent, kind, name) in enumerate(hierarchy)]
-    # Record 5 is at home under Ice, and a guest under Bees.
-    seats = np.array([(1, 3, 1), (2, 2, 1), (3, 2, 1), (4, 4, 1), (5, 4, 1), (5, 3, 0), (6, 5, 1)])
+    topics = [
+        TopicRow(parent, position, kind, name)
+        for position, (parent, kind, name) in enumerate(hierarchy)
+    ]
+    # Record 5 has its primary leaf under Ice, and a secondary membership under Bees.
+    assignments = np.array(
+        [(1, 3, 1), (2, 2, 1), (3, 2, 1), (4, 4, 1), (5, 4, 1), (5, 3, 0), (6, 5, 1)]
+    )
     scorer = Scorer(sparse.csr_array(np.eye(6)), Classes("c", np.array([0, 1, 1, 2, 0, -1])))
     with library.reading() as reader:
         index = reader.snapshot.index
-        scores = scorer.score(Tree(dict(tree_arrays(topics, index, seats))), index)
+        scores = scorer.score(Tree(dict(tree_arrays(topics, index, assignments))), index)
 
     assert (scores.records, scores.unsorted, scores.topics) == (6, 1, 3)
     assert [(t.label, t.size, t.coverage) for t in scores.top_topics] == [

@@ -1,7 +1,9 @@
+"""Tests counting the records that contain a topic's label."""
+
 import numpy as np
 import pytest
 
-from catalog.evaluation.coverage import covered
+from catalog.evaluation.coverage import count_covered
 from support import titled
 
 TITLES = (
@@ -15,7 +17,7 @@ TITLES = (
 
 
 @pytest.mark.parametrize(
-    ("name", "docs", "count"),
+    ("label", "docs", "count"),
     [
         ("Bees", range(6), 3),
         ("Bees", [1, 2], 1),
@@ -28,7 +30,7 @@ TITLES = (
         ("???", range(6), 0),
     ],
 )
-def test_a_record_is_covered_if_it_holds_every_word_of_one_phrase(library, name, docs, count):
+def test_a_record_is_covered_if_it_has_every_word_of_one_phrase(library, label, docs, count):
     library.add(titled(*TITLES), cluster=False)
     with library.reading() as reader:
-        assert covered(reader.snapshot.index, name, np.array(docs, np.int32)) == count
+        assert count_covered(reader.snapshot.index, label, np.array(docs, np.int32)) == count

@@ -1,4 +1,4 @@
-"""The measures, against cases worked on paper and against scikit-learn."""
+"""Tests the clustering measures against worked cases and against scikit-learn."""
 
 from math import log2
 

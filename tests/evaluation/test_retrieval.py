@@ -1,3 +1,5 @@
+"""Tests nDCG, and scoring searches against relevance judgements with `evaluate_search`."""
+
 import json
 import math
 
@@ -15,7 +17,7 @@ QUERIES = {
 }
 
 
-def test_ndcg_by_hand():
+def test_ndcg_of_a_worked_case():
     ideal = 3 + 1 / math.log2(3)
     assert ndcg(["x", "b", "a"], {"a": 3, "b": 1, "x": -1}) == pytest.approx(
         (1 / math.log2(3) + 1.5) / ideal

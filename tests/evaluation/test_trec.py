@@ -1,3 +1,5 @@
+"""Tests reading files of queries and relevance judgements in each format."""
+
 import pytest
 
 from catalog import CatalogError

@@ -1,3 +1,5 @@
+"""Tests spherical k-means, its k-means++ seeding and its restarts."""
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -35,12 +37,12 @@ def test_seeds_are_never_the_same_row_twice(seed, form):
 
 
 def test_more_starts_are_never_looser_and_sometimes_tighter():
-    def tightness(starts):
+    def cohesions(starts):
         return np.array(
             [cohesion(best_kmeans(scattered(s), 6, rng(), starts)[1]) for s in range(9)]
         )
 
-    gains = tightness(5) - tightness(1)
+    gains = cohesions(5) - cohesions(1)
     assert gains.min() >= 0 < gains.max()
 
 

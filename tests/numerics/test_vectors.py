@@ -1,3 +1,5 @@
+"""Tests the row-vector operations, the truncated SVD and random projection."""
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -60,7 +62,7 @@ def test_the_svd_has_no_more_dimensions_than_the_matrix(table, rank):
     assert truncated_svd(matrix_of(table), 4, rng())[1].shape == (6, rank)
 
 
-def test_random_directions_have_the_odds_of_a_die():
+def test_random_directions_have_the_published_probabilities():
     values, counts = np.unique(random_directions(500, 600, rng()), return_counts=True)
     assert values == pytest.approx([-(3**0.5), 0, 3**0.5])
     assert counts / counts.sum() == pytest.approx([1 / 6, 2 / 3, 1 / 6], abs=0.005)

@@ -1,4 +1,4 @@
-"""The contract suite passes the built-in algorithms, and each of its checks can fail."""
+"""Tests that `check_algorithm` passes the built-in algorithms, and that each check can fail."""
 
 import subprocess
 import sys
@@ -20,7 +20,7 @@ def test_every_built_in_algorithm_keeps_the_contract(point):
     check_algorithm(point.load()())
 
 
-def sound(corpus, k, rng):
+def correct(corpus, k, rng):
     """Farthest-first seeds, and one pass to the nearest."""
     vectors = corpus.tfidf.toarray()
     cosines = np.linalg.matrix_power(vectors @ vectors.T, 3)
@@ -31,49 +31,51 @@ def sound(corpus, k, rng):
     return clusters_of(cosines[seeds].argmax(axis=0))
 
 
-def deals_rows_out(corpus, k, rng):
+def assigns_round_robin(corpus, k, rng):
     return clusters_of(np.arange(len(corpus)) % k)
 
 
 def numbers_rows_as_the_collection_does(corpus, k, rng):
-    return [Cluster(corpus.rows[cluster.members]) for cluster in sound(corpus, k, rng)]
+    return [Cluster(corpus.rows[cluster.members]) for cluster in correct(corpus, k, rng)]
 
 
-def has_its_own_chance(corpus, k, rng):
-    own = np.random.default_rng()
-    return [Cluster(c.members, scores=own.random(len(c.members))) for c in sound(corpus, k, rng)]
+def ignores_the_seed(corpus, k, rng):
+    unseeded = np.random.default_rng()
+    return [
+        Cluster(c.members, scores=unseeded.random(len(c.members))) for c in correct(corpus, k, rng)
+    ]
 
 
 def replaces_the_weights(corpus, k, rng):
     corpus.tfidf.data = corpus.tfidf.data * 2
-    return sound(corpus, k, rng)
+    return correct(corpus, k, rng)
 
 
 def takes_each_rows_first_term(corpus, k, rng):
     for row in corpus.counts.toarray():
         row.nonzero()[0][0]
-    return sound(corpus, k, rng)
+    return correct(corpus, k, rng)
 
 
 def divides_by_the_spread(corpus, k, rng):
     if len(corpus) > 1 and corpus.counts.nnz:
         1 / float(np.ptp(corpus.counts.toarray(), axis=0).sum())
-    return sound(corpus, k, rng)
+    return correct(corpus, k, rng)
 
 
 def draws_k_distinct_seeds(corpus, k, rng):
     rng.choice(len(corpus), k, replace=False)
-    return sound(corpus, k, rng)
+    return correct(corpus, k, rng)
 
 
 def always_splits(corpus, k, rng):
-    return sound(corpus, max(k, 2), rng)
+    return correct(corpus, max(k, 2), rng)
 
 
 FAULTS = {
-    "planted_topics": deals_rows_out,
+    "planted_topics": assigns_round_robin,
     "subtree": numbers_rows_as_the_collection_does,
-    "same_seed": has_its_own_chance,
+    "same_seed": ignores_the_seed,
     "read_only": replaces_the_weights,
     "empty_rows": takes_each_rows_first_term,
     "identical_rows": divides_by_the_spread,
@@ -82,8 +84,8 @@ FAULTS = {
 }
 
 
-def test_the_algorithm_that_the_faults_are_put_in_passes():
-    check_algorithm(SimpleNamespace(split=sound))
+def test_the_algorithm_without_faults_passes():
+    check_algorithm(SimpleNamespace(split=correct))
 
 
 @pytest.mark.parametrize("check", CHECKS)

@@ -1,3 +1,5 @@
+"""Tests `Corpus`: subsets, rows without terms, read-only matrices and cached reductions."""
+
 import numpy as np
 import pytest
 

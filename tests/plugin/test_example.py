@@ -1,3 +1,5 @@
+"""Tests the example plugin, and the algorithm that docs/plugins.md shows."""
+
 import re
 import runpy
 

@@ -1,4 +1,4 @@
-"""Plugins installed for real, by pip and by uv, into environments that are thrown away."""
+"""Tests installing, running and removing plugins, faulty ones too, with real pip and uv."""
 
 import json
 from textwrap import dedent
@@ -137,7 +137,7 @@ def test_installing_names_the_algorithms_that_cannot_be_used(faulty):
     assert "catalog uninstall faulty" in installation.stderr
 
 
-def test_the_list_of_algorithms_survives_them(faulty):
+def test_the_list_of_algorithms_survives_faulty_plugins(faulty):
     catalog, _ = faulty
     errors = {p["name"]: p["error"] for p in result_of(catalog("algorithms", "--json"))}
     assert CAUSES["unimportable"] in errors["unimportable"]
@@ -163,7 +163,9 @@ def test_a_comparison_goes_on_past_faults_and_its_json_stays_clean(faulty, small
     assert all(CAUSES[trial["algorithm"]] in trial["error"] for trial in failed)
     assert len(failed) == len(CAUSES)
     assert noisy["evaluation"]["records"] == 36
-    assert all(said in result.stderr for said in ("Splitting", "Still splitting", "C library"))
+    assert all(
+        message in result.stderr for message in ("Splitting", "Still splitting", "C library")
+    )
 
 
 def test_what_a_plugin_prints_stays_out_of_the_tree(faulty, small):
@@ -173,7 +175,7 @@ def test_what_a_plugin_prints_stays_out_of_the_tree(faulty, small):
 
 
 @pytest.mark.parametrize(
-    ("arguments", "said"),
+    ("arguments", "message"),
     [
         (["install", "--", "--requirement=list.txt"], "is not a package's name"),
         (["install", " "], "is not a package's name"),
@@ -181,9 +183,9 @@ def test_what_a_plugin_prints_stays_out_of_the_tree(faulty, small):
         (["uninstall", "cluster-catalog"], "No plugin package is called"),
     ],
 )
-def test_what_is_no_plugin_never_reaches_the_installer(arguments, said, faulty):
+def test_a_bad_package_name_never_reaches_the_installer(arguments, message, faulty):
     catalog, _ = faulty
     result = catalog(*arguments)
     assert result.returncode == 1
     [line] = result.stderr.splitlines()
-    assert said in line
+    assert message in line

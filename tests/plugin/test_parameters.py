@@ -1,3 +1,5 @@
+"""Tests how dataclass fields become algorithm parameters, and how their values are parsed."""
+
 import json
 import math
 from dataclasses import dataclass

@@ -1,3 +1,5 @@
+"""Tests the effect of the `Preparation` settings: term pruning, weighting and reduction."""
+
 import numpy as np
 import pytest
 
@@ -22,9 +24,9 @@ def test_the_local_weight_of_three_uses_against_one(local_weight, ratio):
     [({}, [3, 480]), ({"min_records": 1}, [1, 2, 3, 480]), ({"max_share": 1}, [3, 480, 481])],
 )
 def test_rare_and_common_terms_are_stop_words(settings, kept):
-    holders = np.array([1, 2, 3, 480, 481])
-    corpus = corpus_of(np.arange(600)[:, None] < holders, **settings)
-    assert holders[corpus.columns].tolist() == kept
+    doc_freq = np.array([1, 2, 3, 480, 481])
+    corpus = corpus_of(np.arange(600)[:, None] < doc_freq, **settings)
+    assert doc_freq[corpus.columns].tolist() == kept
 
 
 def test_a_tiny_collection_keeps_every_term():
@@ -42,7 +44,7 @@ def test_a_tiny_collection_keeps_every_term():
         ({"reduction": "none"}, 48),
     ],
 )
-def test_the_users_reduction_comes_before_the_algorithms(settings, width):
+def test_the_users_reduction_overrides_the_algorithms(settings, width):
     vectors = dense(corpus_of(TABLE, **settings).vectors(7))
     assert vectors.shape == (120, width)
     assert np.linalg.norm(vectors, axis=1) == pytest.approx(1, abs=1e-5)

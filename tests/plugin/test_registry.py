@@ -1,5 +1,6 @@
-"""Finding and setting up algorithms. test_installer.py has the faults of installed packages."""
+"""Tests finding, describing and configuring algorithms, and the errors when that fails."""
 
+import logging
 import sys
 
 import pytest
@@ -73,9 +74,20 @@ def test_a_setting_goes_to_the_algorithm_first_and_else_to_the_preparation():
         ("magic", {}, "No algorithm is called 'magic'. Installed: .*good"),
     ],
 )
-def test_what_cannot_be_used_is_named(name, settings, message):
+def test_an_unusable_algorithm_or_setting_is_named_in_the_error(name, settings, message):
     with pytest.raises(PluginError, match=message):
         make_algorithm(name, settings)
+
+
+def test_a_plugin_that_cannot_be_loaded_is_logged_with_its_traceback(caplog):
+    with caplog.at_level(logging.INFO, "catalog.plugin.registry"):
+        plugins()
+    assert [(record.levelname, record.getMessage()) for record in caplog.records] == [
+        ("INFO", f"Cannot load the algorithm {name.lower()} from visitor:{name}")
+        for name in ("Absent", "function", "Mistyped")
+    ]
+    assert "Traceback" in caplog.text
+    assert "\nNameError: name 'Missing' is not defined" in caplog.text
 
 
 @pytest.mark.parametrize("error", [PluginError("Too\nlarge"), KeyError("word " * 9999)])

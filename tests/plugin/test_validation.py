@@ -1,3 +1,5 @@
+"""Tests which results of an algorithm `check_clusters` accepts and which it refuses."""
+
 import numpy as np
 import pytest
 from scipy import sparse
@@ -19,7 +21,7 @@ def its_own_child():
 
 
 @pytest.mark.parametrize(
-    "answer",
+    "result",
     [
         [],
         (Cluster([]), Cluster(np.zeros(0))),
@@ -28,12 +30,12 @@ def its_own_child():
         [Cluster([0, 1, 2], children=[Cluster([2]), Cluster([2, 0]), Cluster([])])],
     ],
 )
-def test_an_odd_answer_may_be_legal(answer):
-    assert check_clusters(answer, corpus_of(4), k=2) is None
+def test_unusual_clusters_may_be_valid(result):
+    assert check_clusters(result, corpus_of(4), k=2) is None
 
 
 @pytest.mark.parametrize(
-    ("answer", "cause"),
+    ("result", "cause"),
     [
         (None, "expected a list of Cluster"),
         (np.array([0, 0, 1, 1]), "expected a list of Cluster"),
@@ -56,9 +58,9 @@ def test_an_odd_answer_may_be_legal(answer):
         (its_own_child(), "in the tree twice"),
     ],
 )
-def test_nonsense_is_refused_with_its_cause(answer, cause):
+def test_invalid_clusters_are_refused_with_the_cause(result, cause):
     with pytest.raises(InvalidClustersError, match=cause):
-        check_clusters(answer, corpus_of(4), k=2)
+        check_clusters(result, corpus_of(4), k=2)
 
 
 def test_a_fault_is_found_at_the_foot_of_a_dendrogram_deeper_than_the_stack():

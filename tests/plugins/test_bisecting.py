@@ -1,3 +1,5 @@
+"""Tests the `bisecting` algorithm: its order of splits, trials, refinement and PDDP."""
+
 import numpy as np
 import pytest
 
@@ -10,7 +12,7 @@ def leaves(clusters):
     return [leaf for cluster in clusters for leaf in leaves(cluster.children) or [cluster]]
 
 
-def tightness(vectors, clusters):
+def total_cohesion(vectors, clusters):
     return cohesion(np.array([vectors[cluster.members].sum(axis=0) for cluster in clusters]))
 
 
@@ -31,7 +33,7 @@ def test_the_largest_cluster_is_the_one_that_is_split():
 def test_refinement_tightens_the_leaves():
     corpus = corpus_of(rng().poisson(0.3, (300, 40)), reduction="none")
     plain, refined = (leaves(Bisecting(refine=r).split(corpus, 8, rng())) for r in (0, 10))
-    assert tightness(corpus.tfidf, refined) > tightness(corpus.tfidf, plain)
+    assert total_cohesion(corpus.tfidf, refined) > total_cohesion(corpus.tfidf, plain)
 
 
 def test_the_tightest_trial_is_kept():
@@ -41,9 +43,9 @@ def test_the_tightest_trial_is_kept():
         sides = vectors @ best_mirror_split(vectors, vectors.mean(axis=0), seeds) > 0
         return cohesion(group_sums(vectors, sides.astype(int), 2))
 
-    write_lock = [outcome(vectors[[seed]]) for seed in range(5)]
-    assert outcome(vectors[:5]) == pytest.approx(max(write_lock))
-    assert max(write_lock) > min(write_lock)
+    single_trials = [outcome(vectors[[seed]]) for seed in range(5)]
+    assert outcome(vectors[:5]) == pytest.approx(max(single_trials))
+    assert max(single_trials) > min(single_trials)
 
 
 @pytest.mark.parametrize("form", [np.asarray, matrix_of])

@@ -1,4 +1,4 @@
-"""What holds for all five algorithms of the two papers, in each of their forms."""
+"""Tests that `kmeans`, `bisecting`, `nmf`, `profile` and `itemset` find topics in each form."""
 
 import numpy as np
 import pytest
@@ -38,19 +38,19 @@ def test_it_keeps_the_contract(name, form):
 @settings(max_examples=40)
 @given(table=count_tables, k=st.integers(1, 8), reduction=st.sampled_from(REDUCTIONS))
 @pytest.mark.filterwarnings("error")
-def test_any_counts_get_a_sound_answer_without_the_empty_rows(name, form, table, k, reduction):
+def test_any_counts_get_valid_clusters_without_the_empty_rows(name, form, table, k, reduction):
     corpus = corpus_of(table, reduction=reduction)
-    answer = make_algorithm(name, form)[0].split(corpus, k, rng())
-    check_clusters(answer, corpus, k)
-    assert {row for cluster in answer for row in cluster.members} <= set(corpus.filled)
+    clusters = make_algorithm(name, form)[0].split(corpus, k, rng())
+    check_clusters(clusters, corpus, k)
+    assert {row for cluster in clusters for row in cluster.members} <= set(corpus.filled)
 
 
 def test_paper_is_short_for_the_published_settings():
     corpus = corpus_of(rng().integers(3, size=(60, 40)))
-    spelt = {"concepts": 0, "nucleus": 4, "guarded": False, "revive": False}
+    published = {"concepts": 0, "nucleus": 4, "guarded": False, "revive": False}
     short, long, default = (
         [list(c.members) for c in make_algorithm("profile", form)[0].split(corpus, 4, rng())]
-        for form in ({"paper": True}, spelt, {})
+        for form in ({"paper": True}, published, {})
     )
     assert short == long != default
 
@@ -59,9 +59,9 @@ def test_paper_is_short_for_the_published_settings():
 @pytest.mark.parametrize("reduction", REDUCTIONS)
 def test_it_finds_planted_topics_under_every_reduction(name, reduction):
     table, topics = planted()
-    answer = make_algorithm(name, {})[0].split(corpus_of(table, reduction=reduction), 4, rng())
+    clusters = make_algorithm(name, {})[0].split(corpus_of(table, reduction=reduction), 4, rng())
     labels = np.full(len(topics), -1)
-    for label, cluster in enumerate(answer):
+    for label, cluster in enumerate(clusters):
         labels[cluster.members] = label
     assert nmi(topics, labels) > 0.85
 

@@ -1,9 +1,9 @@
-import numpy as np
+"""Tests the default algorithm, `hybrid`: the contract, uneven subjects and real titles."""
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from catalog.numerics.merging import mergings
 from catalog.plugin import check_algorithm
 from catalog.plugin.validation import check_clusters
 from catalog_plugins.hybrid import Hybrid
@@ -18,7 +18,7 @@ def test_it_keeps_the_contract():
 @settings(max_examples=60)
 @given(table=count_tables, k=st.integers(1, 8))
 @pytest.mark.filterwarnings("error")
-def test_any_counts_get_a_sound_answer(table, k):
+def test_any_counts_get_valid_clusters(table, k):
     corpus = corpus_of(table)
     check_clusters(Hybrid().split(corpus, k, rng()), corpus, k)
 
@@ -28,12 +28,6 @@ def test_a_small_subject_is_not_lost_to_a_large_one(library):
     library.add([r for s, count in sizes.items() for r in records_on(s, count)], cluster=False)
     assert sorted(topic.size for topic in library.cluster("hybrid", 3)) == [20, 40, 200]
     assert len({path[0] for id, path in homes(library).items() if id.startswith("violins")}) == 1
-
-
-def test_merging_joins_the_most_alike_first():
-    sums = np.array([[1, 0, 0], [0, 1, 0], [0.9, 0, 0.1], [0, 0.6, 0.4]])
-    steps = [groups.tolist() for groups in mergings(sums, np.ones(4))]
-    assert steps == [[0, 1, 2, 3], [0, 1, 0, 2], [0, 1, 0, 1], [0, 0, 0, 0]]
 
 
 def test_it_beats_the_published_figure_of_kmeans_on_real_titles(library, data):

@@ -1,3 +1,5 @@
+"""Tests the `itemset` algorithm (FIHC): mining, scoring, its tree and its labels."""
+
 from itertools import combinations
 
 import numpy as np
@@ -9,27 +11,27 @@ from catalog.web import create_app
 from catalog_plugins.itemset import Itemset
 from catalog_plugins.itemset.hierarchy import build_forest
 from catalog_plugins.itemset.mining import frequent_terms, mine
-from catalog_plugins.itemset.scoring import Scorer, mutual
+from catalog_plugins.itemset.scoring import Scorer, mutual_similarity
 from matrices import corpus_of, count_tables, matrix_of, planted, rng, sets_matrix
 from support import titled, walk
 
 
-@given(table=count_tables, fewest=st.integers(1, 5))
-def test_mining_finds_what_trying_every_set_finds(table, fewest):
-    holds = table > 0
-    frequent = mine(matrix_of(holds), fewest, longest=3, most=1000)
-    every = (s for length in (1, 2, 3) for s in combinations(range(holds.shape[1]), length))
-    holders = {itemset: holds[:, itemset].all(axis=1).tolist() for itemset in every}
-    assert dict(zip(frequent.itemsets, frequent.holders.toarray().tolist(), strict=True)) == {
+@given(table=count_tables, min_doc_freq=st.integers(1, 5))
+def test_mining_finds_what_trying_every_set_finds(table, min_doc_freq):
+    incidence = table > 0
+    frequent = mine(matrix_of(incidence), min_doc_freq, longest=3, limit=1000)
+    every = (s for length in (1, 2, 3) for s in combinations(range(incidence.shape[1]), length))
+    postings = {itemset: incidence[:, itemset].all(axis=1).tolist() for itemset in every}
+    assert dict(zip(frequent.itemsets, frequent.postings.toarray().tolist(), strict=True)) == {
         itemset: rows
-        for itemset, rows in holders.items()
-        if len(itemset) == 1 or sum(rows) >= fewest
+        for itemset, rows in postings.items()
+        if len(itemset) == 1 or sum(rows) >= min_doc_freq
     }
 
 
 def test_the_minimum_rises_when_too_many_sets_pass():
-    holds = sets_matrix([set(range(30))] * 5 + [{0, 1, 2}])
-    assert sorted(mine(holds, 2, longest=6, most=10).itemsets[30:]) == [
+    incidence = sets_matrix([set(range(30))] * 5 + [{0, 1, 2}])
+    assert sorted(mine(incidence, 2, longest=6, limit=10).itemsets[30:]) == [
         (0, 1),
         (0, 1, 2),
         (0, 2),
@@ -38,45 +40,45 @@ def test_the_minimum_rises_when_too_many_sets_pass():
 
 
 def test_a_term_is_frequent_by_its_share_of_the_rows():
-    holds = sets_matrix([{0, 1, 2}, {1, 2}, {1, 2}, {2, 3}, {0}])
-    assert frequent_terms(holds, 0.6, most=9)[0].tolist() == [2, 1]
-    assert frequent_terms(holds, 0, most=9)[0].tolist() == [2, 1, 0]
-    assert frequent_terms(holds, 0, most=1)[1] == 4
+    incidence = sets_matrix([{0, 1, 2}, {1, 2}, {1, 2}, {2, 3}, {0}])
+    assert frequent_terms(incidence, 0.6, limit=9)[0].tolist() == [2, 1]
+    assert frequent_terms(incidence, 0, limit=9)[0].tolist() == [2, 1, 0]
+    assert frequent_terms(incidence, 0, limit=1)[1] == 4
 
 
 @given(table=count_tables)
 def test_a_document_stays_in_the_cluster_of_best_score(table):
-    holds, scorer = table > 0, Scorer(matrix_of(table), 0.25)
-    frequent = mine(scorer.holds, 2, longest=2, most=1000)
+    incidence, scorer = table > 0, Scorer(matrix_of(table), 0.25)
+    frequent = mine(scorer.incidence, 2, longest=2, limit=1000)
     scores = np.full((len(table), len(frequent.itemsets)), -np.inf)
-    for cluster, members in enumerate(frequent.holders.toarray() > 0):
+    for cluster, members in enumerate(frequent.postings.toarray() > 0):
         if members.any():
-            support = holds[members].mean(axis=0)
-            values = np.where(support >= 0.25, support, -holds.mean(axis=0))
+            support = incidence[members].mean(axis=0)
+            values = np.where(support >= 0.25, support, -incidence.mean(axis=0))
             scores[members, cluster] = table[members] @ values
 
-    for row, home in enumerate(scorer.best_clusters(frequent.holders)):
-        if holds[row].any():
-            assert scores[row, home] == pytest.approx(scores[row].max(), abs=1e-4)
+    for row, best in enumerate(scorer.best_clusters(frequent.postings)):
+        if incidence[row].any():
+            assert scores[row, best] == pytest.approx(scores[row].max(), abs=1e-4)
         else:
-            assert home == -1
+            assert best == -1
 
 
 def test_a_tie_goes_to_the_longer_label():
     scorer = Scorer(sets_matrix([{0, 1}] * 3), 0.25)
-    frequent = mine(scorer.holds, 2, longest=2, most=9)
-    assert [frequent.itemsets[h] for h in scorer.best_clusters(frequent.holders)] == [(0, 1)] * 3
+    frequent = mine(scorer.incidence, 2, longest=2, limit=9)
+    assert [frequent.itemsets[h] for h in scorer.best_clusters(frequent.postings)] == [(0, 1)] * 3
 
 
 def test_similarity_is_negative_if_either_way_is():
-    assert mutual(np.array([4, -4, -4]), np.array([1, 1, -1])).tolist() == [2, -2, -2]
+    assert mutual_similarity(np.array([4, -4, -4]), np.array([1, 1, -1])).tolist() == [2, -2, -2]
 
 
 @pytest.mark.parametrize(("absorb", "children"), [(1, [(0, 1), (0, 2)]), (0.2, [])])
 def test_a_set_hangs_under_a_subset_that_may_absorb_it(absorb, children):
     table = [[3, 1, 0]] * 3 + [[3, 0, 1]] * 3 + [[0, 1, 0]] * 4 + [[0, 0, 1]] * 4
     scorer = Scorer(matrix_of(table), 0.25)
-    first, *_ = build_forest(mine(scorer.holds, 2, longest=2, most=9), scorer, absorb)
+    first, *_ = build_forest(mine(scorer.incidence, 2, longest=2, limit=9), scorer, absorb)
     assert (first.label, sorted(first.rows)) == ((0,), list(range(6)))
     assert sorted(child.label for child in first.children) == children
 
@@ -94,8 +96,8 @@ def test_a_label_is_frequent_in_its_cluster():
     labelled = [c for c in walk(Itemset().split(corpus, 4, rng())) if len(c.terms)]
     assert len(labelled) > 4
     for cluster in labelled:
-        held = corpus.counts.toarray()[cluster.members][:, cluster.terms] > 0
-        assert held.all(axis=1).mean() >= 0.25
+        has_term = corpus.counts.toarray()[cluster.members][:, cluster.terms] > 0
+        assert has_term.all(axis=1).mean() >= 0.25
 
 
 def test_its_own_hierarchy_and_labels_reach_the_pages(library):

@@ -1,3 +1,5 @@
+"""Tests that the `kmeans` algorithm makes k clusters, and matches scikit-learn when Euclidean."""
+
 import numpy as np
 import pytest
 from sklearn.cluster import KMeans as Oracle

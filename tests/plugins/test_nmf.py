@@ -1,8 +1,10 @@
+"""Tests the `nmf` algorithm: its solvers against scikit-learn, its weighting and overlap."""
+
 import numpy as np
 import pytest
 from sklearn.decomposition import NMF as ORACLE
 
-from catalog_plugins.nmf import NMF, cut_weighted, factorise, hals, multiplicative, svd_start
+from catalog_plugins.nmf import NMF, factorise, hals, multiplicative, ncut_weighted, svd_start
 from matrices import corpus_of, matrix_of, planted, rng
 
 TABLE = planted(noise=0.1)[0].astype(np.float32)
@@ -28,13 +30,13 @@ def test_hals_needs_fewer_rounds():
 
 
 def test_the_weighted_form_divides_by_the_root_of_a_rows_total_similarity():
-    weighted = cut_weighted(matrix_of([[1, 0], [1, 0], [1, 0], [1, 0], [0, 1]]))
+    weighted = ncut_weighted(matrix_of([[1, 0], [1, 0], [1, 0], [1, 0], [0, 1]]))
     assert weighted.data.tolist() == [0.5, 0.5, 0.5, 0.5, 1]
 
 
-@pytest.mark.parametrize(("overlap", "seats"), [(0, 1), (0.3, 2)])
-def test_a_second_weight_near_the_first_gives_overlap(overlap, seats):
+@pytest.mark.parametrize(("overlap", "memberships"), [(0, 1), (0.3, 2)])
+def test_a_second_weight_near_the_first_gives_overlap(overlap, memberships):
     table = [[1, 1, 0, 0]] * 10 + [[0, 0, 1, 1]] * 10 + [[1, 1, 1, 1]]
     clusters = NMF(overlap=overlap).split(corpus_of(table), 2, rng())
-    held = np.bincount(np.concatenate([cluster.members for cluster in clusters]))
-    assert held.tolist() == [1] * 20 + [seats]
+    counts = np.bincount(np.concatenate([cluster.members for cluster in clusters]))
+    assert counts.tolist() == [1] * 20 + [memberships]

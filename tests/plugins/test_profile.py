@@ -1,3 +1,5 @@
+"""Tests the `profile` algorithm on Dattola's worked examples, and its convergence and overlap."""
+
 import re
 from collections import defaultdict
 from itertools import islice
@@ -22,29 +24,29 @@ SIX_AND_THREE = [0, 0, 0, 0, 0, 0, 1, 1, 1]
 THREE_AND_SIX = [0, 0, 0, 1, 1, 1, 1, 1, 1]
 
 
-def start(classifier, homes):
-    """The scores against the profiles of these clusters, and the homes as an array."""
-    homes = np.array(homes)
-    return classifier.scores(classifier.profiles(as_members(homes, homes.max() + 1))), homes
+def start(classifier, primary):
+    """The scores against the profiles of these clusters, and `primary` as an array."""
+    primary = np.array(primary)
+    return classifier.scores(classifier.profiles(as_members(primary, primary.max() + 1))), primary
 
 
 def test_the_papers_first_example():
     classifier = Classifier(sets_matrix(FIRST_EXAMPLE), base=6, exponent=0)
-    scores, homes = start(classifier, [0, 1, 0, 1, 0, 2, 2])
-    profiles = classifier.profiles(as_members(homes, 3))
+    scores, primary = start(classifier, [0, 1, 0, 1, 0, 2, 2])
+    profiles = classifier.profiles(as_members(primary, 3))
     assert [{c: value for c, value in enumerate(row) if value} for row in profiles] == [
         {1: 5, 2: 3, 5: 3, 7: 3, 8: 4},
         {1: 5, 2: 5, 3: 4, 4: 4, 5: 5},
         {3: 5, 6: 5, 8: 5},
     ]
     assert scores.max(axis=1).tolist() == [15, 19, 12, 19, 9, 5, 10]
-    assert classifier.assign(scores, homes, 10).homes.tolist() == [1, 1, 0, 1, LOOSE, LOOSE, 2]
+    assert classifier.assign(scores, primary, 10).primary.tolist() == [1, 1, 0, 1, LOOSE, LOOSE, 2]
 
 
 def test_clusters_of_one_are_dropped():
     classifier = Classifier(sets_matrix(FIRST_EXAMPLE), base=6, exponent=0)
     *_, last = classifier.plain_rounds(*start(classifier, [0, 1, 0, 1, 0, 2, 2]), 10)
-    assert last.homes.tolist() == [1, 1, LOOSE, 1, LOOSE, LOOSE, LOOSE]
+    assert last.primary.tolist() == [1, 1, LOOSE, 1, LOOSE, LOOSE, LOOSE]
 
 
 def test_doyles_rule_never_ends_on_the_papers_second_example():
@@ -58,7 +60,7 @@ def test_doyles_rule_never_ends_on_the_papers_second_example():
         [34, 29, 27, 21, 22, 21, 31, 31, 32],
         [22, 11, 17, 20, 17, 18, 32, 33, 34],
     ]
-    assert [r.homes.tolist() for r in rounds] == [THREE_AND_SIX, SIX_AND_THREE] * 10
+    assert [r.primary.tolist() for r in rounds] == [THREE_AND_SIX, SIX_AND_THREE] * 10
 
 
 def test_the_guarded_form_ends_on_the_papers_second_example():
@@ -66,7 +68,7 @@ def test_the_guarded_form_ends_on_the_papers_second_example():
     first, second = islice(classifier.guarded_rounds(*start(classifier, SIX_AND_THREE), 0), 20)
     assert (first.scores == second.scores).all(axis=0).tolist() == [False, True]
     assert second.scores[3].tolist() == [21, 21]
-    assert second.homes.tolist() == [0, 0, 0, 1, 0, 0, 1, 1, 1]
+    assert second.primary.tolist() == [0, 0, 0, 1, 0, 0, 1, 1, 1]
 
 
 @given(
@@ -79,9 +81,9 @@ def test_the_guarded_form_ends_on_the_papers_second_example():
 )
 def test_the_guarded_form_ends_at_a_fixed_cutoff(table, seed, base, overlap, exponent, share):
     classifier = Classifier(matrix_of(table > 0), base, overlap, exponent)
-    scores, homes = start(classifier, rng(seed).integers(4, size=len(table)))
+    scores, primary = start(classifier, rng(seed).integers(4, size=len(table)))
     cutoff = share * scores.max()
-    rounds = list(islice(classifier.guarded_rounds(scores, homes, cutoff), 200))
+    rounds = list(islice(classifier.guarded_rounds(scores, primary, cutoff), 200))
     assert len(rounds) < 200
 
     # The proof's sum: how far the memberships stand above the cut-off. Only a drop lowers it.
@@ -99,15 +101,15 @@ def test_the_score_is_divided_by_length_to_the_seven_eighths():
 def test_overlap_reaches_from_the_best_score_down_to_the_cutoff(overlap, joined):
     classifier = Classifier(matrix_of([[1]]), base=2, overlap=overlap)
     result = classifier.assign(np.array([[20, 18.5, 14.5, 10, 9]]), np.array([LOOSE]), 10)
-    assert result.members[0].tolist() == [place < joined for place in range(5)]
+    assert result.members[0].tolist() == [cluster < joined for cluster in range(5)]
 
 
 @pytest.mark.parametrize("loose", [0.15, 0.5])
 def test_about_the_wanted_share_is_loose_unless_it_is_blended(loose):
     corpus = corpus_of(planted(rows=100)[0])
-    homes = Profile(loose=loose, blend=False).classify(corpus, 4, rng()).homes
-    assert np.mean(homes == LOOSE) == pytest.approx(loose, abs=0.02)
-    assert LOOSE not in Profile(loose=loose).classify(corpus, 4, rng()).homes
+    primary = Profile(loose=loose, blend=False).classify(corpus, 4, rng()).primary
+    assert np.mean(primary == LOOSE) == pytest.approx(loose, abs=0.02)
+    assert LOOSE not in Profile(loose=loose).classify(corpus, 4, rng()).primary
 
 
 def test_a_record_lists_all_its_topics_and_appears_under_each(library):
@@ -119,16 +121,18 @@ def test_a_record_lists_all_its_topics_and_appears_under_each(library):
         pages = "".join(client.get(path).text for path in paths)
         return set(re.findall(rf'href="/{kind}/(\w+)', pages))
 
-    shelved_under = defaultdict(set)
+    topics_of = defaultdict(set)
     for topic in topics:
         pages = (f"/topics/{topic.id}?page={page}" for page in range(1, topic.size // 10 + 2))
         records = links("records", *pages)
         assert len(records) == topic.size
         for record in records:
-            shelved_under[record].add(topic.id)
+            topics_of[record].add(topic.id)
 
-    several = {record: under for record, under in shelved_under.items() if len(under) > 1}
-    assert len(shelved_under) == len(library)
+    several = {
+        record: its_topics for record, its_topics in topics_of.items() if len(its_topics) > 1
+    }
+    assert len(topics_of) == len(library)
     assert several
-    for record, under in several.items():
-        assert links("topics", f"/records/{record}") == under
+    for record, its_topics in several.items():
+        assert links("topics", f"/records/{record}") == its_topics

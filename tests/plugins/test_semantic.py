@@ -1,13 +1,11 @@
+"""Tests the `semantic` plugin with the real model: grouping by meaning, and its cache."""
+
 import shutil
 import sqlite3
 from contextlib import closing
 
-import pytest
-from huggingface_hub.errors import LocalEntryNotFoundError
-
 from catalog.plugin import check_algorithm
 from catalog_semantic import Semantic
-from catalog_semantic.encoder import model_files
 from environments import environment
 from support import ROOT, homes
 
@@ -16,14 +14,6 @@ TITLES = {
     "food": "Baking bread|Pasta sauces|Roast chicken recipes|Vegetable soups|Chocolate desserts",
     "space": "Distant galaxies|Orbiting planets|Supernova remnants|Lunar craters|Comets observed",
 }
-
-
-@pytest.fixture(scope="module")
-def model():
-    try:
-        return model_files(Semantic().model)
-    except LocalEntryNotFoundError:
-        pytest.skip("the model cannot be downloaded")
 
 
 def test_it_keeps_the_contract(model):
@@ -46,7 +36,7 @@ def test_installed_it_groups_by_meaning_and_embeds_each_record_once(model, libra
         with closing(sqlite3.connect(library.instance.cache / "semantic/embeddings.sqlite")) as db:
             return db.execute("SELECT count(*) FROM vectors").fetchone()[0]
 
-    titles = [(subject, title) for subject, some in TITLES.items() for title in some.split("|")]
+    titles = [(subject, title) for subject, joined in TITLES.items() for title in joined.split("|")]
     library.add({"id": f"{subject}-{title}", "title": title} for subject, title in titles)
     assert cluster("--set", f"model={folder}").returncode == 0
     assert len({(id.split("-")[0], path[0]) for id, path in homes(library).items()}) == 2

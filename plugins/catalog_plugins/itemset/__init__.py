@@ -1,6 +1,7 @@
-"""Frequent itemset-based hierarchical clustering, FIHC (Fung, Wang and Ester, 2003).
+"""The `itemset` algorithm: frequent itemset-based hierarchical clustering (FIHC).
 
-An item is a frequent term. Items are numbered from the commonest.
+See Fung, Wang and Ester (2003). An *item* is a frequent term, and items are numbered from the
+commonest. A cluster's *label* is the itemset that all its documents contain.
 """
 
 from collections.abc import Sequence
@@ -13,13 +14,13 @@ from catalog.plugin import Cluster, Corpus, Ints, heaviest_terms, parameter
 from catalog_plugins.itemset.hierarchy import Node, build_forest
 from catalog_plugins.itemset.merging import Merger
 from catalog_plugins.itemset.mining import frequent_terms, mine
+from catalog_plugins.itemset.reassignment import reassign
 from catalog_plugins.itemset.scoring import Scorer
-from catalog_plugins.itemset.settling import settle
 
 _ITEMS_PER_CLUSTER = 25
-_MOST_ITEMS = 1000
+_MAX_ITEMS = 1000
 _SETS_PER_ITEM = 2
-_MOST_CHILDREN = 12
+_MAX_CHILDREN = 12
 _RECORDS_PER_CHILD = 20
 
 
@@ -54,26 +55,26 @@ class Itemset:
             published = replace(self, paper=False, terms=0, merging="score", settle=0)
             return published.split(corpus, k, rng)
         weights = heaviest_terms(corpus.weights, self.terms) if self.terms else corpus.weights
-        most = _MOST_ITEMS if self.support else min(_MOST_ITEMS, _ITEMS_PER_CLUSTER * k)
-        columns, fewest = frequent_terms(weights, self.support, most)
+        limit = _MAX_ITEMS if self.support else min(_MAX_ITEMS, _ITEMS_PER_CLUSTER * k)
+        columns, min_doc_freq = frequent_terms(weights, self.support, limit)
         if not len(columns):
             return []
         scorer = Scorer(weights[:, columns], self.cluster_support)
         merger = Merger(scorer, corpus.weights, by_score=self.merging == "score")
-        frequent = mine(scorer.holds, fewest, self.longest, _SETS_PER_ITEM * len(columns))
+        frequent = mine(scorer.incidence, min_doc_freq, self.longest, _SETS_PER_ITEM * len(columns))
 
         forest = build_forest(frequent, scorer, self.absorb)
         groups = merger.group(forest, k)
         if self.settle and len(groups) < len(forest):
-            group_of_item, within_groups = settle(groups, frequent, corpus.weights, self.settle)
+            group_of_item, within_groups = reassign(groups, frequent, corpus.weights, self.settle)
             forest = build_forest(within_groups, scorer, self.absorb)
             groups = _regrouped(forest, group_of_item)
-        tops = [_united(group, scorer, children=group) for group in groups]
+        tops = [_merged_node(group, scorer, children=group) for group in groups]
         return [_cluster(top, merger, columns) for top in tops]
 
 
 def _regrouped(forest: Sequence[Node], group_of_item: Ints) -> list[list[Node]]:
-    """The trees of the forest, in the groups that their items had settled in."""
+    """The trees of the forest, grouped by the group of their root's item."""
     groups: dict[int, list[Node]] = {}
     for node in forest:
         groups.setdefault(group_of_item[node.label[0]], []).append(node)
@@ -81,13 +82,13 @@ def _regrouped(forest: Sequence[Node], group_of_item: Ints) -> list[list[Node]]:
 
 
 def _cluster(node: Node, merger: Merger, columns: Ints) -> Cluster:
-    """With few enough children to browse.
+    """Convert a node to a `Cluster`, merging its children until they are few enough to browse.
 
     Children that had to be merged lose their own subtrees: the catalog splits them afresh.
     """
-    most = min(_MOST_CHILDREN, len(node.rows) // _RECORDS_PER_CHILD)
-    groups = merger.group(node.children, most) if most > 1 else []
-    children = [_united(group, merger.scorer, children=[]) for group in groups]
+    limit = min(_MAX_CHILDREN, len(node.rows) // _RECORDS_PER_CHILD)
+    groups = merger.group(node.children, limit) if limit > 1 else []
+    children = [_merged_node(group, merger.scorer, children=[]) for group in groups]
     return Cluster(
         np.sort(node.rows),
         [_cluster(child, merger, columns) for child in children],
@@ -95,14 +96,14 @@ def _cluster(node: Node, merger: Merger, columns: Ints) -> Cluster:
     )
 
 
-def _united(siblings: Sequence[Node], scorer: Scorer, children: list[Node]) -> Node:
-    """Labelled with the siblings' heaviest item that is frequent in the whole, if one is."""
+def _merged_node(siblings: Sequence[Node], scorer: Scorer, children: list[Node]) -> Node:
+    """One node for the siblings, labelled with their heaviest item frequent in it, if any."""
     if len(siblings) == 1:
         return siblings[0]
     rows = np.concatenate([node.rows for node in siblings])
     labels = [set(node.label) for node in siblings]
     items = np.array(sorted(set.union(*labels) - set.intersection(*labels)))
-    weights, holders = (matrix[rows].sum(axis=0) for matrix in (scorer.weights, scorer.holds))
-    frequent = items[holders[items] >= scorer.cluster_support * len(rows)]
+    weights, doc_freq = (matrix[rows].sum(axis=0) for matrix in (scorer.weights, scorer.incidence))
+    frequent = items[doc_freq[items] >= scorer.cluster_support * len(rows)]
     heaviest = frequent[np.argsort(-weights[frequent], kind="stable")[:1]]
     return Node(tuple(heaviest.tolist()), rows, children)

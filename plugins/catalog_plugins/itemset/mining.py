@@ -1,4 +1,4 @@
-"""Finds the sets of terms that many documents hold (Apriori: Agrawal and Srikant, 1994)."""
+"""Finds the sets of terms that occur in many documents (Apriori: Agrawal and Srikant, 1994)."""
 
 from dataclasses import dataclass
 
@@ -7,56 +7,62 @@ from scipy import sparse
 
 from catalog.plugin import Ints, Matrix
 
-Itemset = tuple[int, ...]
-"""Columns, in rising order."""
+Items = tuple[int, ...]
+"""An itemset: item numbers, in rising order."""
 
 
 @dataclass(frozen=True, eq=False)
-class Frequent:
-    """Shorter sets come first, and every subset of a set is there too."""
+class FrequentItemsets:
+    """Itemsets and their documents. Shorter sets come first, and every subset is included."""
 
-    itemsets: list[Itemset]
-    holders: Matrix
-    """Itemsets × documents: 1 where the document holds the whole set."""
+    itemsets: list[Items]
+    postings: Matrix
+    """Itemsets × documents: 1 where the document contains the whole set."""
 
     @property
     def item_count(self) -> int:
         return sum(len(itemset) == 1 for itemset in self.itemsets)
 
 
-def frequent_terms(matrix: Matrix, support: float, most: int) -> tuple[Ints, int]:
-    """At most `most` columns that a `support` share of the rows hold, commonest first.
+def frequent_terms(matrix: Matrix, support: float, limit: int) -> tuple[Ints, int]:
+    """At most `limit` columns that occur in a `support` share of the rows, commonest first.
 
-    Also returns how many rows hold the last, which is the minimum for longer sets.
+    Also returns the document frequency of the last, which is the minimum for longer sets.
     """
-    holders = np.bincount(matrix.indices, minlength=matrix.shape[1])
-    commonest = np.argsort(-holders, kind="stable")[:most]
-    # One holder is enough only where no two rows share a term.
-    floor = 2 if holders.max(initial=0) > 1 else 1
-    columns = commonest[holders[commonest] >= max(floor, support * matrix.shape[0])]
-    return columns, int(holders[columns].min(initial=matrix.shape[0]))
+    doc_freq = np.bincount(matrix.indices, minlength=matrix.shape[1])
+    commonest = np.argsort(-doc_freq, kind="stable")[:limit]
+    # A document frequency of 1 is enough only if no two rows share a term.
+    floor = 2 if doc_freq.max(initial=0) > 1 else 1
+    columns = commonest[doc_freq[commonest] >= max(floor, support * matrix.shape[0])]
+    return columns, int(doc_freq[columns].min(initial=matrix.shape[0]))
 
 
-def mine(holds: Matrix, fewest: int, longest: int, most: int) -> Frequent:
-    """Every column of `holds` (documents × items), and the longer sets that `fewest` rows hold.
+def mine(incidence: Matrix, min_doc_freq: int, longest: int, limit: int) -> FrequentItemsets:
+    """Every single item, and the sets of up to `longest` that occur in `min_doc_freq` documents.
 
-    If more than `most` sets of one length pass, the minimum rises until they do not.
+    `incidence` is documents × items. If more than `limit` sets of one length pass, the minimum
+    rises until they do not.
     """
-    by_item = holds.T.tocsr()
-    itemsets: list[Itemset] = [(item,) for item in range(holds.shape[1])]
-    levels = [Frequent(itemsets, by_item)]
+    by_item = incidence.T.tocsr()
+    itemsets: list[Items] = [(item,) for item in range(incidence.shape[1])]
+    levels = [FrequentItemsets(itemsets, by_item)]
     while len(levels) < longest and itemsets:
-        holders = levels[-1].holders
-        together = (holders @ holds).tocoo()
+        postings = levels[-1].postings
+        cooccurrences = (postings @ incidence).tocoo()
         # A set grows only by items after its last, so that each is found once.
         last = np.array([itemset[-1] for itemset in itemsets])
-        counts = np.where(together.col > last[together.row], together.data, 0)
-        if len(counts) > most:
-            fewest = max(fewest, int(np.partition(counts, -most - 1)[-most - 1]) + 1)
-        stems, items = together.row[counts >= fewest], together.col[counts >= fewest]
-        itemsets = [(*itemsets[stem], int(item)) for stem, item in zip(stems, items, strict=True)]
-        levels.append(Frequent(itemsets, Matrix(holders[stems] * by_item[items])))
-    return Frequent(
+        counts = np.where(cooccurrences.col > last[cooccurrences.row], cooccurrences.data, 0)
+        if len(counts) > limit:
+            min_doc_freq = max(min_doc_freq, int(np.partition(counts, -limit - 1)[-limit - 1]) + 1)
+        prefixes, items = (
+            cooccurrences.row[counts >= min_doc_freq],
+            cooccurrences.col[counts >= min_doc_freq],
+        )
+        itemsets = [
+            (*itemsets[prefix], int(item)) for prefix, item in zip(prefixes, items, strict=True)
+        ]
+        levels.append(FrequentItemsets(itemsets, Matrix(postings[prefixes] * by_item[items])))
+    return FrequentItemsets(
         [itemset for level in levels for itemset in level.itemsets],
-        sparse.vstack([level.holders for level in levels], format="csr"),
+        sparse.vstack([level.postings for level in levels], format="csr"),
     )

@@ -1,4 +1,4 @@
-"""FIHC's one measure: how well a document, or a whole subtree taken as one, suits a cluster."""
+"""FIHC's score: how well a document, or a subtree taken as one document, fits a cluster."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,27 +21,27 @@ class Scorer:
     weights: Matrix
     """Documents × items: n."""
     cluster_support: float
-    """The share of a cluster that must hold an item for it to be frequent there."""
+    """The share of a cluster that must contain an item for it to be frequent there."""
 
     @cached_property
-    def holds(self) -> Matrix:
+    def incidence(self) -> Matrix:
         return presence(self.weights)
 
     @cached_property
     def global_support(self) -> Floats:
-        return np.asarray(self.holds.sum(axis=0) / self.holds.shape[0], np.float32)
+        return np.asarray(self.incidence.sum(axis=0) / self.incidence.shape[0], np.float32)
 
-    def values(self, holders: Floats, sizes: Floats) -> Floats:
+    def values(self, doc_freq: Floats, sizes: Floats) -> Floats:
         """Clusters × items: what a unit of an item's weight adds to the score."""
-        support = holders / np.maximum(sizes, 1)[..., None]
+        support = doc_freq / np.maximum(sizes, 1)[..., None]
         return np.where(support >= self.cluster_support, support, -self.global_support)
 
     def best_clusters(self, members: Matrix) -> Ints:
-        """Each document's best among the clusters that hold it, or -1. Ties go to the later.
+        """Each document's best cluster among those it is in, or -1. Ties go to the later cluster.
 
         `members` is clusters × documents.
         """
-        values = self.values((members @ self.holds).toarray(), members.sum(axis=1))
+        values = self.values((members @ self.incidence).toarray(), members.sum(axis=1))
         # Adding the same Σ n · global support to all of a document's scores keeps them sparse.
         gains = Matrix(values + self.global_support)
         scores = Matrix((self.weights @ gains.T) * members.T)
@@ -60,7 +60,7 @@ def _last_highest(scores: Matrix) -> Ints:
     return best
 
 
-def mutual(one_way: Floats, other_way: Floats) -> Floats:
+def mutual_similarity(one_way: Floats, other_way: Floats) -> Floats:
     """The geometric mean of two similarities, negative if either is."""
     mean = np.sqrt(np.abs(one_way * other_way))
     return np.where((one_way < 0) | (other_way < 0), -mean, mean)

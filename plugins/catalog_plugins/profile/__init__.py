@@ -1,4 +1,9 @@
-"""Rank-value profiles (Dattola, 1969, after Doyle). This module is the schedule of cut-offs."""
+"""The `profile` algorithm: Dattola's rank-value profiles, iterated at ever lower score cut-offs.
+
+See Dattola (1969), after Doyle. In the paper's words, a *concept* is a term, a *profile* ranks a
+cluster's concepts by frequency, a *nucleus* is a cluster at the first cut-off, and a *loose*
+document is in no cluster.
+"""
 
 from collections import deque
 from collections.abc import Iterator
@@ -26,8 +31,8 @@ from catalog_plugins.profile.rounds import (
     Round,
     as_members,
     concept_ranks,
+    is_large_enough,
     rank_values,
-    survivors,
 )
 
 _SEEDS_PER_CLUSTER = 100
@@ -76,18 +81,18 @@ class Profile:
         if not len(corpus.filled):
             return []
         result = self.classify(corpus, k, rng)
-        # The home must win a tie, so that it is the cluster that the document helped to shape.
-        is_home = as_members(result.homes, k)
-        scores = np.where(is_home, np.nextafter(result.scores, np.inf), result.scores)
+        # The primary cluster must win a tie, since it is the one that the document helped to shape.
+        is_primary = as_members(result.primary, k)
+        scores = np.where(is_primary, np.nextafter(result.scores, np.inf), result.scores)
         return overlapping_clusters(corpus.filled, result.members, scores)
 
     def classify(self, corpus: Corpus, k: int, rng: np.random.Generator) -> Round:
-        """The last round over the rows that have terms."""
+        """Cluster the rows that have terms. Returns the last round."""
         concepts = presence(corpus.weights[corpus.filled], self.concepts)
-        homes = _seed_clusters(corpus, k, rng)
-        for wanted in self._schedule(len(homes), k):
-            result = self._converge(concepts, homes, k, wanted)
-            homes = _revived(result.homes, homes, k) if self.revive else result.homes
+        primary = _seed_clusters(corpus, k, rng)
+        for wanted in self._schedule(len(primary), k):
+            result = self._converge(concepts, primary, k, wanted)
+            primary = _revived(result.primary, primary, k) if self.revive else result.primary
         return _blended(result) if self.blend else _trimmed(result, wanted)
 
     def _schedule(self, documents: int, k: int) -> Iterator[int]:
@@ -99,47 +104,51 @@ class Profile:
             placed += max(k, int(_ADMITTED * (documents - placed)))
         yield last
 
-    def _converge(self, concepts: Matrix, homes: Ints, k: int, wanted: int) -> Round:
+    def _converge(self, concepts: Matrix, primary: Ints, k: int, wanted: int) -> Round:
         """Iterate at the cut-off that `wanted` documents pass in the first round."""
-        ranks = concept_ranks(concepts, as_members(homes, k))
+        ranks = concept_ranks(concepts, as_members(primary, k))
         base = self.base or int(ranks.data.max(initial=0)) + 1
         classifier = Classifier(concepts, base, self.overlap, self.exponent)
         scores = classifier.scores(rank_values(ranks, base))
         cutoff = _cutoff(scores, wanted)
         rounds = classifier.guarded_rounds if self.guarded else classifier.plain_rounds
         # Unguarded, a cluster that swallows the rest can then fall below the cut-off, all at once.
-        results = (r for r in islice(rounds(scores, homes, cutoff), self.rounds) if r.members.any())
+        results = (
+            r for r in islice(rounds(scores, primary, cutoff), self.rounds) if r.members.any()
+        )
         return deque(results, maxlen=1).pop()
 
 
 def _seed_clusters(corpus: Corpus, k: int, rng: np.random.Generator) -> Ints:
     """Clusters of similar documents to start from, by k-means on a sample. The rest are loose."""
-    homes = np.full(len(corpus.filled), LOOSE)
-    sample = sample_rows(np.arange(len(homes)), _SEEDS_PER_CLUSTER * k, rng)
-    homes[sample], _ = best_kmeans(corpus.vectors(svd_width(k, 2))[corpus.filled[sample]], k, rng)
-    return homes
+    primary = np.full(len(corpus.filled), LOOSE)
+    sample = sample_rows(np.arange(len(primary)), _SEEDS_PER_CLUSTER * k, rng)
+    primary[sample], _ = best_kmeans(corpus.vectors(svd_width(k, 2))[corpus.filled[sample]], k, rng)
+    return primary
 
 
 def _cutoff(scores: Floats, wanted: int) -> float:
-    """The highest that `wanted` documents pass."""
+    """The highest cut-off that `wanted` documents pass."""
     return float(np.partition(scores.max(axis=1), -wanted)[-wanted])
 
 
-def _revived(homes: Ints, earlier: Ints, k: int) -> Ints:
-    """The homes, with the loose documents of each dropped cluster back where they were."""
-    dropped = np.flatnonzero(~survivors(as_members(homes, k)))
-    return np.where((homes == LOOSE) & np.isin(earlier, dropped), earlier, homes)
+def _revived(primary: Ints, earlier: Ints, k: int) -> Ints:
+    """The primary clusters, with each dropped cluster's loose documents put back in it."""
+    dropped = np.flatnonzero(~is_large_enough(as_members(primary, k)))
+    return np.where((primary == LOOSE) & np.isin(earlier, dropped), earlier, primary)
 
 
 def _blended(result: Round) -> Round:
-    """With each loose document in its best cluster, if it shares a concept with any."""
-    joins = (result.homes == LOOSE) & result.scores.any(axis=1)
-    homes = np.where(joins, result.scores.argmax(axis=1), result.homes)
-    return Round(result.scores, homes, result.members | as_members(homes, result.scores.shape[1]))
+    """Put each loose document in its best cluster, if it shares a concept with any."""
+    joins = (result.primary == LOOSE) & result.scores.any(axis=1)
+    primary = np.where(joins, result.scores.argmax(axis=1), result.primary)
+    return Round(
+        result.scores, primary, result.members | as_members(primary, result.scores.shape[1])
+    )
 
 
 def _trimmed(result: Round, wanted: int) -> Round:
-    """Scores rise as the profiles settle, so more documents pass a cut-off than were meant to."""
+    """Keep only the `wanted` best documents: scores rise in the rounds, so too many pass."""
     stays = result.scores.max(axis=1) >= _cutoff(result.scores, wanted)
-    homes = np.where(stays, result.homes, LOOSE)
-    return Round(result.scores, homes, result.members & stays[:, None])
+    primary = np.where(stays, result.primary, LOOSE)
+    return Round(result.scores, primary, result.members & stays[:, None])

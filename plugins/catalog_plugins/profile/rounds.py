@@ -1,6 +1,7 @@
-"""Doyle's iteration at one cut-off, with Dattola's changes to it.
+"""The `profile` algorithm's iteration at one cut-off: score, assign, and rebuild the profiles.
 
-A document is a set of concepts: a row of ones. Memberships are masks of documents × clusters.
+This is Doyle's iteration, with Dattola's changes. A document is a set of concepts (terms), as a
+row of ones. Memberships are masks of documents × clusters.
 """
 
 from collections.abc import Iterator
@@ -11,11 +12,12 @@ import numpy as np
 from catalog.plugin import Floats, Ints, Mask, Matrix, with_data
 
 LOOSE = -1
+"""The cluster of a *loose* document: one that scores below the cut-off in every cluster."""
 _SMALLEST_CLUSTER = 2
 
 
 def concept_ranks(concepts: Matrix, members: Mask) -> Matrix:
-    """Clusters × concepts: 1 for those that most members hold, 2 for the next, and so on."""
+    """Clusters × concepts: 1 for the concepts in the most members, 2 for the next, and so on."""
     frequencies = Matrix(Matrix(members.T, dtype=np.float32) @ concepts)
     clusters = np.repeat(np.arange(members.shape[1]), np.diff(frequencies.indptr))
     counts = frequencies.data.astype(np.intp)
@@ -26,25 +28,26 @@ def concept_ranks(concepts: Matrix, members: Mask) -> Matrix:
 
 
 def rank_values(ranks: Matrix, base: int) -> Floats:
-    """Clusters × concepts, the profiles: max(1, b - rank), and 0 for a concept no member holds."""
+    """The profiles, as clusters × concepts: max(1, b - rank), or 0 for a concept in no member."""
     return with_data(ranks, np.maximum(1, base - ranks.data)).toarray(order="F")
 
 
-def as_members(homes: Ints, count: int) -> Mask:
-    members: Mask = homes[:, None] == np.arange(count)
+def as_members(primary: Ints, count: int) -> Mask:
+    """Documents × clusters: the mask of each document's primary cluster."""
+    members: Mask = primary[:, None] == np.arange(count)
     return members
 
 
 @dataclass(frozen=True, eq=False)
 class Round:
-    """What came of scoring every document against every profile."""
+    """The result of scoring every document against every profile."""
 
     scores: Floats
     """Documents × clusters."""
-    homes: Ints
-    """Where each document scores highest, or `LOOSE`."""
+    primary: Ints
+    """Each document's primary cluster, where it scores highest, or `LOOSE`."""
     members: Mask
-    """The homes, and the overlap."""
+    """Documents × clusters: the primary memberships, and those that overlap adds."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +69,7 @@ class Classifier:
         scores: Floats = self.concepts @ profiles.T / sizes[:, None] ** self.exponent
         return scores
 
-    def assign(self, scores: Floats, homes: Ints, cutoff: float) -> Round:
+    def assign(self, scores: Floats, primary: Ints, cutoff: float) -> Round:
         """With best score H, a document joins each cluster that scores H - a(H - T) or more.
 
         It is loose if H < T, or if it shares nothing with any profile. On a tie it stays put.
@@ -74,36 +77,38 @@ class Classifier:
         documents = np.arange(len(scores))
         winners = scores.argmax(axis=1)
         best = scores[documents, winners]
-        winners = np.where((homes != LOOSE) & (scores[documents, homes] == best), homes, winners)
+        winners = np.where(
+            (primary != LOOSE) & (scores[documents, primary] == best), primary, winners
+        )
         is_placed = (best >= cutoff) & (best > 0)
-        homes = np.where(is_placed, winners, LOOSE)
-        members = as_members(homes, scores.shape[1])
+        primary = np.where(is_placed, winners, LOOSE)
+        members = as_members(primary, scores.shape[1])
         if self.overlap:
-            bar = (1 - self.overlap) * best + self.overlap * cutoff
-            members |= (scores >= bar[:, None]) & (scores > 0) & is_placed[:, None]
-        return Round(scores, homes, members)
+            threshold = (1 - self.overlap) * best + self.overlap * cutoff
+            members |= (scores >= threshold[:, None]) & (scores > 0) & is_placed[:, None]
+        return Round(scores, primary, members)
 
-    def plain_rounds(self, scores: Floats, homes: Ints, cutoff: float) -> Iterator[Round]:
+    def plain_rounds(self, scores: Floats, primary: Ints, cutoff: float) -> Iterator[Round]:
         """Each round makes every profile anew, until no document moves. That may be never."""
         while True:
-            yield (result := self.assign(scores, homes, cutoff))
-            if np.array_equal(result.homes, homes):
+            yield (result := self.assign(scores, primary, cutoff))
+            if np.array_equal(result.primary, primary):
                 return
-            homes = result.homes
-            members = as_members(homes, scores.shape[1])
-            scores = self.scores(self.profiles(members & survivors(result.members)))
+            primary = result.primary
+            members = as_members(primary, scores.shape[1])
+            scores = self.scores(self.profiles(members & is_large_enough(result.members)))
 
-    def guarded_rounds(self, scores: Floats, homes: Ints, cutoff: float) -> Iterator[Round]:
-        """A profile gives way only to one that scores its members higher in total.
+    def guarded_rounds(self, scores: Floats, primary: Ints, cutoff: float) -> Iterator[Round]:
+        """Each round replaces a profile only by one that scores its members higher in total.
 
         At an overlap of 0 or 1 that raises a bounded sum every round, so the rounds must end.
         """
         while True:
-            yield (result := self.assign(scores, homes, cutoff))
-            homes, members = result.homes, result.members
+            yield (result := self.assign(scores, primary, cutoff))
+            primary, members = result.primary, result.members
             proposed = self.scores(self.profiles(members))
             gains = _totals(proposed, members) > _totals(scores, members)
-            renewed = np.where(gains, proposed, scores) * survivors(members)
+            renewed = np.where(gains, proposed, scores) * is_large_enough(members)
             if np.array_equal(renewed, scores):
                 return
             scores = renewed
@@ -114,7 +119,7 @@ def _totals(scores: Floats, members: Mask) -> Floats:
     return np.asarray(np.sum(scores, axis=0, where=members, dtype=np.float64))
 
 
-def survivors(members: Mask) -> Mask:
+def is_large_enough(members: Mask) -> Mask:
     """Which clusters are large enough to keep. The others get an empty profile, for good."""
-    survives: Mask = members.sum(axis=0) >= _SMALLEST_CLUSTER
-    return survives
+    is_kept: Mask = members.sum(axis=0) >= _SMALLEST_CLUSTER
+    return is_kept

@@ -1,4 +1,4 @@
-"""Clustering by sentence embeddings, joined with the catalog's own word features."""
+"""The `semantic` algorithm: clustering by sentence embeddings joined with the SVD of the words."""
 
 from dataclasses import dataclass
 
@@ -17,12 +17,12 @@ from catalog.plugin import (
 )
 
 _DIMENSIONS_PER_CLUSTER = 6
-_MOST_DIMENSIONS = 300
+_MAX_DIMENSIONS = 300
 _STARTS = 5
-_OWN_COSINE = 1.001
+_SELF_COSINE = 1.001
 """A record's cosine with itself, and room for rounding."""
 _ANCHOR = 10
-"""Embeddings are better witnesses than a reduced word space, so records keep closer to them."""
+"""Twice the hybrid's, since embeddings are more reliable than a reduced word space."""
 
 
 @dataclass(frozen=True)
@@ -40,13 +40,13 @@ class Semantic:
         # ONNX Runtime is slow to import, and listing the algorithms should not wait for it.
         from catalog_semantic.embeddings import embed
 
-        meanings = embed(corpus, self.model, self.tokens)
+        embeddings = embed(corpus, self.model, self.tokens)
         # What all the records have in common cannot tell them apart.
-        meanings = unit_rows(meanings - meanings.mean(axis=0))
-        words = corpus.reduced(min(_DIMENSIONS_PER_CLUSTER * k, _MOST_DIMENSIONS))
+        embeddings = unit_rows(embeddings - embeddings.mean(axis=0))
+        reduced = corpus.reduced(min(_DIMENSIONS_PER_CLUSTER * k, _MAX_DIMENSIONS))
         # The words of a record that shares none with any other are only noise.
-        shares_a_word = corpus.tfidf @ corpus.tfidf.sum(axis=0) > _OWN_COSINE
-        joined: Floats = np.hstack([meanings, self.words * words * shares_a_word[:, None]])
+        shares_a_word = corpus.tfidf @ corpus.tfidf.sum(axis=0) > _SELF_COSINE
+        joined: Floats = np.hstack([embeddings, self.words * reduced * shares_a_word[:, None]])
         vectors = unit_rows(joined)
-        rough = merged_kmeans(vectors, crowding_weights(corpus.tfidf), k, rng, _STARTS)
-        return clusters_of(refine_by_words(corpus.tfidf, vectors, rough, _ANCHOR))
+        labels = merged_kmeans(vectors, crowding_weights(corpus.tfidf), k, rng, _STARTS)
+        return clusters_of(refine_by_words(corpus.tfidf, vectors, labels, _ANCHOR))

@@ -1,4 +1,4 @@
-"""Embeds a corpus, and keeps the vectors so that only new and changed records cost time."""
+"""Embeds a corpus's records, with a SQLite cache so that only new and changed ones cost time."""
 
 import sqlite3
 from contextlib import closing
@@ -28,11 +28,11 @@ def embed(corpus: Corpus, model: str, tokens: int) -> Floats:
         query = "SELECT key, vector FROM vectors WHERE key = ?"
         known = dict(row for key in keys for row in db.execute(query, (key,)))
         new = {key: text for key, text in zip(keys, texts, strict=True) if key not in known}
-        # Texts of like length waste little time on padding.
-        waiting = sorted(new, key=lambda key: -len(new[key]))
-        for first in range(0, len(waiting), _BATCH):
-            corpus.progress("Embedding records", first / len(waiting))
-            batch = waiting[first : first + _BATCH]
+        # Texts of similar length waste little time on padding.
+        pending = sorted(new, key=lambda key: -len(new[key]))
+        for first in range(0, len(pending), _BATCH):
+            corpus.progress("Embedding records", first / len(pending))
+            batch = pending[first : first + _BATCH]
             vectors = load_encoder(network, tokenizer, tokens).encode([new[key] for key in batch])
             rows = {key: v.astype("<f2").tobytes() for key, v in zip(batch, vectors, strict=True)}
             with db:

@@ -1,4 +1,4 @@
-"""Sentence embeddings from a transformer in ONNX form."""
+"""Downloads and runs a transformer in ONNX form, to turn texts into sentence embeddings."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -16,7 +16,7 @@ _NETWORK_FILES = "onnx/model.onnx", "model.onnx"
 
 
 class Encoder:
-    """The mean of a text's token vectors, which is how sentence-transformers models are trained."""
+    """Embeds a text as the mean of its token vectors, as sentence-transformers models expect."""
 
     def __init__(self, network: Path, tokenizer: Path, tokens: int) -> None:
         self.session = onnxruntime.InferenceSession(network, providers=["CPUExecutionProvider"])
@@ -48,7 +48,7 @@ def load_encoder(network: Path, tokenizer: Path, tokens: int) -> Encoder:
 
 @cache
 def model_files(model: str) -> tuple[Path, Path]:
-    """The network and the tokenizer of a folder, or of a model on the Hugging Face Hub."""
+    """The paths of the ONNX file and the tokenizer, from a folder or the Hugging Face Hub."""
     folder = Path(model).expanduser()
     if not folder.is_dir():
         return _download(model, _NETWORK_FILES[0]), _download(model, "tokenizer.json")
@@ -59,7 +59,7 @@ def model_files(model: str) -> tuple[Path, Path]:
 
 
 def _download(model: str, name: str) -> Path:
-    """Once it is here, the network is not asked again: the same model must give the same tree."""
+    """A cached file is never updated, since the same model name must give the same tree."""
     try:
         return Path(hf_hub_download(model, name, local_files_only=True))
     except LocalEntryNotFoundError:

@@ -1,0 +1,11 @@
+"""Tests the order in which clusters are merged."""
+
+import numpy as np
+
+from catalog.numerics.merging import mergings
+
+
+def test_merging_joins_the_most_similar_first():
+    sums = np.array([[1, 0, 0], [0, 1, 0], [0.9, 0, 0.1], [0, 0.6, 0.4]])
+    steps = [groups.tolist() for groups in mergings(sums, np.ones(4))]
+    assert steps == [[0, 1, 2, 3], [0, 1, 0, 2], [0, 1, 0, 1], [0, 0, 0, 0]]
