@@ -1,4 +1,4 @@
-"""Zip archives made in memory."""
+"""Test helper that builds a zip archive in memory."""
 
 import io
 import zipfile

@@ -1,3 +1,5 @@
+"""Tests of array files, sorted string tables, top-k selection and row batching."""
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -37,12 +39,12 @@ def test_even_runs_hold_each_row_once_and_stop_at_the_row_that_fills_them(length
     assert all(sum(lengths[run.start : run.stop][:-1]) <= entries for run in runs)
 
 
-def test_pieces_under_one_name_are_one_array(tmp_path):
+def test_parts_under_one_name_are_one_array(tmp_path):
     save_arrays(tmp_path / "f", [("a", np.array([1, 2], np.int32)), ("a", np.array([3], np.int64))])
     assert load_arrays(tmp_path / "f")["a"].tolist() == [1, 2, 3]
 
 
-def test_a_file_gives_its_arrays_back_and_a_cut_one_is_refused(tmp_path):
+def test_a_file_gives_its_arrays_back_and_a_truncated_one_is_refused(tmp_path):
     arrays = {"a": np.arange(5, dtype=np.int16), "empty": np.zeros(0), "b": np.ones(99, bool)}
     save_arrays(tmp_path / "whole", arrays.items())
     np.testing.assert_equal(load_arrays(tmp_path / "whole"), arrays)

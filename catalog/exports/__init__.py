@@ -1,6 +1,6 @@
-"""How do records leave the catalog?
+"""Exports records as JSON Lines, CSV, RIS, BibTeX, CSL-JSON or MARCXML; lists those formats.
 
-`selection` picks them and drops what is private, and a writer streams them in one format.
+`selection` fetches the records and drops what is private, and a format's writer streams them.
 """
 
 import pkgutil
@@ -20,7 +20,8 @@ class ExportFormat:
     suffix: str
     media_type: str
     writer: str
-    """Imported on first use, so that listing the formats costs nothing."""
+    """The writing function, as `module:name`. It is imported on first use.
+    """
 
     def write(self, selection: "Selection") -> Iterator[str]:
         text: Iterator[str] = pkgutil.resolve_name(f"catalog.exports.{self.writer}")(selection)
@@ -30,10 +31,14 @@ class ExportFormat:
 FORMATS = {
     "jsonl": ExportFormat("JSON Lines", "jsonl", "application/x-ndjson", "tables:write_jsonl"),
     "csv": ExportFormat("CSV", "csv", "text/csv", "tables:write_csv"),
-    "ris": ExportFormat("RIS", "ris", "application/x-research-info-systems", "citations:write_ris"),
-    "bibtex": ExportFormat("BibTeX", "bib", "application/x-bibtex", "citations:write_bibtex"),
+    "ris": ExportFormat(
+        "RIS", "ris", "application/x-research-info-systems", "citation_formats:write_ris"
+    ),
+    "bibtex": ExportFormat(
+        "BibTeX", "bib", "application/x-bibtex", "citation_formats:write_bibtex"
+    ),
     "csl-json": ExportFormat(
-        "CSL-JSON", "json", "application/vnd.citationstyles.csl+json", "citations:write_csl"
+        "CSL-JSON", "json", "application/vnd.citationstyles.csl+json", "citation_formats:write_csl"
     ),
     "marcxml": ExportFormat("MARCXML", "xml", "application/marcxml+xml", "marcxml:write"),
 }

@@ -1,4 +1,4 @@
-"""A record's names, numbers and pages, in the form that a citation gives them."""
+"""Derives a citation's parts from a record: author names, identifiers, volume, issue, pages."""
 
 import re
 from dataclasses import dataclass
@@ -8,7 +8,9 @@ from catalog.model.record import Record
 
 _QUALIFIED = re.compile(r"([^,()]+, [^,()\d]+?)(?: \([^()]*\))?(?:, [^,]*\d{3}[^,]*)?")
 _INITIALS_LAST = re.compile(r"([^,]*[a-z]) ((?:[A-Z]\.?-?){1,3})")
-_BODY = re.compile(r"(?i)\b(?:and|of|for|the|university|institute|society|committee)\b|[&()\d]")
+_CORPORATE_NAME = re.compile(
+    r"(?i)\b(?:and|of|for|the|university|institute|society|committee)\b|[&()\d]"
+)
 _LOCATOR_COLUMNS = {
     "volume": ("volume", "vl", "vi"),
     "issue": ("issue", "issuenumber", "is", "ip", "number"),
@@ -19,19 +21,19 @@ _LOCATOR_COLUMNS = {
 
 
 def cited(name: str) -> str:
-    """Gives "Austen, Jane" for "Austen, Jane, 1775-1817", and "Yang, Z." for "Yang Z."."""
+    """A name as it is cited: "Austen, Jane" without her dates, and "Yang, Z." for "Yang Z."."""
     if found := _QUALIFIED.fullmatch(name):
         return found[1]
-    found = None if _BODY.search(name) else _INITIALS_LAST.fullmatch(name)
+    found = None if _CORPORATE_NAME.search(name) else _INITIALS_LAST.fullmatch(name)
     return f"{found[1]}, {found[2]}" if found else name
 
 
-def is_body(name: str) -> bool:
-    """Whether the name seems an organisation's, which must not be turned round or split."""
-    return bool(_BODY.search(name)) or name.count(",") > 1
+def is_corporate_name(name: str) -> bool:
+    """Whether the name looks like an organisation's, which must not be inverted or split."""
+    return bool(_CORPORATE_NAME.search(name)) or name.count(",") > 1
 
 
-def numbers(record: Record, scheme: str) -> list[str]:
+def identifiers_of(record: Record, scheme: str) -> list[str]:
     """The record's identifiers in one scheme."""
     pairs = (identifier.partition(":") for identifier in record.identifiers)
     return [value for given, _, value in pairs if given == scheme]
@@ -39,7 +41,7 @@ def numbers(record: Record, scheme: str) -> list[str]:
 
 @dataclass(frozen=True)
 class Locator:
-    """Where a work stands in its journal or book. What is not known is empty."""
+    """A work's volume, issue and pages in its journal or book. Unknown parts are empty."""
 
     volume: str
     issue: str
@@ -54,8 +56,8 @@ class Locator:
         return self.pages.partition("-")[2]
 
 
-def locator(record: Record) -> Locator:
-    """An import keeps these among the columns."""
+def locator_of(record: Record) -> Locator:
+    """Read the locator from the record's columns, where an import leaves it."""
     columns = {plain(name): " ".join(cell.split()) for name, cell in record.columns.items()}
     volume, issue, pages, *ends = (
         next(filter(None, map(columns.get, names)), "") for names in _LOCATOR_COLUMNS.values()

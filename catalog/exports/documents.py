@@ -1,4 +1,4 @@
-"""Finds the file of an imported document. The catalog keeps its text and name, not its bytes."""
+"""Locates an imported document's file on disk, for download. The catalog stores only its text."""
 
 from pathlib import Path, PurePosixPath
 
@@ -6,9 +6,10 @@ from catalog.model.record import Record
 
 
 def file_of(record: Record, folder: Path) -> Path | None:
-    """A document's original is its way from what was added: `a.pdf`, or `reports/2020/a.pdf`.
+    """The document's file in the folder, or None.
 
-    Nothing outside the folder is ever found, whatever the record says and wherever a link leads.
+    A document's `original` is its path as it was added: `a.pdf`, or `reports/2020/a.pdf`. A file
+    outside the folder is never returned, whatever the record says and wherever a link leads.
     """
     added_as = PurePosixPath(record.original)
     if not (record.text and record.source_id and added_as.name == record.source_id):

@@ -1,12 +1,12 @@
-"""One record as a page describes it: a reference to copy, and metadata for reference managers."""
+"""Builds a record page's citation text, links and metadata (Highwire tags, COinS, schema.org)."""
 
 import re
 from dataclasses import asdict
 from typing import Any
 from urllib.parse import quote, urlencode
 
-from catalog.exports.citing import cited, locator, numbers
-from catalog.formats.kinds import kind_of
+from catalog.exports.citing import cited, identifiers_of, locator_of
+from catalog.formats.work_types import work_type_of
 from catalog.model.record import Record, opening
 
 _AUTHORS_CITED = 6
@@ -50,29 +50,32 @@ def reference(record: Record) -> str:
     authors = "; ".join(map(cited, record.authors[:_AUTHORS_CITED]))
     authors += " et al." if len(record.authors) > _AUTHORS_CITED else ""
     date = f"({record.year or 'n.d.'})"
-    within = locator(record)
-    number = within.volume + (f"({within.issue})" if within.issue else "")
-    place = record.publisher, number, within.pages.replace("-", "–")
+    locator = locator_of(record)
+    number = locator.volume + (f"({locator.issue})" if locator.issue else "")
+    publication = record.publisher, number, locator.pages.replace("-", "–")
     title = record.display_title
     parts = [f"{authors} {date}", title] if authors else [f"{title} {date}"]
-    parts.append(", ".join(filter(None, place)))
+    parts.append(", ".join(filter(None, publication)))
     sentences = [part if part[-1] in ".?!…" else f"{part}." for part in parts if part]
     return " ".join(filter(None, [*sentences, source_link(record)]))
 
 
 def highwire_tags(record: Record) -> list[tuple[str, str]]:
     """The `citation_` meta tags that Zotero and Google Scholar read."""
-    within = locator(record)
+    locator = locator_of(record)
     tags = [
         ("citation_title", record.display_title),
         *(("citation_author", cited(name)) for name in record.authors),
         ("citation_publication_date", str(record.year or "")),
-        (_CONTAINER_TAGS.get(kind_of(record.type).name, "citation_publisher"), record.publisher),
-        ("citation_volume", within.volume),
-        ("citation_issue", within.issue),
-        ("citation_firstpage", within.first_page),
-        ("citation_lastpage", within.last_page),
-        *((f"citation_{s}", n) for s in ("doi", "isbn", "issn") for n in numbers(record, s)),
+        (
+            _CONTAINER_TAGS.get(work_type_of(record.type).name, "citation_publisher"),
+            record.publisher,
+        ),
+        ("citation_volume", locator.volume),
+        ("citation_issue", locator.issue),
+        ("citation_firstpage", locator.first_page),
+        ("citation_lastpage", locator.last_page),
+        *((f"citation_{s}", n) for s in ("doi", "isbn", "issn") for n in identifiers_of(record, s)),
         *(("citation_language", code) for code in record.languages[:1]),
         ("citation_keywords", "; ".join(record.subjects)),
     ]
@@ -80,32 +83,32 @@ def highwire_tags(record: Record) -> list[tuple[str, str]]:
 
 
 def coins(record: Record) -> str:
-    """An OpenURL context object (Z39.88-2004). What is not part of something else is a book."""
+    """An OpenURL context object (Z39.88-2004). A work that is not part of another is a book."""
     title, host = record.display_title, record.publisher
     format, fields = {
         "Article": ("journal", {"genre": "article", "atitle": title, "jtitle": host}),
         "Chapter": ("book", {"genre": "bookitem", "atitle": title, "btitle": host}),
         "Conference paper": ("book", {"genre": "proceeding", "atitle": title, "btitle": host}),
-    }.get(kind_of(record.type).name, ("book", {"genre": "book", "btitle": title, "pub": host}))
-    fields |= {"date": str(record.year or ""), **asdict(locator(record))}
+    }.get(work_type_of(record.type).name, ("book", {"genre": "book", "btitle": title, "pub": host}))
+    fields |= {"date": str(record.year or ""), **asdict(locator_of(record))}
     pairs = [
         ("ctx_ver", "Z39.88-2004"),
         ("rft_val_fmt", f"info:ofi/fmt:kev:mtx:{format}"),
-        *(("rft_id", f"info:doi/{doi}") for doi in numbers(record, "doi")),
+        *(("rft_id", f"info:doi/{doi}") for doi in identifiers_of(record, "doi")),
         *((f"rft.{name}", value) for name, value in fields.items() if value),
         *(("rft.au", cited(name)) for name in record.authors),
-        *((f"rft.{s}", n) for s in ("isbn", "issn") for n in numbers(record, s)[:1]),
+        *((f"rft.{s}", n) for s in ("isbn", "issn") for n in identifiers_of(record, s)[:1]),
     ]
     return urlencode(pairs)
 
 
 def schema_org(record: Record, address: str) -> dict[str, Any]:
     """JSON-LD for search engines. `address` is that of the record's page."""
-    kind = kind_of(record.type).name
-    is_part = kind in ("Article", "Chapter", "Conference paper")
+    work_type = work_type_of(record.type).name
+    is_part = work_type in ("Article", "Chapter", "Conference paper")
     properties = {
         "@context": "https://schema.org",
-        "@type": _SCHEMA_TYPES.get(kind, "CreativeWork"),
+        "@type": _SCHEMA_TYPES.get(work_type, "CreativeWork"),
         "url": address,
         "name": record.display_title,
         "alternateName": record.original_title,

@@ -1,8 +1,9 @@
-"""How does a file become records?
+"""Reads import files (MARC, CSV, RIS, BibTeX, PDF and others) into records.
 
-`walking` finds the files, `files` unpacks and decodes each, and `detecting` names its format.
-That format's reader, in `readers`, cuts it into named cells. A `crosswalk` says which cell fills
-which field, `mapper` puts the owner's `--map` on top, and `cleaning` gives the value.
+`walker` finds the files, `input_file` decompresses and decodes each, and `detection` identifies its
+format. That format's reader, in `readers`, parses it into named cells. A `crosswalk` says which
+cell fills which field, `mapper` applies the owner's `--map` on top, and the cleaners in
+`catalog.model.cleaning` give each value.
 
-The other modules are what several readers share, and none of them imports a reader.
+The other modules are shared by several readers, and import none of them.
 """

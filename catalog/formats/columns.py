@@ -1,14 +1,14 @@
-"""The column names that tables and JSON objects are known to use."""
+"""Crosswalks for table and JSON column names: the common names, and those of known exporters."""
 
 import re
 from collections.abc import Mapping
 from functools import lru_cache
 
 from catalog.formats.crosswalk import ColumnMapping, Crosswalk, plain
-from catalog.formats.kinds import kind_name
+from catalog.formats.work_types import type_name
 from catalog.model import cleaning, identifiers
 
-USUAL = Crosswalk(
+COMMON_COLUMNS = Crosswalk(
     {
         "source_id": "source id, id, record id, identifier, key, book id, accession number,"
         " biblionumber",
@@ -53,7 +53,7 @@ WEB_OF_SCIENCE = Crosswalk(
         "doi": "DI",
         "pmid": "PM",
     },
-    {"DT": kind_name},
+    {"DT": type_name},
 )
 
 _WEB_OF_SCIENCE_SHEET = Crosswalk(
@@ -62,28 +62,28 @@ _WEB_OF_SCIENCE_SHEET = Crosswalk(
         "authors": "author full names, authors, +group authors",
         "subjects": "author keywords, keywords plus",
     },
-    base=USUAL,
+    base=COMMON_COLUMNS,
 )
 _GUTENBERG = Crosswalk(
     # "Issued" is the day the ebook came out, not the year of the book.
     {"source_id": "text#", "title": "title", "call_number": "locc", "private": "issued"},
     {"title": cleaning.title_in_lines},
-    base=USUAL,
+    base=COMMON_COLUMNS,
 )
 _ZOTERO = Crosswalk(
     {"authors": "author, editor", "subjects": "manual tags, automatic tags", "type": "item type"},
-    {"item type": kind_name},
-    base=USUAL,
+    {"item type": type_name},
+    base=COMMON_COLUMNS,
 )
 _SCOPUS = Crosswalk(
     {"source_id": "eid", "authors": "authors", "languages": "language of original document"},
     {"authors": cleaning.cited_names},
-    base=USUAL,
+    base=COMMON_COLUMNS,
 )
 _PUBMED = Crosswalk(
     {"authors": "authors", "publisher": "journal/book"},
     {"authors": cleaning.cited_names},
-    base=USUAL,
+    base=COMMON_COLUMNS,
 )
 _EMBASE = Crosswalk(
     {
@@ -95,20 +95,21 @@ _EMBASE = Crosswalk(
         "url": "full text link",
     },
     {"author names": cleaning.cited_names},
-    base=USUAL,
+    base=COMMON_COLUMNS,
 )
 _LENS = Crosswalk(
-    {"source_id": "lens id", "subjects": "fields of study", "url": "external url"}, base=USUAL
+    {"source_id": "lens id", "subjects": "fields of study", "url": "external url"},
+    base=COMMON_COLUMNS,
 )
 _GOODREADS = Crosswalk(
     {"authors": "author, +additional authors"},
     {"additional authors": cleaning.keywords},
-    base=USUAL,
+    base=COMMON_COLUMNS,
 )
 _LIBRARYTHING = Crosswalk(
     # Its "Summary" is only the title, author and year again.
     {"call_number": "other call number, lc classification", "private": "summary"},
-    base=USUAL,
+    base=COMMON_COLUMNS,
 )
 _CALIBRE = Crosswalk(
     {"authors": "authors", "abstract": "comments"},
@@ -116,7 +117,7 @@ _CALIBRE = Crosswalk(
         "authors": lambda cell: cleaning.values(cleaning.prose(cell).replace(" & ", ";")),
         "comments": cleaning.without_markup,
     },
-    base=USUAL,
+    base=COMMON_COLUMNS,
 )
 _DSPACE = Crosswalk(
     {
@@ -151,7 +152,7 @@ _MARC_TAGS = Crosswalk(
         "url": "856",
     },
     {"008": lambda cell: cleaning.year(cleaning.prose(cell)[7:11])},
-    spell=lambda name: name.strip(" =")[:3],
+    normalise=lambda name: name.strip(" =")[:3],
 )
 
 _DIALECTS = {
@@ -169,22 +170,23 @@ _DIALECTS = {
     "utuniquewosid": _WEB_OF_SCIENCE_SHEET,
     "pt au ti": WEB_OF_SCIENCE,
 }
-"""Programs that depart from the usual names, by the columns that give each away."""
+"""The crosswalks of programs with their own column names, by the columns that identify each."""
 
 _TITLE_TAG = re.compile(r"=?245(?:[\d #_]*\$.*|[a-z]*)")
 
 
 @lru_cache(maxsize=256)
 def crosswalk_of(header: tuple[str, ...]) -> Crosswalk:
+    """The crosswalk of the program that wrote this header, or else the common one."""
     names = set(map(plain, header))
     for signature, dialect in _DIALECTS.items():
         if names.issuperset(signature.split()):
             return dialect
     is_marc = "title" not in names and any(_TITLE_TAG.fullmatch(name.strip()) for name in header)
-    return _MARC_TAGS if is_marc else USUAL
+    return _MARC_TAGS if is_marc else COMMON_COLUMNS
 
 
 def column_mapping_of(
-    header: tuple[str, ...], chosen: Mapping[str, str] | None = None
+    header: tuple[str, ...], overrides: Mapping[str, str] | None = None
 ) -> ColumnMapping:
-    return crosswalk_of(header).layout(header, chosen)
+    return crosswalk_of(header).column_mapping(header, overrides)

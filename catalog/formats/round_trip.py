@@ -1,8 +1,8 @@
-"""What our own exports carry, so that they import again to the very same records.
+"""Encodes and reads the metadata that lets a catalog's export import again to identical records.
 
-JSON Lines and CSV have a column for every field. The citation formats and MARC have not, so
-each entry gets a note: a JSON object with the record's stamp, its topic, and the fields that
-the format's own tags do not give back exactly.
+JSON Lines and CSV have a column for every field. The citation formats and MARC do not, so each
+entry gets a round-trip note: a JSON object with the record's stamp, its topic, and the fields that
+the format's own tags do not reproduce exactly.
 """
 
 import json
@@ -32,18 +32,19 @@ _CLEANERS: dict[str, Cleaner] = (
 
 
 def is_ours(names: Iterable[str]) -> bool:
+    """Whether these column names or keys are those of a catalog's CSV or JSON Lines export."""
     return "stamp" in names and ("topic_path" in names or "source_id" in names)
 
 
 def from_object(item: Mapping[str, Any], place: str, original: str) -> Record | Reject:
-    """Keys that someone has added are kept as columns."""
+    """Read an object of a JSON Lines export. Unknown keys are kept as columns."""
     added = {name: cell for name, cell in item.items() if name not in (*HEADER, "columns")}
     columns = _columns(item.get("columns")) | _columns(added)
     return _checked(Record(**_fields(item), columns=columns, original=original), place)
 
 
 def from_row(row: Mapping[str, object], place: str, original: str) -> Record | Reject:
-    """The inverse of `cell_of` and `heading_of`."""
+    """Read a row of a CSV export, undoing `csv_cell` and `csv_heading`."""
     item: dict[str, Any] = {"columns": {}}
     for heading, cell in row.items():
         name, text = heading.removeprefix("'"), cleaning.prose(cell).removeprefix("'")
@@ -56,7 +57,7 @@ def from_row(row: Mapping[str, object], place: str, original: str) -> Record | R
     return from_object(item, place, original)
 
 
-def cell_of(value: object) -> str:
+def csv_cell(value: object) -> str:
     """A CSV cell. An apostrophe stops a spreadsheet from running it as a formula."""
     if isinstance(value, list | tuple):
         value = "; ".join(item.replace("\\", "\\\\").replace(";", "\\;") for item in value)
@@ -64,14 +65,14 @@ def cell_of(value: object) -> str:
     return f"'{text}" if _COULD_BE_FORMULA.match(text) else text
 
 
-def heading_of(column: str) -> str:
-    """The CSV heading of a private column, which must not pass for a field."""
+def csv_heading(column: str) -> str:
+    """The CSV heading of a column, prefixed if it could be mistaken for a field."""
     clashes = column in HEADER or column.startswith(_COLUMN_PREFIX)
-    return cell_of(_COLUMN_PREFIX + column if clashes else column)
+    return csv_cell(_COLUMN_PREFIX + column if clashes else column)
 
 
 def remainder(record: Record, read_back: Record | Reject) -> dict[str, Any]:
-    """The fields of the record that came back otherwise from a format's own tags."""
+    """The record's values for the fields in which `read_back` differs from it."""
     other = read_back if isinstance(read_back, Record) else Record()
     names = (*FIELDS, "columns")
     return {n: getattr(record, n) for n in names if getattr(record, n) != getattr(other, n)}
@@ -91,22 +92,23 @@ def as_original(cells: Mapping[str, object]) -> str:
 
 
 def has_cell(row: Record, field: str) -> bool:
-    """Whether a row of our own export still has a place for the field, filled or not."""
+    """Whether an exported row has a cell for the field, even an empty one."""
     cells = cells_of(row)
     return field in cells or not is_ours(cells)
 
 
 def has_column(row: Record, column: str) -> bool:
-    return column in row.columns or has_cell(row, heading_of(column)) or has_cell(row, "columns")
+    return column in row.columns or has_cell(row, csv_heading(column)) or has_cell(row, "columns")
 
 
 def as_read(record: Record) -> Record:
-    """What an export of the record reads as, if nobody edits it."""
+    """The record as its unedited export would be read."""
     fields = _fields({name: getattr(record, name) for name in FIELDS})
     return Record(**fields, columns=_columns(record.columns))
 
 
-def with_note(entry: Record | Reject, note: object, place: str, original: str) -> Record | Reject:
+def apply_note(entry: Record | Reject, note: object, place: str, original: str) -> Record | Reject:
+    """Override the entry's fields with those in its round-trip note."""
     try:
         item = json.loads(note, strict=False) if isinstance(note, str) else note
     except (ValueError, RecursionError):

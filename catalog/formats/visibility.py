@@ -1,11 +1,11 @@
-"""The columns by which a source says that a record is not public."""
+"""Recognises the columns and values by which a source marks a record as deleted or suppressed."""
 
 import re
 from collections.abc import Mapping
-from typing import Literal
 
-Status = Literal["", "deleted", "suppressed"]
-Flag = Mapping[str, Status]
+from catalog.model.record import RecordStatus
+
+Flag = Mapping[str, RecordStatus]
 """The status that each value of a column sets. Values are in lower case."""
 
 DATE = "a date"
@@ -39,8 +39,8 @@ FLAGS: dict[str, Flag] = {
     "leader05": {"d": "deleted"},
     "action": {"withdraw": "suppressed", "expunge": "deleted"},  # DSpace's batch editing.
 }
-"""By the column's name, without case or punctuation."""
+"""The visibility flags by column name, without case or punctuation."""
 
 
-def status_of(flag: Flag, value: str) -> Status:
+def status_of(flag: Flag, value: str) -> RecordStatus:
     return flag.get(DATE if _DATE.fullmatch(value.lower()) else value.lower(), "")

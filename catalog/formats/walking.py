@@ -1,4 +1,4 @@
-"""Finds the files in whatever was given: a file, a folder or a zip archive."""
+"""`Walker` finds the files in a path, folder or zip archive, and streams the records of each."""
 
 import os
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
@@ -12,37 +12,38 @@ from zipfile import ZipInfo
 
 from catalog.errors import UnreadableError
 from catalog.formats.crosswalk import Entry
-from catalog.formats.detecting import JSON, Format, detect, is_archive
-from catalog.formats.files import (
+from catalog.formats.detecting import JSON, ImportFormat, detect, is_archive
+from catalog.formats.input_file import (
     MAX_RECORD_CHARACTERS,
     DecompressionLimit,
     InputFile,
-    explained,
+    naming_errors,
     too_long,
 )
 from catalog.formats.mapper import Mapper
 from catalog.model import cleaning
 from catalog.model.record import Record
 from catalog.model.reports import Notice
+from catalog.support import filesystem
 from catalog.support.progress import Progress, silent
 
 MAX_NESTING = 3
 
 _ENTRIES_PER_REPORT = 500
-_CLUTTER = (".", "__MACOSX", "~$", "Thumbs.db", "desktop.ini")
+_IGNORED_PREFIXES = (".", "__MACOSX", "~$", "Thumbs.db", "desktop.ini")
 
 
 @dataclass(frozen=True)
 class Reading:
-    """One file, which stays open until the next is asked for."""
+    """The entries of one file, which stays open until the walker moves to the next."""
 
     name: str
-    format: Format
+    format: ImportFormat
     entries: Iterator[Entry]
-    """Raises `UnreadableError` if the file as a whole turns out to be no good."""
+    """Raises `UnreadableError` if the whole file turns out to be unreadable."""
     mapper: Mapper
     again: Callable[[Mapping[str, str]], Generator["Reading | Failure"]]
-    """Reads the same file from its start, with other `Walker.columns`."""
+    """Reads the file again from its start, with another `Walker.columns`."""
 
 
 @dataclass(frozen=True)
@@ -57,19 +58,23 @@ class Failure:
 class Walker:
     encoding: str | None = None
     columns: Mapping[str, str] = field(default_factory=dict)
-    """The owner's choice of field for some columns."""
+    """The owner's `--map`: a target for each of some column names."""
     progress: Progress = silent
-    avoid: Path | None = None
-    """The catalog's own folder, in case it lies inside one that is imported."""
+    excluded: Path | None = None
+    """A folder to skip: the instance folder, which may lie inside an imported one."""
 
     def walk(self, path: Path) -> Iterator[Reading | Failure]:
-        """Files within a folder or archive are named by their way from it."""
+        """Open each file in turn. One in a folder or archive is named by its path from there."""
         name = cleaning.unicode(path.resolve().name if path.is_dir() else path.name)
-        return self._folder(path, name, path.resolve()) if path.is_dir() else self._file(path, name)
+        return (
+            self._walk_folder(path, name, path.resolve())
+            if path.is_dir()
+            else self._walk_file(path, name)
+        )
 
     def read_dicts(self, dicts: Iterable[Mapping[str, object]]) -> Reading:
         """Read a Python caller's dicts as if they were the lines of a JSON Lines file."""
-        from catalog.formats.readers.objects import read_objects
+        from catalog.formats.readers.json_records import read_objects
 
         mapper = Mapper(self.columns)
         items = ((f"item {number}", item) for number, item in enumerate(dicts, 1))
@@ -79,54 +84,56 @@ class Walker:
 
         return Reading("records", JSON, _checked(read_objects(items, mapper)), mapper, again)
 
-    def _folder(self, folder: Path, name: str, top: Path) -> Iterator[Reading | Failure]:
+    def _walk_folder(self, folder: Path, name: str, root: Path) -> Iterator[Reading | Failure]:
         try:
-            paths = sorted(path for path in folder.iterdir() if not path.name.startswith(_CLUTTER))
+            paths = sorted(
+                path for path in folder.iterdir() if not path.name.startswith(_IGNORED_PREFIXES)
+            )
         except OSError as error:
-            yield _failure(name, str(error.strerror))
+            yield _failure(name, filesystem.cause(error))
             return
         for path in paths:
             inner, target = f"{name}/{cleaning.unicode(path.name)}", Path(os.path.realpath(path))
-            if not target.is_relative_to(top):
+            if not target.is_relative_to(root):
                 yield _failure(inner, "it is a link that leads out of the folder")
             elif not os.path.isdir(target):  # noqa: PTH112 (Path.is_dir raises where this is False.)
-                yield from self._file(path, inner)
-            elif not path.is_symlink() and target != self.avoid:
-                yield from self._folder(path, inner, top)
+                yield from self._walk_file(path, inner)
+            elif not path.is_symlink() and target != self.excluded:
+                yield from self._walk_folder(path, inner, root)
 
-    def _file(self, path: Path, name: str) -> Iterator[Reading | Failure]:
+    def _walk_file(self, path: Path, name: str) -> Iterator[Reading | Failure]:
         try:
-            with explained(name):
+            with naming_errors(name):
                 if not path.is_file():
                     raise UnreadableError("it is not an ordinary file")
                 size = path.stat().st_size
         except UnreadableError as error:
             yield Failure(name, str(error))
             return
-        yield from self._opened(name, lambda: path.open("rb"), DecompressionLimit(size), size)
+        yield from self._walk_stream(name, lambda: path.open("rb"), DecompressionLimit(size), size)
 
-    def _opened(
+    def _walk_stream(
         self,
         name: str,
         open_raw: Callable[[], IO[bytes]],
-        allowance: DecompressionLimit,
+        size_limit: DecompressionLimit,
         size: int | None,
         depth: int = 0,
     ) -> Generator[Reading | Failure]:
-        """`size` is that of a file on disk, by which progress is measured."""
-        untouched = copy(allowance)
+        """Read a file, or each member of an archive. `size`, on disk, is for reporting progress."""
+        initial_limit = copy(size_limit)
 
         def again(columns: Mapping[str, str]) -> Generator[Reading | Failure]:
-            return replace(self, columns=columns)._opened(
-                name, open_raw, copy(untouched), size, depth
+            return replace(self, columns=columns)._walk_stream(
+                name, open_raw, copy(initial_limit), size, depth
             )
 
-        with ExitStack() as held:
+        with ExitStack() as stack:
             try:
-                with explained(name):
-                    raw, mapper = held.enter_context(open_raw()), Mapper(self.columns)
-                    file = held.enter_context(
-                        InputFile(name, raw, allowance, self.encoding, mapper)
+                with naming_errors(name):
+                    raw, mapper = stack.enter_context(open_raw()), Mapper(self.columns)
+                    file = stack.enter_context(
+                        InputFile(name, raw, size_limit, self.encoding, mapper)
                     )
                     format = None if is_archive(file) else detect(file)
                     if not format and depth == MAX_NESTING:
@@ -140,21 +147,23 @@ class Walker:
                 return
             for member in sorted(file.archive.infolist(), key=lambda member: member.filename):
                 parts = [part for part in PurePosixPath(member.filename).parts if part.strip("./")]
-                if not (member.is_dir() or any(part.startswith(_CLUTTER) for part in parts)):
-                    inner, opener = "/".join([name, *parts]), partial(_unzipped, file, member)
-                    yield from self._opened(inner, opener, allowance, None, depth + 1)
+                if not (
+                    member.is_dir() or any(part.startswith(_IGNORED_PREFIXES) for part in parts)
+                ):
+                    inner, opener = "/".join([name, *parts]), partial(_open_member, file, member)
+                    yield from self._walk_stream(inner, opener, size_limit, None, depth + 1)
 
     def _entries(
-        self, file: InputFile, format: Format, share_read: Callable[[], float | None]
+        self, file: InputFile, format: ImportFormat, fraction_read: Callable[[], float | None]
     ) -> Iterator[Entry]:
-        with explained(file.name):
-            if format.is_text and file.is_encoding_in_doubt:
+        with naming_errors(file.name):
+            if format.is_text and file.is_encoding_guessed:
                 guess = f"it is not UTF-8, and was read as {file.encoding}"
                 yield Notice("encoding", f"{guess}; if letters look wrong, give --encoding")
             has_records = False
             for count, entry in enumerate(_checked(format.read(file))):
                 if count % _ENTRIES_PER_REPORT == 0:
-                    self.progress(f"Reading {file.name.partition('/')[0]}", share_read())
+                    self.progress(f"Reading {file.name.partition('/')[0]}", fraction_read())
                 has_records = has_records or not isinstance(entry, Notice)
                 yield entry
             if not has_records:
@@ -162,7 +171,7 @@ class Walker:
 
 
 def _checked(entries: Iterable[Entry]) -> Iterator[Entry]:
-    """What holds for the records of every format."""
+    """Reject records that are too long, and report those with undecodable bytes."""
     for number, entry in enumerate(entries, 1):
         if isinstance(entry, Record):
             if len(entry.original) > MAX_RECORD_CHARACTERS:
@@ -173,7 +182,7 @@ def _checked(entries: Iterable[Entry]) -> Iterator[Entry]:
         yield entry
 
 
-def _unzipped(file: InputFile, member: ZipInfo) -> IO[bytes]:
+def _open_member(file: InputFile, member: ZipInfo) -> IO[bytes]:
     try:
         return file.archive.open(member)
     except (RuntimeError, ValueError) as error:

@@ -1,1 +1,1 @@
-"""The data that the layers pass to each other: records, their fields, topics and reports."""
+"""The data model that all layers share: records and their fields, topics, ids and reports."""

@@ -1,4 +1,4 @@
-"""Turns a cell, as any format gives it, into the value of a field."""
+"""Cleaners: functions that normalise a raw cell from any import format into a field value."""
 
 import html
 import math
@@ -37,7 +37,7 @@ _WEB_ADDRESS = re.compile(rf"{_URL.pattern}|\bwww\.\S*[^\s;,]", re.IGNORECASE)
 
 
 def unicode(text: str) -> str:
-    """JSON can spell half of a character, which UTF-8 cannot store."""
+    """Replace lone surrogates, which JSON can encode but UTF-8 cannot, with U+FFFD."""
     try:
         text.encode()
     except UnicodeEncodeError:
@@ -46,9 +46,9 @@ def unicode(text: str) -> str:
 
 
 def prose(cell: object) -> str:
-    """Text that keeps its line breaks."""
+    """Any cell as normalised text, with its line breaks kept."""
     if isinstance(cell, str):
-        return _mended(cell).strip()
+        return _normalised(cell).strip()
     match cell:
         case [str() as only]:
             return prose(only)
@@ -65,18 +65,18 @@ def prose(cell: object) -> str:
 
 
 def prose_of_each(cells: list[Any]) -> Iterable[str]:
-    """Where cells are many, one look at them all is quicker than a look at each."""
+    """`prose` of each cell. Many plain ASCII cells are checked in one pass, which is faster."""
     if len(cells) > 5 and set(map(type, cells)) == {str}:
         whole = "".join(cells)
-        if whole.isascii() and _mended(whole) == whole:
+        if whole.isascii() and _normalised(whole) == whole:
             return map(str.strip, cells)
     return map(prose, cells)
 
 
-def _mended(text: str) -> str:
-    """Composed characters, one kind of line break, no control codes, and "é" for "Ã©".
+def _normalised(text: str) -> str:
+    """Normalise to NFC and LF, drop control codes, and repair mojibake ("Ã©" becomes "é").
 
-    Most text has few characters beyond printable ASCII, so only those are looked at.
+    Most text has few characters beyond printable ASCII, so only those are examined.
     """
     rest = text.encode("utf-8", "surrogatepass").translate(None, _PLAIN_BYTES)
     if not rest:
@@ -92,18 +92,19 @@ def _mended(text: str) -> str:
 
 
 def line(cell: object) -> str:
-    """Text on one line. Of an object, only its name: the rest may be private."""
+    """Any cell as one line of text. An object gives only its name: the rest may be private."""
     if isinstance(cell, str):
         if cell.isascii() and cell.isprintable() and "  " not in cell:
             return cell.strip()
     elif isinstance(cell, (dict, Mapping)):
-        return line(_name(cell))
+        return line(_object_name(cell))
     elif isinstance(cell, (list, tuple)):
         return "; ".join(filter(None, map(line, cell)))
     return " ".join(prose(cell).split())
 
 
-def _name(item: Mapping[str, object]) -> object:
+def _object_name(item: Mapping[str, object]) -> object:
+    """The name in a JSON object, given whole or as family and given names."""
     if len(item) == 2 and (family := item.get("family")) and (given := item.get("given")):
         return f"{family}, {given}"
 
@@ -126,13 +127,13 @@ def without_markup(cell: object) -> str:
     return text if bare == text else prose(rejoined(bare, "\n"))
 
 
-def rejoined(text: str, joint: str) -> str:
-    """The text's lines, stripped, and without the empty ones."""
-    return joint.join(filter(None, map(str.strip, text.split("\n"))))
+def rejoined(text: str, separator: str) -> str:
+    """Join the text's non-empty lines, each stripped, with the separator."""
+    return separator.join(filter(None, map(str.strip, text.split("\n"))))
 
 
 def unpunctuated(text: str) -> str:
-    """Without the mark that cataloguers put before the next part: "Salt roads :"."""
+    """Strip trailing ISBD punctuation, as in "Salt roads :", but not an abbreviation's stop."""
     text = text.rstrip(" /:;=,")
     if text.endswith(".") and not _ENDS_ABBREVIATED.search(text, len(text) - 6):
         return text[:-1].rstrip()
@@ -140,9 +141,11 @@ def unpunctuated(text: str) -> str:
 
 
 def title(cell: object) -> str:
-    """Of several titles, in a list or by language, the first."""
+    """A title on one line. A list of titles, or an object by language, gives its first."""
     if isinstance(cell, (list, dict)) and cell:
-        cell = cell[0] if isinstance(cell, list) else _name(cell) or next(iter(cell.values()))
+        cell = (
+            cell[0] if isinstance(cell, list) else _object_name(cell) or next(iter(cell.values()))
+        )
     text = line(cell)
     return text[:-2] if text.endswith((" /", " :", " ;")) else text
 
@@ -164,8 +167,8 @@ def title_in_lines(cell: object) -> str:
     return whole
 
 
-def label(cell: object) -> str:
-    """An id or a shelf. A path on someone's disk is neither, and must not become public."""
+def id_or_shelf(cell: object) -> str:
+    """An id, call number or location, without file paths or credentials, which are private."""
     text = line(cell)
     if text.endswith(".0") and text[:-2].isdecimal():
         return text[:-2]
@@ -173,7 +176,7 @@ def label(cell: object) -> str:
 
 
 def web_address(cell: object) -> str:
-    """The first one, without any user name and password. A `www.` in a file's path is none."""
+    """The first URL in the cell, without credentials. A `www.` in a file path is ignored."""
     text = prose(cell)
     if plain := _PLAIN_ADDRESS.match(text):
         return plain[0]
@@ -186,9 +189,11 @@ def distinct(items: Iterable[str]) -> tuple[str, ...]:
 
 
 def values(cell: object) -> tuple[str, ...]:
-    """A list, or text with `;`, `|` or line breaks between the values."""
+    """The distinct values of a list, or of text separated by `;`, `|` or line breaks."""
     if isinstance(cell, (list, tuple)):
-        return distinct([line(_name(item) if isinstance(item, dict) else item) for item in cell])
+        return distinct(
+            [line(_object_name(item) if isinstance(item, dict) else item) for item in cell]
+        )
     if not isinstance(cell, str):
         return distinct([line(cell)])
     if cell.startswith("[") and _PRINTED_LIST.fullmatch(cell):  # As pandas saves a list.
@@ -200,7 +205,7 @@ def values(cell: object) -> tuple[str, ...]:
 
 
 def names(cell: object) -> tuple[str, ...]:
-    """Commas part only three or more full names, since "Le Guin, Ursula K." is one."""
+    """A list of names. Commas split only three or more full names: "Le Guin, Ursula K." is one."""
     found = values(cell)
     if isinstance(cell, str):
         if len(found) == 1 and _FULL_NAMES.fullmatch(found[0]):
@@ -211,14 +216,14 @@ def names(cell: object) -> tuple[str, ...]:
 
 
 def keywords(cell: object) -> tuple[str, ...]:
-    """Like `values`, but commas part them where nothing else does."""
+    """A list of keywords, split at commas if the cell has no other separator."""
     if isinstance(cell, str) and not (_SEPARATORS.search(cell) or _PRINTED_LIST.fullmatch(cell)):
         return values(cell.replace(",", ";"))
     return values(cell)
 
 
 def cited_names(cell: object) -> tuple[str, ...]:
-    """Names as databases list them: "Yang Z., Xu J." or "Griffin DK, Larkin DM."."""
+    """Names as citation databases list them: "Yang Z., Xu J." or "Griffin DK, Larkin DM."."""
     text = re.sub(r"(?<=[A-Z]{2})\.$|\[No author name available\]", "", prose(cell))
     return values(text if ";" in text else _NEXT_NAME.split(text))
 
@@ -234,7 +239,7 @@ def headings(cell: object) -> tuple[str, ...]:
 
 
 def year(cell: object) -> int | None:
-    """The year of a date in any spelling that gives it in full."""
+    """The year of a date in any notation that writes the year in full."""
     if isinstance(cell, int) and 1000 <= cell < 2100:
         return cell
     text = prose(cell)

@@ -1,4 +1,4 @@
-"""How stored values are shown to readers."""
+"""Formats year ranges and subject headings for display."""
 
 import re
 

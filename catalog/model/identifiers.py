@@ -1,11 +1,11 @@
-"""Finds standard numbers in a cell, and spells each one way, as `scheme:value`."""
+"""Extracts ISBNs, ISSNs, DOIs and other identifiers from a cell, normalised to `scheme:value`."""
 
 import re
 from collections.abc import Mapping, Sequence
 from itertools import filterfalse
 from urllib.parse import unquote
 
-from catalog.model.cleaning import distinct, keywords, label, line, prose, values
+from catalog.model.cleaning import distinct, id_or_shelf, keywords, line, prose, values
 from catalog.model.file_paths import has_path, without_credentials
 
 _ISBN = re.compile(r"(?<![\d-])(?:97[89](?:[- ]?\d){10}|\d(?:-?\d){8}-?[\dX])(?![\d-])", re.I)
@@ -39,8 +39,8 @@ def dois(cell: object) -> tuple[str, ...]:
 
 
 def number(scheme: str, cell: object) -> tuple[str, ...]:
-    """For a scheme whose values are digits, after a few letters at most."""
-    return (f"{scheme}:{found[0]}",) if (found := _NUMBER.search(label(cell))) else ()
+    """The first identifier in the cell, for a scheme of digits after at most three letters."""
+    return (f"{scheme}:{found[0]}",) if (found := _NUMBER.search(id_or_shelf(cell))) else ()
 
 
 def recognised(cell: object) -> tuple[str, ...]:
@@ -51,13 +51,13 @@ def recognised(cell: object) -> tuple[str, ...]:
 
 
 def with_schemes(cell: object) -> tuple[str, ...]:
-    """Values that carry their own scheme, or an object of schemes and values."""
+    """Identifiers from `scheme:value` texts, bare standard numbers, or an object by scheme."""
     if isinstance(cell, Mapping):
         cell = [f"{line(key)}:{value}" for key, given in cell.items() for value in keywords(given)]
     found: list[str] = []
-    for item in _listed(cell):
+    for item in _values_without_paths(cell):
         scheme, _, value = item.partition(":")
-        if standard := _standard(item):
+        if standard := _standard_number(item):
             found += standard
         elif clean := {"isbn": isbns, "issn": issns, "doi": dois}.get(scheme.lower()):
             found += clean(value)
@@ -68,29 +68,29 @@ def with_schemes(cell: object) -> tuple[str, ...]:
     return distinct(found)
 
 
-def _listed(cell: object) -> list[str]:
+def _values_without_paths(cell: object) -> list[str]:
     """The values that are not file paths. Commas separate values, but a path may hold one too."""
     items: Sequence[str] = keywords(cell)
-    if paths := [at for at, item in enumerate(items) if has_path(item)]:
+    if paths := [index for index, item in enumerate(items) if has_path(item)]:
         is_split_at_commas = len(items) > len(values(cell))
         items = items[: paths[0]] if is_split_at_commas else [*filterfalse(has_path, items)]
     return list(map(without_credentials, items))
 
 
-def _standard(item: str) -> tuple[str, ...]:
-    """The DOI, ISBN or ISSN that the item is. The short ones need a label or a check digit."""
+def _standard_number(item: str) -> tuple[str, ...]:
+    """Parse a DOI, ISBN or ISSN. An ISBN-10 or ISSN needs a prefix or a valid check digit."""
     if _WHOLE_DOI.match(item):
         return dois(item)
     if not (found := _STANDARD_NUMBER.fullmatch(item)):
         return ()
     scheme, digits = (found[1] or "").lower(), re.sub("[- ]", "", found[2])
     if scheme == "issn" or (not scheme and len(digits) == 8 and found[2][4] == "-"):
-        return issns(digits) if scheme or _checks_modulo_11(digits) else ()
-    is_isbn = scheme or len(digits) == 13 or (len(digits) == 10 and _checks_modulo_11(digits))
+        return issns(digits) if scheme or _has_valid_check_digit(digits) else ()
+    is_isbn = scheme or len(digits) == 13 or (len(digits) == 10 and _has_valid_check_digit(digits))
     return isbns(digits) if is_isbn else ()
 
 
-def _checks_modulo_11(digits: str) -> bool:
-    """The check of an ISBN-10 and of an ISSN."""
+def _has_valid_check_digit(digits: str) -> bool:
+    """Whether the check digit of an ISBN-10 or ISSN is valid."""
     numbers = (10 if digit in "xX" else int(digit) for digit in reversed(digits))
     return sum(weight * number for weight, number in enumerate(numbers, 1)) % 11 == 0

@@ -1,4 +1,4 @@
-"""Permanent names: record 12 is `r12` and topic 3 is `t3`.
+"""Converts between stored numbers and public ids: record 12 is `r12`, and topic 3 is `t3`.
 
 The letter keeps them apart from the ids in users' files, which are often plain numbers too.
 """
@@ -11,7 +11,7 @@ from catalog.errors import NotFoundError
 
 @dataclass(frozen=True)
 class Ids:
-    """Translates between the store's numbers and the ids that users see."""
+    """The ids of one kind of object: a letter followed by the object's permanent number."""
 
     letter: str
     noun: str

@@ -1,4 +1,7 @@
-"""Language codes and names. The ISO 639 tables are slow to load, so that waits for first use."""
+"""Converts between language names, ISO 639 codes and MARC language codes.
+
+The ISO 639 tables are slow to load, so they are imported on first use.
+"""
 
 import re
 from functools import lru_cache

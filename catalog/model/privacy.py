@@ -1,4 +1,4 @@
-"""The part of a record that the public may see."""
+"""`PublicFields`, which strips a record of its private fields and of values that reveal them."""
 
 import json
 import re
@@ -9,29 +9,29 @@ from urllib.parse import unquote
 
 from catalog.model.record import FIELDS, Record
 
-_RULES = 2
-"""Raise this when less is to be public. Indexes are then rebuilt, and topics' names checked."""
+_RULES_VERSION = 2
+"""Increment when less is to be public. Indexes are then rebuilt, and topic labels checked."""
 
-_DISTINCTIVE = 6
-"""A value with fewer letters and digits turns up inside others by chance."""
+_MIN_DISTINCTIVE_LENGTH = 6
+"""A value with fewer letters and digits occurs inside other values by coincidence."""
 _PUNCTUATION = re.compile(r"[\W_]+")
 _ISBN = re.compile(r"(?:97[89])?(\d{9})[\dx]")
-_PARTS_OF_A_LINK = re.compile(r"[/?&=#]")
+_URL_SEPARATORS = re.compile(r"[/?&=#]")
 
 
 @dataclass(frozen=True)
 class PublicFields:
-    """The one list of what may reach the index, labels, pages, API and downloads."""
+    """Which fields and columns may reach the index, labels, pages, API and downloads."""
 
     hidden: tuple[str, ...] = ()
-    """The source id and standard fields, where the owner has taken them off the list."""
+    """The fields that are private, which may include the source id."""
     columns: tuple[str, ...] = ()
-    """Other columns that the owner has put on it, in lower case."""
+    """The columns that the owner has made public, in lower case."""
 
     @property
     def signature(self) -> str:
-        """Stored beside what is made from the public fields, to tell when they have changed."""
-        return json.dumps([self.hidden, self.columns, _RULES])
+        """Stored with data derived from the public fields, to detect a change in them."""
+        return json.dumps([self.hidden, self.columns, _RULES_VERSION])
 
     def view(self, record: Record) -> Record:
         """The record without what is private, and without the fields that repeat any of it."""
@@ -47,8 +47,10 @@ class PublicFields:
                 changes["source_id"] = ""
         if "location" in self.hidden and record.location.lower() == source_id:
             changes["source_id"] = ""
-        if secrets := [key for name in self._identifying for key in _keys(record, name) if key]:
-            changes = _without(secrets, record, shown, changes)
+        if private_keys := [
+            key for name in self._identifying for key in _keys(record, name) if key
+        ]:
+            changes = _redactions(private_keys, record, shown, changes)
         return replace(record, **changes)
 
     @cached_property
@@ -60,25 +62,27 @@ class PublicFields:
         return [name for name in self.hidden if FIELDS[name].is_identifying]
 
 
-def _without(
-    secrets: list[str], record: Record, columns: dict[str, str], blanked: dict[str, Any]
+def _redactions(
+    private_keys: list[str], record: Record, columns: dict[str, str], blanked: dict[str, Any]
 ) -> dict[str, Any]:
-    """`blanked`, and a new value for each other field that carries one of the secrets."""
+    """`blanked`, plus a new value for each other field that reveals one of the private keys."""
     changes = dict(blanked)
     if record.identifiers and "identifiers" not in blanked:
         keys = dict(zip(record.identifiers, _keys(record, "identifiers"), strict=True))
-        carriers = {given: key for given, key in keys.items() if _overlaps(key, secrets)}
-        changes["identifiers"] = tuple(given for given in keys if given not in carriers)
-        secrets = [*secrets, *carriers.values()]
-    if "source_id" not in blanked and _overlaps(_key(record.source_id), secrets):
+        revealing = {given: key for given, key in keys.items() if _overlaps(key, private_keys)}
+        changes["identifiers"] = tuple(given for given in keys if given not in revealing)
+        private_keys = [*private_keys, *revealing.values()]
+    if "source_id" not in blanked and _overlaps(_key(record.source_id), private_keys):
         changes["source_id"] = ""
-    if record.url and "url" not in blanked and _links_to(record.url, secrets):
+    if record.url and "url" not in blanked and _url_reveals(record.url, private_keys):
         changes["url"] = ""
-    # These are not made from other values, so only a copy counts.
+    # These are not derived from other values, so only an exact copy counts.
     for name in ("call_number", "location"):
-        if (value := getattr(record, name)) and name not in blanked and _key(value) in secrets:
+        if (value := getattr(record, name)) and name not in blanked and _key(value) in private_keys:
             changes[name] = ""
-    changes["columns"] = {name: cell for name, cell in columns.items() if _key(cell) not in secrets}
+    changes["columns"] = {
+        name: cell for name, cell in columns.items() if _key(cell) not in private_keys
+    }
     return changes
 
 
@@ -89,24 +93,30 @@ def _keys(record: Record, field: str) -> list[str]:
 
 
 def _key(value: str) -> str:
-    """Its letters and digits. A doi.org link is its DOI, and an ISBN what its two lengths share."""
+    """A comparison key: the value's letters and digits, in lower case.
+
+    A doi.org link gives its DOI, and an ISBN the nine digits that its two forms share.
+    """
     key = unquote(value).casefold().rpartition("doi.org/")[2]
     if not key.isalnum():
         key = _PUNCTUATION.sub("", key)
     return isbn[1] if (isbn := _ISBN.fullmatch(key)) else key
 
 
-def _overlaps(key: str, secrets: list[str]) -> bool:
-    """Whether it is one of the secrets, holds one, or is a distinctive part of one."""
-    return key in secrets or (
-        len(key) >= _DISTINCTIVE
-        and any(key in other or (len(other) >= _DISTINCTIVE and other in key) for other in secrets)
+def _overlaps(key: str, private_keys: list[str]) -> bool:
+    """Whether the key equals a private key, contains one, or is a distinctive part of one."""
+    return key in private_keys or (
+        len(key) >= _MIN_DISTINCTIVE_LENGTH
+        and any(
+            key in other or (len(other) >= _MIN_DISTINCTIVE_LENGTH and other in key)
+            for other in private_keys
+        )
     )
 
 
-def _links_to(url: str, secrets: list[str]) -> bool:
-    """A short value counts where it is a whole step of the path, as in `/ebooks/84`."""
-    if _overlaps(key := _key(url), secrets):
+def _url_reveals(url: str, private_keys: list[str]) -> bool:
+    """Whether a URL reveals a private key. A short key must be a whole segment: `/ebooks/84`."""
+    if _overlaps(key := _key(url), private_keys):
         return True
-    held = {secret for secret in secrets if secret in key}
-    return bool(held) and not held.isdisjoint(map(_key, _PARTS_OF_A_LINK.split(url)))
+    contained = {private_key for private_key in private_keys if private_key in key}
+    return bool(contained) and not contained.isdisjoint(map(_key, _URL_SEPARATORS.split(url)))

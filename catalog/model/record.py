@@ -13,6 +13,9 @@ from catalog.model.fields import Facet, IndexField, SortKey, declare, declared_f
 from catalog.model.identifiers import with_schemes
 from catalog.model.languages import language_name
 
+RecordStatus = Literal["", "deleted", "suppressed"]
+"""What a source says of a record's visibility. Empty means public."""
+
 _TITLE = IndexField("title", weight=3, topic_weight=2)
 _AUTHOR = IndexField("author", weight=3, b=0.3)
 _IDENTIFIER = IndexField("identifier", b=0)
@@ -22,13 +25,37 @@ COLUMNS = IndexField("other", topic_weight=1)
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Record:
-    """One work. A record that has been read but not yet stored has no `id`.
+    """One work in the catalog: a book, an article, a document. An absent value is empty.
+
+    Attributes:
+        id: The permanent id, such as `r12`. Empty until the record is stored.
+        source_id: Its id in its source, such as MARC's 001 or a document's file name.
+        title: The title with any subtitle. `display_title` is never empty.
+        original_title: The title in its own script, where `title` is romanised.
+        authors: Persons and organisations, in the source's order and form.
+        original_authors: The authors in their own script.
+        year: The year of publication, or None.
+        subjects: Subject headings and keywords, with " -- " before each subdivision.
+        abstract: The summary, with its line breaks.
+        text: The full text.
+        languages: ISO 639 codes, of two letters where the language has one.
+        type: The type of work, such as "Book" or "Article".
+        publisher: The publisher, or the journal, book or conference that the work is in.
+        identifiers: Each is `scheme:value`, such as `doi:10.1000/182`.
+        call_number: The call number or shelf mark.
+        location: The branch or shelving location.
+        url: A web address for the work.
+        columns: Whatever else the source gave, under the source's own column names.
+        original: The record as it arrived, before mapping and cleaning. MARC is MARCMaker text.
+        stamp: Set only on a record read from a catalog's export. See `stamp_of`.
+        status: "deleted" or "suppressed" on a record read from a source that says so.
+            A deleted record may have only a source id.
 
     To add a field, `declare` it here and name it in the crosswalks of the formats that have it.
     """
 
     id: str = ""
-    source_id: str = declare("", "Source id", cleaning.label, is_identifying=True)
+    source_id: str = declare("", "Source id", cleaning.id_or_shelf, is_identifying=True)
     title: str = declare(
         "",
         "Title",
@@ -38,7 +65,6 @@ class Record:
         is_identifying=True,
     )
     original_title: str = declare("", "Original title", cleaning.title, index=_TITLE)
-    """The title in its own script, where `title` is romanised."""
     authors: tuple[str, ...] = declare(
         (),
         "Authors",
@@ -83,7 +109,6 @@ class Record:
         index=IndexField("language", b=0, is_default=False, is_filter=True),
         facet=Facet("language", "Language", 4, display=language_name),
     )
-    """ISO 639 codes, of two letters where the language has one."""
     type: str = declare(
         "",
         "Type",
@@ -94,7 +119,6 @@ class Record:
     publisher: str = declare(
         "", "Publisher", cleaning.line, index=IndexField("publisher", weight=0.3)
     )
-    """The publisher, or the journal or conference."""
     identifiers: tuple[str, ...] = declare(
         (),
         "Identifiers",
@@ -104,12 +128,11 @@ class Record:
         is_identifying=True,
         accumulates=True,
     )
-    """Each is `scheme:value`, such as `doi:10.1000/182`."""
     call_number: str = declare(
-        "", "Call number", cleaning.label, index=_IDENTIFIER, is_identifying=True
+        "", "Call number", cleaning.id_or_shelf, index=_IDENTIFIER, is_identifying=True
     )
     location: str = declare(
-        "", "Location", cleaning.label, index=IndexField("location", b=0, is_default=False)
+        "", "Location", cleaning.id_or_shelf, index=IndexField("location", b=0, is_default=False)
     )
     url: str = declare(
         "",
@@ -121,16 +144,12 @@ class Record:
         is_identifying=True,
     )
     columns: Mapping[str, str] = dataclasses.field(default_factory=dict)
-    """Whatever else the source gave, under the source's own column names."""
     original: str = ""
-    """The record as it arrived, before mapping and cleaning. MARC is MARCMaker text."""
     stamp: str = ""
-    """Set on a record that was read from one of our own exports. See `stamp_of`."""
-    status: Literal["", "deleted", "suppressed"] = ""
-    """Set on a record that its source says is not public. A deleted one may have only an id."""
+    status: RecordStatus = ""
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Several times quicker than the usual way, and an import may spool a million."""
+        """Pickle the slots as a tuple, which is several times faster. Imports spool millions."""
         return _unpickled, (_values_of(self),)
 
     @property
@@ -139,7 +158,7 @@ class Record:
 
     @property
     def is_document(self) -> bool:
-        """A document's original is its file's name. Any other has lines, or is JSON or XML."""
+        """Whether `original` is a file name. Other originals are JSON, XML or several lines."""
         return self.original[-1:] not in "}>" and "\n" not in self.original
 
     @property
@@ -149,7 +168,7 @@ class Record:
 
 
 FIELDS = declared_fields(Record)
-"""All that a source can fill, besides columns of its own."""
+"""The declared fields, by name."""
 CORRECTABLE_FIELDS = tuple(name for name in FIELDS if name != "source_id")
 LIST_FIELDS = tuple(name for name, field in FIELDS.items() if field.is_list)
 FACETS = {

@@ -1,4 +1,4 @@
-"""What imports tell their caller, and what the catalog keeps of them."""
+"""The result classes of imports: reports, previews, rejects, log entries, sources, versions."""
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields
@@ -12,7 +12,12 @@ COUNTS = ("added", "updated", "unchanged", "withdrawn", "reinstated", "rejected"
 
 @dataclass(frozen=True)
 class Reject:
-    """A record that could not be read."""
+    """A record that could not be read, and was skipped.
+
+    Attributes:
+        place: Where it is in its file, such as "line 7" or "record 2, byte 840".
+        cause: Why it could not be read.
+    """
 
     place: str
     cause: str
@@ -20,7 +25,12 @@ class Reject:
 
 @dataclass(frozen=True)
 class Notice:
-    """Something that was guessed or left out, and is worth a look."""
+    """A warning that something in a file was guessed or left out.
+
+    Attributes:
+        place: What it concerns, such as a line, a record's title, a sheet or "encoding".
+        cause: What was guessed or left out.
+    """
 
     place: str
     cause: str
@@ -28,118 +38,170 @@ class Notice:
 
 @dataclass(frozen=True)
 class Incomplete(Notice):
-    """The file says that it is only a part of its source, as a page of an OAI-PMH list does."""
+    """A notice that the file is only part of its source: truncated, or one OAI-PMH page."""
 
 
 @dataclass(frozen=True)
 class Duplicate:
-    """Records that seem to be one work."""
+    """A group of records that seem to describe the same work.
+
+    Attributes:
+        ids: Their record ids.
+        title: The title of the first.
+        by: What they have in common.
+    """
 
     ids: tuple[str, ...]
     title: str
     by: str
-    """What they have in common."""
 
 
 @dataclass(frozen=True)
 class DoubtfulPair:
-    """A record that was added beside one of its source's that it may be. Both were kept."""
+    """A new record that may be the same as an existing one of its source. Both were kept.
+
+    Attributes:
+        id: The new record's id.
+        title: Its title, first author and year.
+        other: The existing record's id.
+        other_title: Its title, first author and year.
+        by: What they have in common.
+        is_held: Whether the new record was withdrawn, because the existing one is.
+    """
 
     id: str
     title: str
     other: str
     other_title: str
     by: str
-    """What they have in common."""
     is_held: bool = False
-    """Whether the new one was withdrawn, because the other is."""
 
 
 @dataclass(frozen=True)
 class Example:
-    """One of the first few records with its outcome. Of withdrawn ones, the first thousand."""
+    """A sample of what an import does to a record.
+
+    A report has the first few of each outcome, the first update to each field, and the first
+    thousand withdrawals.
+
+    Attributes:
+        outcome: What the import does with the record.
+        id: The record's id.
+        title: Its title.
+        changes: For each field or column that an update changes, the start of its old and new text.
+        overridden: The changed fields in which a staff correction still takes precedence.
+    """
 
     outcome: Outcome
     id: str
     title: str
     changes: Mapping[str, tuple[str, str]] = field(default_factory=dict)
-    """For each field or column that an update changes, how it began before and how it does now."""
     overridden: tuple[str, ...] = ()
-    """The changed fields in which a correction by staff stays on top."""
 
 
 @dataclass(frozen=True)
 class Question:
-    """Why an import cannot go on without the owner's word."""
+    """A decision that the owner must make before an import can go on.
+
+    Attributes:
+        about: "source" asks whether the file belongs to `source`. "sync" asks whether so many of
+            that source's records should really be withdrawn.
+        source: The name of the source in question.
+        seen: The evidence, as a sentence for the owner.
+    """
 
     about: Literal["source", "sync"]
-    """Whether the file belongs to `source`, or whether so much of `source` is really gone."""
     source: str
     seen: str
 
 
 @dataclass(frozen=True)
 class FileReport:
-    """On one file or, together, on the documents that go to one source.
+    """What an import did with one file, or with all the documents that went to one source.
 
-    Each record of the file is added, updated, unchanged, withdrawn, reinstated or rejected.
+    Attributes:
+        name: The file's name, with its path if it was found in a folder or archive.
+        format: The name of the detected format. None if it could not be detected.
+        source: The source's name. None if no record went to one, as with this catalog's export.
+        is_new_source: Whether the import created that source.
+        added: The number of new records.
+        updated: The number of existing records that changed.
+        unchanged: The number of existing records that did not change.
+        withdrawn: The number deleted, suppressed or held back. After a sync, it includes those that
+            the file no longer has.
+        reinstated: The number of withdrawn records that became public again.
+        rejected: The number of records that could not be read. Each record of the file is in
+            exactly one of these six counts.
+        shared_ids: The number of added records whose source id already belonged to another work of
+            the source. Both were kept.
+        doubtful: The number of doubtful pairs.
+        pairs: The first thousand doubtful pairs.
+        examples: Sample records for each outcome.
+        changed: For each field or column, the number of updates that change it.
+        rejects: The first thousand rejects.
+        notices: The first thousand notices.
+        private_columns: The file's columns that are not public.
+        made_private: The columns that were public in the source before this import.
+        error: Why nothing was imported from the file, or None.
+        was_named: False for a file that was only found in a folder or archive.
     """
 
     name: str
     format: str | None = None
     source: str | None = None
-    """None where no record went to a source, as with an export of this catalog."""
     is_new_source: bool = False
     added: int = 0
     updated: int = 0
     unchanged: int = 0
     withdrawn: int = 0
-    """Deleted, suppressed or held back. After a sync, also those that the file no longer has."""
     reinstated: int = 0
     rejected: int = 0
     shared_ids: int = 0
-    """Added records whose id already named another work of the source. Both were kept."""
     doubtful: int = 0
     pairs: tuple[DoubtfulPair, ...] = ()
-    """The first thousand of the doubtful ones."""
     examples: tuple[Example, ...] = ()
     changed: Mapping[str, int] = field(default_factory=dict)
-    """How many of the updates change each field or column."""
     rejects: tuple[Reject, ...] = ()
-    """The first thousand."""
     notices: tuple[Notice, ...] = ()
-    """The first thousand."""
     private_columns: tuple[str, ...] = ()
     made_private: tuple[str, ...] = ()
-    """The columns that were public in the source until now."""
     error: str | None = None
-    """Why nothing was taken from the file."""
     was_named: bool = True
-    """False for a file that was only found in a folder or archive."""
 
 
 @dataclass(frozen=True)
 class Preview(FileReport):
-    """The report that an import of the file would give, and how the file reads."""
+    """The report that importing a file would give, with a sample of how the file is read.
+
+    Attributes:
+        columns: Each column or tag, with the field that it fills, or None if it is private.
+        count: The number of records read from the file.
+        records: The first few records.
+        question: What the owner must decide before the file can be imported, or None.
+    """
 
     columns: Mapping[str, str | None] = field(default_factory=dict)
-    """Each column or tag, with the field that it fills. None is for a private one."""
     count: int = 0
     records: tuple[Record, ...] = ()
-    """The first few."""
     question: Question | None = None
 
     def as_report(self) -> FileReport:
-        return FileReport(**{own.name: getattr(self, own.name) for own in fields(FileReport)})
+        return FileReport(**{f.name: getattr(self, f.name) for f in fields(FileReport)})
 
 
 @dataclass(frozen=True)
 class ImportReport:
+    """The result of one import. Its counts are totals over its files.
+
+    Attributes:
+        files: A report for each file.
+        duplicates: The groups of duplicates that include an added or updated record.
+        number: The import's number in the log, by which it is undone.
+    """
+
     files: tuple[FileReport, ...]
     duplicates: tuple[Duplicate, ...] = ()
-    """Those that the added and updated records are part of."""
     number: int = 0
-    """By which the import is undone."""
 
     @property
     def added(self) -> int:
@@ -176,7 +238,16 @@ class ImportReport:
 
 @dataclass(frozen=True)
 class Import:
-    """An entry in the log of imports. Times are in UTC."""
+    """An entry in the log of imports. Its six counts are those of `ImportReport`.
+
+    Attributes:
+        number: The number by which it is undone.
+        made: When it was made, in UTC.
+        undone: When it was undone, in UTC, or None.
+        files: The names of its files.
+        sources: The names of the sources that it imported to.
+        made_private: The columns that undoing it would make public again.
+    """
 
     number: int
     made: str
@@ -190,33 +261,43 @@ class Import:
     reinstated: int
     rejected: int
     made_private: tuple[str, ...]
-    """The columns that undoing it would make public again."""
 
 
 @dataclass(frozen=True)
 class Source:
-    """A set of records whose ids belong together, such as the exports of one library system."""
+    """A set of records whose ids belong together, such as the exports of one library system.
+
+    Attributes:
+        name: The name that `--source` takes.
+        records: The number of its records that are public.
+        withdrawn: The number of its records that are withdrawn.
+        mapping: The field, or "private", of each column that the owner has mapped.
+        private_columns: Its columns that are not public.
+        imported: When a file was last added to it, in UTC. None if the log does not go back so far.
+    """
 
     name: str
     records: int
-    """Those that are public."""
     withdrawn: int
     mapping: Mapping[str, str]
-    """The field, or "private", of each column that the owner has mapped."""
     private_columns: tuple[str, ...]
     imported: str | None
-    """When a file was last added to it, in UTC, if the log goes back that far."""
 
 
 @dataclass(frozen=True)
 class Version:
-    """A record as it stood after one change."""
+    """A record as it stood after one change.
+
+    Attributes:
+        number: Its place in the record's history, from 1.
+        made: When the change was made, in UTC.
+        cause: "imported" or "corrected".
+        record: The record after the change.
+    """
 
     number: int
     made: str
-    """In UTC."""
     cause: str
-    """It is "imported" or "corrected"."""
     record: Record
 
 

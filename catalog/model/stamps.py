@@ -1,4 +1,4 @@
-"""The stamp in an exported record, by which its own catalog recognises it in an import."""
+"""Computes the stamp (record id plus hash) by which a catalog recognises its exported records."""
 
 import json
 import re
@@ -17,17 +17,17 @@ _HASHED_IF_FILLED = sorted(FIELDS.keys() - _ALWAYS_HASHED)
 
 
 def stamp_of(record: Record) -> str:
-    """What an export says of a record, so that its own catalog, and no other, knows it again.
+    """The stamp in public downloads: the record's id and a hash of what identifies the work.
 
-    Every catalog has an `r12`, so the id comes with a hash of what names the work.
-    Users keep their exports, so the hash must stay as it is, and with it `display_title`.
+    Every catalog has an `r12`, so the id alone would match a record of another catalog. Users keep
+    their exports, so the hash must not change, and neither must `display_title`.
     """
     work = record.source_id, record.display_title, record.authors, record.year, record.identifiers
     return f"{record.id}-{blake2b(json.dumps(work).encode(), digest_size=5).hexdigest()}"
 
 
 def full_stamp_of(record: Record) -> str:
-    """The stamp in the owner's exports, which also tells the record's versions apart."""
+    """The stamp in the owner's exports: `stamp_of` plus a hash of this version's content."""
     values = [getattr(record, name) for name in _ALWAYS_HASHED]
     values += [(name, value) for name in _HASHED_IF_FILLED if (value := getattr(record, name))]
     content = values, sorted(record.columns.items())

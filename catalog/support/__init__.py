@@ -1,1 +1,1 @@
-"""Plumbing that knows nothing of records: arrays on disk, temporary files and folders."""
+"""Utilities that know nothing of records: array files, spooling, file errors, instance paths."""

@@ -1,8 +1,9 @@
-"""Named NumPy arrays in one memory-mapped file that never changes.
+"""NumPy helpers: a memory-mapped file of named arrays, string tables, and offset arithmetic.
 
-The file is the arrays' bytes, each aligned, then a JSON directory, the directory's length, and a
-CRC-32 of all that. One file means one descriptor, and a reader that has opened it survives its
-deletion. The checksum is taken as the bytes are written, and goes with every link or copy.
+An array file never changes. It holds the arrays' bytes, each aligned, then a JSON directory, the
+directory's length, and a CRC-32 of all that. One file means one descriptor, and a reader that has
+opened it survives its deletion. The checksum is computed while writing, and is part of the file,
+so every link or copy has it.
 """
 
 import json
@@ -27,12 +28,14 @@ NamedArrays = Iterator[tuple[str, Array]]
 
 _ALIGNMENT = 64
 _CHECKSUM_SIZE = 4
-_BYTES_AT_ONCE = 2**18
+_READ_BUFFER_BYTES = 2**18
 
 
 def save_arrays(path: Path, arrays: Iterable[tuple[str, Array]]) -> None:
-    """Each is written as it comes and let go. Several in a row under one name are one array,
-    of the first one's type."""
+    """Write an array file, holding only one array in memory at a time.
+
+    Consecutive arrays with the same name are concatenated, with the dtype of the first.
+    """
     directory: dict[str, list[Any]] = {}
     checksum = 0
     with path.open("xb") as file:
@@ -56,7 +59,10 @@ def save_arrays(path: Path, arrays: Iterable[tuple[str, Array]]) -> None:
 
 
 def load_arrays(path: Path) -> dict[str, Array]:
-    """Raises `OSError` or `ValueError` if the file is missing or cut short. It does not verify."""
+    """Memory-map an array file, without verifying its checksum.
+
+    Raises `OSError` or `ValueError` if the file is missing or truncated.
+    """
     with path.open("rb") as file:
         data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
     end = -8 - _CHECKSUM_SIZE
@@ -72,9 +78,9 @@ def stored_checksum(path: Path) -> int:
 
 
 def actual_checksum(path: Path) -> int:
-    """The checksum of the same bytes as they are now. A bad disk raises `OSError`."""
+    """The checksum recomputed from the file's content. A bad disk raises `OSError`."""
     checksum, left = 0, path.stat().st_size - _CHECKSUM_SIZE
-    buffer = memoryview(bytearray(_BYTES_AT_ONCE))
+    buffer = memoryview(bytearray(_READ_BUFFER_BYTES))
     with path.open("rb") as file:
         while left > 0 and (size := file.readinto(buffer[:left])):
             checksum, left = crc32(buffer[:size], checksum), left - size
@@ -82,7 +88,7 @@ def actual_checksum(path: Path) -> int:
 
 
 def share_file(source: Path, folder: Path) -> None:
-    """Put an unchanging file in a second folder, without copying where the disk allows."""
+    """Hard-link an immutable file into a folder, or copy it if the file system cannot link."""
     try:
         os.link(source, folder / source.name)
     except OSError:
@@ -113,7 +119,7 @@ class Strings:
 
 
 class Keys(Strings):
-    """Strings with their first eight bytes as numbers, so that most comparing is done in C."""
+    """Strings that also store their first eight bytes as integers, so NumPy can compare them."""
 
     def __init__(self, arrays: Mapping[str, Array], name: str) -> None:
         super().__init__(arrays, name)
@@ -128,8 +134,10 @@ class Keys(Strings):
 
 
 class SortedStrings(Keys):
+    """Strings in ascending order, with lookup by binary search."""
+
     def position(self, string: str) -> int:
-        """Where the string is, or would go."""
+        """The index of the string, or its insertion point, as `bisect_left` gives it."""
         head = int.from_bytes(string.encode()[:8].ljust(8, b"\0"))
         low = bisect_left(self._heads, head)
         return bisect_left(self, string, low, bisect_left(self._heads, head + 1, low))
@@ -148,38 +156,38 @@ def _packed(name: str, encoded: Sequence[bytes]) -> NamedArrays:
 
 
 def offsets(lengths: Ints | Mask) -> Ints:
-    """Where runs of these lengths start when laid end to end, and where the last one stops."""
+    """The cumulative sum with a leading zero, like the `indptr` of a CSR matrix."""
     result = np.zeros(len(lengths) + 1, np.int64)
     np.cumsum(lengths, out=result[1:])
     return result.astype(np.int32) if result[-1] < 2**31 else result
 
 
 def joined_offsets(parts: Sequence[Ints]) -> Ints:
-    """The offsets of several lists of runs, laid end to end."""
+    """The offsets of the concatenation of several arrays, given the offsets of each."""
     return offsets(np.concatenate([np.diff(part) for part in parts]))
 
 
 def even_runs(starts: Ints, entries: int) -> list[range]:
-    """All rows, in one or more runs of about so many entries. Row r starts at `starts[r]`."""
+    """Split the rows into one or more ranges of about `entries` entries. `starts` are offsets."""
     cuts = starts[:-1].searchsorted(np.arange(entries, starts[-1], entries)).tolist()
     return [range(a, b) for a, b in pairwise(sorted({0, *cuts, len(starts) - 1}))] or [range(0)]
 
 
 def spans(starts: Ints, lengths: Ints) -> Ints:
-    """The ranges `start .. start + length`, one after another."""
+    """The concatenation of `arange(start, start + length)` for each start and length."""
     ends = lengths.cumsum(dtype=starts.dtype)
     shifts: Ints = starts - ends + lengths.astype(starts.dtype, copy=False)
     return shifts.repeat(lengths) + np.arange(ends[-1] if len(ends) else 0, dtype=starts.dtype)
 
 
 def entries_of(starts: Ints, rows: Ints) -> Ints:
-    """The positions of these rows' entries, where row r has those from `starts[r]` to the next."""
+    """The indices of these rows' entries. Row r has the entries `starts[r]:starts[r + 1]`."""
     firsts = starts.take(rows).astype(np.intp)
     return spans(firsts, starts[1:].take(rows) - firsts)
 
 
 def distinct(values: Ints) -> Ints:
-    """The same as `np.unique`, which hashes and is many times slower than a sort."""
+    """The sorted distinct values. `np.unique` hashes, and is many times slower than this sort."""
     ordered = np.sort(values)
     return ordered[_is_first(ordered)]
 
@@ -206,7 +214,7 @@ def _is_first(ordered: Ints, with_end: bool = False) -> Mask:
 
 
 def grouped(keys: Ints, key_count: int) -> tuple[Ints, Ints]:
-    """The positions of each key in turn, and where each key's run starts: a counting sort."""
+    """A counting sort: the indices ordered by key, and the offset of each key's group."""
     from scipy import sparse
 
     arrays = np.arange(len(keys), dtype=np.int32), keys, np.array([0, len(keys)], np.int32)
@@ -215,16 +223,16 @@ def grouped(keys: Ints, key_count: int) -> tuple[Ints, Ints]:
 
 
 def locate(haystack: Ints, needles: Ints) -> tuple[Mask, Ints]:
-    """Which needles are in the sorted haystack, and where those are."""
+    """A mask of the needles that are in the sorted haystack, and their indices in it."""
     if not len(haystack):
         return np.zeros(len(needles), bool), needles[:0]
-    places = haystack.searchsorted(needles)
-    found = haystack.take(places, mode="clip") == needles
-    return found, places[found]
+    indices = haystack.searchsorted(needles)
+    found = haystack.take(indices, mode="clip") == needles
+    return found, indices[found]
 
 
 def best_first(scores: Array, count: int) -> Ints:
-    """The positions of the `count` highest scores. Of equal scores the earlier comes first."""
+    """The indices of the `count` highest scores, best first. Ties go to the lower index."""
     if count <= 0:
         return np.zeros(0, np.intp)
     if len(scores) <= max(count, 200):

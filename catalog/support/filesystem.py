@@ -1,7 +1,8 @@
-"""What the file system's errors mean, and how to make a rename last."""
+"""Explains file system errors in plain words, and flushes files and folders to disk (fsync)."""
 
 import errno
 import os
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -16,11 +17,12 @@ _PROBE_BYTES = 65536
 
 
 def cause(error: OSError) -> str:
+    """The reason for an error, as a clause for a message."""
     return _CAUSES.get(error.errno or 0) or error.strerror or str(error) or type(error).__name__
 
 
 def describe(error: OSError, destination: object) -> str:
-    """One line with the file and the cause. A failed write names no file: `destination` does."""
+    """A sentence with the file and the cause. `destination` is used if a write names no file."""
     file = error.filename2 or error.filename
     if error.errno in _CAUSES:
         return f"Cannot write to {file or destination}: {cause(error)}."
@@ -28,7 +30,10 @@ def describe(error: OSError, destination: object) -> str:
 
 
 def why_unwritable(path: Path) -> str | None:
-    """Why this file and those named after it cannot grow, found by trying with another file."""
+    """Why the file, or one whose name starts with its name, cannot grow. None if they can.
+
+    It finds out by writing a temporary file of the same size in the same folder.
+    """
     try:
         files = list(path.parent.glob(f"{path.name}*"))
         with TemporaryFile(dir=path.parent) as probe:
@@ -46,11 +51,17 @@ def why_unwritable(path: Path) -> str | None:
     return None
 
 
-def sync_folder(folder: Path) -> None:
-    """Put the names in a folder on disk, where the system can."""
-    with suppress(OSError):
-        descriptor = os.open(folder, os.O_RDONLY)
+def sync_paths(paths: Iterable[Path]) -> None:
+    """Flush each file or folder to disk. Raises `OSError` if one cannot be flushed."""
+    for path in paths:
+        descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
         try:
             os.fsync(descriptor)
         finally:
             os.close(descriptor)
+
+
+def sync_folder(folder: Path) -> None:
+    """Flush a folder's entries, so that a rename survives a crash, where the system allows."""
+    with suppress(OSError):
+        sync_paths([folder])

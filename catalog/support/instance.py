@@ -1,4 +1,4 @@
-"""Where a catalog keeps its files."""
+"""`Instance`: the paths of the files and subfolders in a catalog's instance folder."""
 
 import os
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 SNAPSHOT_NAME = "[0-9a-f]" * 16
-"""As a glob pattern."""
+"""A glob pattern for the name of a snapshot's folder."""
 
 
 @dataclass(frozen=True)

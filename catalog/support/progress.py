@@ -1,4 +1,4 @@
-"""How long jobs tell their caller where they are."""
+"""The type of the callback through which long operations report their progress."""
 
 from collections.abc import Callable
 
@@ -7,4 +7,4 @@ Progress = Callable[[str, float | None], None]
 
 
 def silent(stage: str, done: float | None) -> None:
-    """Report to nobody."""
+    """A `Progress` callback that does nothing."""

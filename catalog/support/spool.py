@@ -1,4 +1,4 @@
-"""Things that wait their turn, on disk once they are many."""
+"""`Spool`: a sequence of pickled items, buffered in memory and then in a temporary file."""
 
 import pickle
 from array import array
@@ -9,14 +9,14 @@ from typing import Generic, TypeVar
 
 T = TypeVar("T")
 
-_IN_MEMORY = 4_000_000
+_MAX_BYTES_IN_MEMORY = 4_000_000
 
 
 class Spool(SpooledTemporaryFile[bytes], Generic[T]):
-    """Fill it first, and then replay it as often as is needed, once at a time."""
+    """Add all items before reading any. It can be read many times, by one reader at a time."""
 
     def __init__(self, folder: Path | None = None) -> None:
-        super().__init__(_IN_MEMORY, dir=str(folder) if folder else None)
+        super().__init__(_MAX_BYTES_IN_MEMORY, dir=str(folder) if folder else None)
         self._offsets = array("q", [0])
 
     def put(self, item: T) -> None:
@@ -30,7 +30,7 @@ class Spool(SpooledTemporaryFile[bytes], Generic[T]):
         return item
 
     def copying(self, items: Iterable[T]) -> Iterator[T]:
-        """Pass the items on, and keep each."""
+        """Yield each item after adding it to the spool."""
         for item in items:
             self.put(item)
             yield item

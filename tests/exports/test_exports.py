@@ -1,3 +1,5 @@
+"""Tests of every export format: round trips, reading by other programs, and privacy."""
+
 import csv
 import io
 import json
@@ -13,7 +15,7 @@ from hypothesis import strategies as st
 
 from catalog import Catalog
 from catalog.exports import FORMATS
-from catalog.exports.selection import Item
+from catalog.exports.selection import ExportRecord
 from catalog.formats import round_trip
 from catalog.formats.walking import Walker
 from catalog.model import cleaning
@@ -80,7 +82,7 @@ LISTS = st.lists(LINES, max_size=3).map(cleaning.values)
 RECORDS = st.builds(
     Record,
     id=st.just("r1"),
-    source_id=LINES.map(cleaning.label),
+    source_id=LINES.map(cleaning.id_or_shelf),
     title=LINES.filter(bool),
     original_title=LINES,
     authors=LISTS,
@@ -98,13 +100,14 @@ RECORDS = st.builds(
 @settings(max_examples=60)
 @given(st.lists(RECORDS, min_size=1, max_size=2))
 def test_any_record_survives_any_format(format, records):
-    content = "".join(FORMATS[format].write([Item(record, ("t1",), "A {") for record in records]))
-    with tempfile.TemporaryDirectory() as folder:
-        readings = Walker().walk(saved(Path(folder), content))
-        back = [entry for reading in readings for entry in reading.entries]
-    assert [round_trip.remainder(*pair) for pair in zip(records, back, strict=True)] == [{}] * len(
-        back
+    content = "".join(
+        FORMATS[format].write([ExportRecord(record, ("t1",), "A {") for record in records])
     )
+    with tempfile.TemporaryDirectory() as folder:
+        streams = Walker().walk(saved(Path(folder), content))
+        back = [entry for stream in streams for entry in stream.entries]
+    for record, read_back in zip(records, back, strict=True):
+        assert round_trip.remainder(record, read_back) == {}
 
 
 def test_other_programs_read_the_citations(mixed):

@@ -1,4 +1,4 @@
-"""The owner's MARCXML is the original, with only the corrected fields rewritten."""
+"""Tests that a MARCXML export rewrites only the corrected fields of the original MARC record."""
 
 import io
 import tempfile
@@ -12,11 +12,11 @@ from hypothesis import strategies as st
 
 from catalog import Catalog
 from catalog.exports import marcxml
-from catalog.exports.selection import Item
+from catalog.exports.selection import ExportRecord
 from catalog.formats import round_trip
 from catalog.formats.mapper import Mapper
-from catalog.formats.readers.marc.fields import is_unimarc, record_of
-from catalog.formats.readers.marc.model import Marc
+from catalog.formats.readers.marc.crosswalk import is_unimarc, record_of
+from catalog.formats.readers.marc.record import MarcRecord
 from catalog.formats.walking import Walker
 from catalog.model.record import CORRECTABLE_FIELDS, Record
 
@@ -63,11 +63,13 @@ UNIMARC = r"""=LDR  00000nam  2200000   450
 
 
 def imported(text):
-    return record_of(Marc.from_text(text), "", Mapper())
+    return record_of(MarcRecord.from_text(text), "", Mapper())
 
 
 def exported(record, changes):
-    return "".join(marcxml.write([Item(replace(record, **changes), (), "", tuple(changes))]))
+    return "".join(
+        marcxml.write([ExportRecord(replace(record, **changes), (), "", tuple(changes))])
+    )
 
 
 def without_note(xml):
@@ -92,8 +94,8 @@ def differences(original, changes):
     """The lines that pymarc shows after the correction only, and the tags of those that went."""
     record = imported(original)
     before, after = lines(exported(record, {})), lines(exported(record, changes))
-    gone = " ".join(line[1:4] for line in before if line not in after)
-    return gone, [line[1:] for line in after if line not in before]
+    removed = " ".join(line[1:4] for line in before if line not in after)
+    return removed, [line[1:] for line in after if line not in before]
 
 
 VARGA, LI, PEAT = imported(BOOK).authors
@@ -176,8 +178,8 @@ FIXED = r"008  620101{}hu\a\\\\\\\\\\000\0\{}\d"
         ({"text": "Full text", "year": 1962, "subjects": SUBJECTS}, "", []),
     ],
 )
-def test_a_correction_changes_its_own_tags_and_no_other(changes, gone, new):
-    assert differences(BOOK, changes) == (gone, new)
+def test_a_correction_changes_its_own_tags_and_no_other(changes, removed, new):
+    assert differences(BOOK, changes) == (removed, new)
 
 
 @pytest.mark.parametrize(
@@ -212,16 +214,16 @@ def test_a_correction_changes_its_own_tags_and_no_other(changes, gone, new):
         ),
     ],
 )
-def test_unimarc_is_corrected_in_its_own_tags(changes, gone, new):
-    assert differences(UNIMARC, changes) == (gone, new)
+def test_unimarc_is_corrected_in_its_own_tags(changes, removed, new):
+    assert differences(UNIMARC, changes) == (removed, new)
 
 
-def test_a_class_number_that_says_something_else_outlives_the_shelf_mark():
+def test_clearing_the_call_number_keeps_a_different_class_number():
     original = BARE + "\n=050  00$aQK537$b.V3\n=082  04$a588\n=090  \\\\$aQK537$b.V3"
     assert differences(original, {"call_number": ""}) == ("050 090", [])
 
 
-def some(*values):
+def subsets(*values):
     return st.lists(st.sampled_from(values), unique=True, max_size=4).map(tuple)
 
 
@@ -232,16 +234,16 @@ LINE = st.lists(WORDS, min_size=1, max_size=4).map(" ".join)
 VALUES = {
     "title": LINE | st.tuples(LINE, LINE).map(" : ".join),
     "original_title": LINE | st.just(""),
-    "authors": some(VARGA, LI, PEAT, "Varga, Ilsa", "Varga Ilse", "Li, Xiao, 1950-", "Homer"),
-    "original_authors": some("Варга, Ильзе", "Варга, Ильза", "李夏"),
+    "authors": subsets(VARGA, LI, PEAT, "Varga, Ilsa", "Varga Ilse", "Li, Xiao, 1950-", "Homer"),
+    "original_authors": subsets("Варга, Ильзе", "Варга, Ильза", "李夏"),
     "year": st.none() | st.integers(100, 2099),
-    "subjects": some(*SUBJECTS, "Salts -- History", "Danube", "Canaux -- France", "Bees -- Maps"),
+    "subjects": subsets(*SUBJECTS, "Salts -- History", "Danube", "Canaux -- France", "Bees -- Maps"),
     "abstract": st.lists(LINE | st.just("On roads."), max_size=3).map("\n".join),
     "text": LINE,
-    "languages": some("en", "fr", "de", "hu"),
+    "languages": subsets("en", "fr", "de", "hu"),
     "type": st.sampled_from(["Book", "Map", "Serial", "Sound", "Chapter"]),
     "publisher": LINE | st.just(""),
-    "identifiers": some("isbn:0306406152", "isbn:097111224X", "issn:0378-5955", "doi:10.1000/182",
+    "identifiers": subsets("isbn:0306406152", "isbn:097111224X", "issn:0378-5955", "doi:10.1000/182",
                         "oclc:12", "lccn:62001234"),
     "call_number": LINE | st.sampled_from(["", "HD9213 .V4", "813/.54"]),
     "location": LINE | st.sampled_from(["", "Main; Annex"]),
@@ -261,12 +263,12 @@ def test_any_corrections_are_in_the_tags_and_import_again(original, changes):
     assert round_trip.remainder(wanted, read(xml.encode())) == {}
 
     marc = without_note(xml)
-    plain = read(marc.as_marc())
+    reimported = read(marc.as_marc())
     for name in set(CORRECTABLE_FIELDS) - {"text"}:
         if not (original == UNIMARC and name in NOT_READ_FROM_UNIMARC):
-            assert comparable(plain, name) == comparable(wanted, name), name
+            assert comparable(reimported, name) == comparable(wanted, name), name
     if wanted.authors and original != UNIMARC:
-        assert plain.authors[0] == wanted.authors[0]
+        assert reimported.authors[0] == wanted.authors[0]
         assert len(marc.get_fields("100", "110", "111")) == 1
     untouched = ("001", "205", "250", "490", "500", "952", "995")
     before = without_note(exported(record, {}))
@@ -275,23 +277,25 @@ def test_any_corrections_are_in_the_tags_and_import_again(original, changes):
 
 
 def comparable(record, name):
-    """MARC orders headings and numbers by their tags, and their closing marks are its own."""
+    """The field's value, ignoring the order and final punctuation that MARC gives headings."""
     value = getattr(record, name)
     if isinstance(value, tuple) and name != "languages":
         return {item.rstrip(".,") for item in value}
     return value
 
 
-def test_real_records_take_each_others_values(data):
+def test_real_records_can_be_corrected_to_the_values_of_others(data):
     paths = "marc/pride-and-prejudice.mrc", "marcxml/loc-multiscript-880.xml"
     found = (e for path in paths for f in Walker().walk(data / "formats" / path) for e in f.entries)
     records = [entry for entry in found if isinstance(entry, Record)][-150:]
     for record, other in zip(records, records[::-1], strict=True):
         changes = {name: value for name in CORRECTABLE_FIELDS if (value := getattr(other, name))}
-        plain = read(without_note(exported(record, changes)).as_marc())
-        unread = NOT_READ_FROM_UNIMARC if is_unimarc(Marc.from_text(record.original)) else set()
+        reimported = read(without_note(exported(record, changes)).as_marc())
+        unread = (
+            NOT_READ_FROM_UNIMARC if is_unimarc(MarcRecord.from_text(record.original)) else set()
+        )
         for name in changes.keys() - unread - {"languages"}:  # Some have codes that MARC lacks.
-            assert comparable(plain, name) == comparable(other, name), (record.source_id, name)
+            assert comparable(reimported, name) == comparable(other, name), (record.source_id, name)
 
 
 def test_a_correction_reaches_the_owners_export_and_another_catalog(library, tmp_path):

@@ -1,3 +1,5 @@
+"""Tests of a record page's citation text, source link, COinS, Highwire tags and schema.org data."""
+
 from urllib.parse import parse_qs
 
 import pytest

@@ -1,3 +1,5 @@
+"""The `read` fixture: saves content to a file, and returns its records, rejects and notices."""
+
 from dataclasses import dataclass
 
 import pytest
@@ -9,7 +11,7 @@ from catalog.model.reports import Notice, Reject
 
 
 @dataclass
-class Read:
+class ReadResult:
     format: str
     records: list
     rejects: list
@@ -36,7 +38,10 @@ def read(tmp_path):
             if isinstance(found, Failure):
                 raise UnreadableError(found.error)
             entries = list(found.entries)
-        sorts = ([e for e in entries if isinstance(e, sort)] for sort in (Record, Reject, Notice))
-        return Read(found.format.name, *sorts)
+        by_class = (
+            [e for e in entries if isinstance(e, entry_class)]
+            for entry_class in (Record, Reject, Notice)
+        )
+        return ReadResult(found.format.name, *by_class)
 
     return read

@@ -1,6 +1,8 @@
+"""Tests that exporters are recognised by their column names, and that the docs list the names."""
+
 import pytest
 
-from catalog.formats.columns import USUAL
+from catalog.formats.columns import COMMON_COLUMNS
 from support import ROOT
 
 
@@ -49,7 +51,7 @@ def test_a_program_is_known_by_its_columns(read, text, fields):
     assert {name: getattr(record, name) for name in fields} == fields
 
 
-def test_the_manual_lists_every_usual_column_name():
+def test_the_manual_lists_every_common_column_name():
     manual = (ROOT / "docs" / "importing.md").read_text(encoding="utf-8")
-    for target, names in USUAL.names.items():
+    for target, names in COMMON_COLUMNS.names.items():
         assert f"| `{target}` | {names.replace('+', '')} |" in manual

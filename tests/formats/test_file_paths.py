@@ -1,3 +1,5 @@
+"""Tests that imports keep file paths and URL credentials out of public fields."""
+
 import json
 
 import pytest
@@ -73,8 +75,8 @@ def test_a_file_path_fills_no_field_and_is_kept_as_a_column(read, path, form):
         "https://a.example:8080/@odile?to=a@b.example",
     ],
 )
-def test_shelf_marks_and_identifiers_with_slashes_are_no_paths(text):
-    assert cleaning.label(text) == text
+def test_call_numbers_and_identifiers_with_slashes_are_not_paths(text):
+    assert cleaning.id_or_shelf(text) == text
     assert identifiers.with_schemes(text)
     assert cleaning.web_address(text) == (text if text.startswith("http") else "")
 

@@ -1,4 +1,4 @@
-"""What a source says is deleted or suppressed, and that a file is only a part of it."""
+"""Tests that readers detect deleted and suppressed records, and files that are incomplete."""
 
 import json
 
@@ -99,7 +99,7 @@ def test_marc_after_very_many_deletions_is_still_marc(read):
 
 @pytest.mark.parametrize("metadata", [DC, MARCXML])
 @pytest.mark.parametrize(
-    ("token", "said"),
+    ("token", "suffix"),
     [
         ('<resumptionToken completeListSize="5000">a/b</resumptionToken>', " of 5,000 records"),
         ("<resumptionToken>\n<![CDATA[a&b]]></resumptionToken>", ""),
@@ -107,9 +107,9 @@ def test_marc_after_very_many_deletions_is_still_marc(read):
         ("<resumptionToken>\n </resumptionToken>", None),
     ],
 )
-def test_a_page_of_a_longer_list_says_so(read, metadata, token, said):
-    notice = Incomplete("resumptionToken", f"the file is one page of a longer list{said}")
-    assert read(reply(entry(1, metadata), token)).notices == ([] if said is None else [notice])
+def test_a_page_of_a_longer_list_says_so(read, metadata, token, suffix):
+    notice = Incomplete("resumptionToken", f"the file is one page of a longer list{suffix}")
+    assert read(reply(entry(1, metadata), token)).notices == ([] if suffix is None else [notice])
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,5 @@
+"""Tests of importing folders, archives and compressed files, their limits, and real exports."""
+
 import bz2
 import contextlib
 import gzip
@@ -9,7 +11,7 @@ import pytest
 
 from archives import zipped
 from catalog.errors import UnreadableError
-from catalog.formats import files
+from catalog.formats import input_file
 from support import found
 
 TABLE = b"id,title\n1,Moss\n"
@@ -22,7 +24,7 @@ def errors(report):
 @pytest.mark.parametrize(
     "pack", [bytes, gzip.compress, bz2.compress, lzma.compress, lambda data: zipped(a=data)]
 )
-def test_packing_is_told_from_the_content(read, pack):
+def test_compression_is_detected_from_the_content(read, pack):
     assert read(pack(TABLE), "books.csv.gz").titles == ["Moss"]
 
 
@@ -64,7 +66,7 @@ def test_the_catalog_does_not_import_itself(library, tmp_path):
 
 @pytest.mark.parametrize("pack", [gzip.compress, lambda data: zipped(a=data)])
 def test_expansion_is_limited(read, monkeypatch, pack):
-    monkeypatch.setattr(files, "FREE_EXPANSION", 100_000)
+    monkeypatch.setattr(input_file, "FREE_EXPANSION", 100_000)
     assert len(read(pack(TABLE + b"1,Moss\n" * 1000), "a.csv").records) == 1001
     with pytest.raises(UnreadableError, match="unpacks to more than"):
         read(pack(TABLE + b"1,Moss\n" * 1_000_000), "a.csv")
@@ -82,14 +84,14 @@ def test_nesting_is_limited(read):
     [("title,year\n", "{},1990\n"), ("", '{{"title": "{}"}}\n'), ("", "TY  - GEN\nTI  - {}\n")],
 )
 def test_a_record_past_the_limit_is_rejected_alone(read, header, form):
-    long = "x" * (files.MAX_RECORD_CHARACTERS + 500_000)
+    long = "x" * (input_file.MAX_RECORD_CHARACTERS + 500_000)
     result = read(header + "".join(map(form.format, ["Moss", long, "Peat"])), "a.csv")
     assert result.titles == ["Moss", "Peat"]
     assert ["past the limit" in reject.cause for reject in result.rejects] == [True]
 
 
 @pytest.mark.parametrize("pack", [gzip.compress, lzma.compress, lambda data: zipped(a=data)])
-def test_damaged_packing_is_an_error_and_no_crash(read, pack):
+def test_a_damaged_archive_is_reported_as_unreadable(read, pack):
     packed = pack(TABLE * 1000)
     with pytest.raises(UnreadableError):
         read(packed[:40] + b"\xff" * 10 + packed[50:])

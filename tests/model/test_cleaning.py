@@ -1,3 +1,5 @@
+"""Tests of the cleaners that normalise raw cells into field values and identifiers."""
+
 import unicodedata
 
 import pytest
@@ -27,11 +29,11 @@ ISBNS = ("isbn:0306406152", "isbn:080442957X")
         (cleaning.unpunctuated, "Salt roads.", "Salt roads"),
         (cleaning.unpunctuated, "Varga, I. M.,", "Varga, I. M."),
         (cleaning.unpunctuated, "Dykes Ltd.", "Dykes Ltd."),
-        (cleaning.label, "12.0", "12"),
-        (cleaning.label, "2024.10", "2024.10"),
-        (cleaning.label, "/works/OL1W", "/works/OL1W"),
-        (cleaning.label, "/data/scans/moss.pdf", ""),
-        (cleaning.label, r"C:\Books\moss", ""),
+        (cleaning.id_or_shelf, "12.0", "12"),
+        (cleaning.id_or_shelf, "2024.10", "2024.10"),
+        (cleaning.id_or_shelf, "/works/OL1W", "/works/OL1W"),
+        (cleaning.id_or_shelf, "/data/scans/moss.pdf", ""),
+        (cleaning.id_or_shelf, r"C:\Books\moss", ""),
         (cleaning.web_address, "file:///data/moss.pdf", ""),
         (cleaning.web_address, "https://a.example/1; https://b.example", "https://a.example/1"),
         (cleaning.values, "A; B||C\nA", ("A", "B", "C")),
@@ -41,7 +43,7 @@ ISBNS = ("isbn:0306406152", "isbn:080442957X")
         (cleaning.title, {"en": "Moss", "fr": "Mousse"}, "Moss"),
         (cleaning.prose, {"date-parts": [[None]], "raw": "May"}, "raw: May"),
         (cleaning.without_markup, "if a<b and c>d", "if a<b and c>d"),
-        (cleaning.label, "/Volumes/Odile/books", ""),
+        (cleaning.id_or_shelf, "/Volumes/Odile/books", ""),
         (cleaning.names, "Xia Li, Bo Ek, and I. M. Varga", ("Xia Li", "Bo Ek", "I. M. Varga")),
         (cleaning.names, "Le Guin, Ursula K.", ("Le Guin, Ursula K.",)),
         (cleaning.names, "Royal Dykes and Canals Board", ("Royal Dykes and Canals Board",)),

@@ -1,4 +1,4 @@
-"""A declaration in `Record` is all that a new field needs. Each test edits a copy of the source."""
+"""Tests that one declaration in `Record` adds a field everywhere, on a copy of the source."""
 
 import csv
 import io

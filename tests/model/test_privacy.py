@@ -1,4 +1,4 @@
-"""A private value does not leave by another field."""
+"""Tests that the public view of a record does not reveal a private value through another field."""
 
 from dataclasses import replace
 

@@ -1,3 +1,5 @@
+"""Tests of shortening text to its opening words, and that export stamps stay stable."""
+
 import pytest
 
 from catalog.model.record import Record, opening

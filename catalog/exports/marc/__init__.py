@@ -1,1 +1,1 @@
-"""Writes corrections into an imported MARC record, and leaves the rest of it as it came."""
+"""Writes staff corrections into an imported MARC record for export, leaving other fields intact."""

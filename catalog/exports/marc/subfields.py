@@ -1,6 +1,6 @@
-"""Puts new text in some of a field's subfields, and keeps their codes and punctuation."""
+"""Rewrites the text in a MARC field's subfields, keeping their codes and ISBD punctuation."""
 
-from catalog.exports.marc.draft import EditableField, Subfields
+from catalog.exports.marc.editable import EditableField, Subfields
 from catalog.model import cleaning
 
 
@@ -8,39 +8,44 @@ def text_in(field: EditableField, codes: str) -> str:
     return cleaning.line(cleaning.unpunctuated(" ".join(field.texts(codes))))
 
 
-def rewrite(field: EditableField, codes: str, text: str, *, keep_mark: bool = True) -> None:
-    """Subfields that the text still starts or ends with stay, and the first other takes the rest.
+def rewrite(field: EditableField, codes: str, text: str, *, keep_punctuation: bool = True) -> None:
+    """Replace the text of the subfields with these codes.
 
-    The mark before the next subfield stays too, as in `$aMoss /$cby Ilse Varga`.
+    Subfields that the new text still starts or ends with are kept, and the first other one takes
+    the rest. The punctuation before the next subfield is kept too: `$aMoss /$cby Ilse Varga`.
     """
-    places = [at for at, (code, _) in enumerate(field.subfields) if code in codes]
-    if not places:
+    indices = [index for index, (code, _) in enumerate(field.subfields) if code in codes]
+    if not indices:
         _insert(field, codes[0], text)
         return
-    old = [(field.subfields[at][0], cleaning.line(field.subfields[at][1])) for at in places]
+    old = [
+        (field.subfields[index][0], cleaning.line(field.subfields[index][1])) for index in indices
+    ]
     last = old[-1][1]
-    mark = last[len(cleaning.unpunctuated(last)) :] if keep_mark else ""
-    if cleaning.unpunctuated(text + mark) != text or (mark == "." and text[-1] in "?!-"):
-        mark = mark.lstrip(".")
-    old[-1] = old[-1][0], cleaning.unpunctuated(last) + mark
-    new = _spread(old, text + mark, codes[0])
+    punctuation = last[len(cleaning.unpunctuated(last)) :] if keep_punctuation else ""
+    if cleaning.unpunctuated(text + punctuation) != text or (
+        punctuation == "." and text[-1] in "?!-"
+    ):
+        punctuation = punctuation.lstrip(".")
+    old[-1] = old[-1][0], cleaning.unpunctuated(last) + punctuation
+    new = _distribute(old, text + punctuation, codes[0])
     if len(new) == len(old):
-        for at, pair in zip(places, new, strict=True):
-            field.subfields[at] = pair
+        for index, pair in zip(indices, new, strict=True):
+            field.subfields[index] = pair
     else:
         field.drop(codes)
-        field.subfields[places[0] : places[0]] = new
+        field.subfields[indices[0] : indices[0]] = new
 
 
-def split(field: EditableField, code: str, mark: str, next_code: str) -> None:
-    """Starts a subfield after the first `mark`, unless the field has one with that code."""
-    for at, (given, text) in enumerate(field.subfields):
-        front, found, back = text.partition(f"{mark} ")
+def split(field: EditableField, code: str, punctuation: str, next_code: str) -> None:
+    """Start subfield `next_code` after the first `punctuation`, unless the field has one."""
+    for index, (given, text) in enumerate(field.subfields):
+        front, found, back = text.partition(f"{punctuation} ")
         if given == code and found and front and back and not field.texts(next_code):
-            field.subfields[at : at + 1] = [(code, front + mark), (next_code, back)]
+            field.subfields[index : index + 1] = [(code, front + punctuation), (next_code, back)]
 
 
-def _spread(old: Subfields, text: str, first_code: str) -> Subfields:
+def _distribute(old: Subfields, text: str, first_code: str) -> Subfields:
     changed, front, back = list(old), Subfields(), Subfields()
     while len(changed) > 1 and text.startswith(f"{changed[0][1]} "):
         front.append(changed.pop(0))
@@ -52,6 +57,6 @@ def _spread(old: Subfields, text: str, first_code: str) -> Subfields:
 
 
 def _insert(field: EditableField, code: str, text: str) -> None:
-    """Before the first subfield whose letter comes later."""
-    later = (at for at, (other, _) in enumerate(field.subfields) if other > code)
+    """Insert a subfield before the first one whose code sorts later."""
+    later = (index for index, (other, _) in enumerate(field.subfields) if other > code)
     field.subfields.insert(next(later, len(field.subfields)), (code, text))

@@ -1,1 +1,1 @@
-"""A reader for each format. To add one, write `read(file)` here and list it in `detecting`."""
+"""One reader per import format. To add one, write `read(file)` and list it in `detection`."""

@@ -1,4 +1,4 @@
-"""BibTeX and BibLaTeX."""
+"""Reads BibTeX and BibLaTeX files into records."""
 
 import logging
 import re
@@ -10,11 +10,11 @@ from bibtexparser.middlewares.names import split_multiple_persons_names
 
 from catalog.formats import round_trip
 from catalog.formats.crosswalk import Crosswalk, Entry
-from catalog.formats.files import MAX_EXPANSION, InputFile
-from catalog.formats.kinds import kind_name
+from catalog.formats.input_file import MAX_EXPANSION, InputFile
 from catalog.formats.mapper import Mapper
 from catalog.formats.readers import latex
-from catalog.formats.readers.bibtex_macros import NAMES, Expander, TooLongError
+from catalog.formats.readers.bibtex_macros import NAME_FIELDS, Expander, TooLongError
+from catalog.formats.work_types import type_name
 from catalog.model.record import Record
 from catalog.model.reports import Reject
 
@@ -38,11 +38,11 @@ _BIBTEX = Crosswalk(
         "pmid": "pmid",
         "url": "url",
     },
-    {"entry type": kind_name},
+    {"entry type": type_name},
 )
 _VERBATIM = ("url", "doi", "file", "eprint", round_trip.NOTE_NAME)
 _TITLE_FIELD = re.compile(r'^[^%\n]*?\btitle\s*=\s*[{"].*', re.IGNORECASE | re.MULTILINE)
-"""Between entries, it shows an entry whose opening is damaged."""
+"""A title field outside any entry, which reveals an entry whose first line is damaged."""
 
 
 def read(file: InputFile) -> Iterator[Entry]:
@@ -75,11 +75,11 @@ def read(file: InputFile) -> Iterator[Entry]:
 
 
 def from_fields(
-    kind: str, key: str, fields: Mapping[str, str], place: str, original: str, mapper: Mapper
+    entry_type: str, key: str, fields: Mapping[str, str], place: str, original: str, mapper: Mapper
 ) -> Record | Reject:
-    cells: dict[str, object] = {"entry type": kind, "citation key": key}
+    cells: dict[str, object] = {"entry type": entry_type, "citation key": key}
     for name, value in fields.items():
-        if name in NAMES:
+        if name in NAME_FIELDS:
             names = split_multiple_persons_names(value)
             cells[name] = [latex.to_text(name) for name in names if name != "others"]
         elif name in _VERBATIM:

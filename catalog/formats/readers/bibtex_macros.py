@@ -1,4 +1,4 @@
-"""Expands BibTeX's `@string` and `crossref`, which can make gigabytes of a few lines."""
+"""Expands BibTeX's `@string` and `crossref`, within a limit on the size of the result."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -6,9 +6,9 @@ from itertools import chain
 
 from bibtexparser import model
 
-from catalog.formats.files import MAX_EXPANSION
+from catalog.formats.input_file import MAX_EXPANSION
 
-NAMES = ("author", "editor")
+NAME_FIELDS = ("author", "editor")
 
 _INHERITED = ("author", "editor", "year", "date", "publisher", "booktitle", "isbn")
 _DELIMITER = re.compile(r'(?<!\\)[{}"#]')
@@ -16,21 +16,21 @@ _FREE_EXPANSION = 1_000_000
 
 
 class TooLongError(Exception):
-    """A block expands to more than it may."""
+    """A block expands past its limit."""
 
 
 class Expander:
-    """A block may grow to `MAX_EXPANSION` times its length.
+    """Expands the blocks of one file. Each may grow to `MAX_EXPANSION` times its length.
 
-    Anything more comes out of one reserve for the file, so an ordinary entry is read whatever
-    the others have taken.
+    Further growth comes out of one reserve for the whole file, so an ordinary entry is read
+    whatever the others have used.
     """
 
     def __init__(self, file_length: int, entries: Mapping[str, model.Entry]) -> None:
         self._reserve, self._entries = _FREE_EXPANSION + file_length, entries
         self._strings: dict[str, str | None] = {}
-        """None is for one that was too long."""
-        self._inheritances: dict[str, dict[str, list[str | None]]] = {}
+        """The value of each `@string`, or None if it was too long."""
+        self._inherited_fields: dict[str, dict[str, list[str | None]]] = {}
 
     def define(self, string: model.String) -> None:
         parts = self._parts(string.value)
@@ -44,13 +44,15 @@ class Expander:
         key = fields.get("crossref", "").lower()
         if key not in self._entries:
             return fields
-        if key not in self._inheritances:
+        if key not in self._inherited_fields:
             parent = self._fields(self._entries[key])
-            self._inheritances[key] = {
+            self._inherited_fields[key] = {
                 **({"booktitle": parent["title"]} if "title" in parent else {}),
                 **{name: parent[name] for name in _INHERITED if name in parent},
             }
-        wanted = {n: [] if n in fields else parts for n, parts in self._inheritances[key].items()}
+        wanted = {
+            n: [] if n in fields else parts for n, parts in self._inherited_fields[key].items()
+        }
         return self._joined(wanted, entry) | fields
 
     def _fields(self, entry: model.Entry) -> dict[str, list[str | None]]:
@@ -59,7 +61,7 @@ class Expander:
         for field in entry.fields:
             parts = fields.setdefault(name := field.key.lower(), [])
             if parts:
-                parts.append(" and " if name in NAMES else "; ")
+                parts.append(" and " if name in NAME_FIELDS else "; ")
             parts += self._parts(field.value)
         return fields
 
@@ -67,11 +69,11 @@ class Expander:
         """The texts of `{one} # "two" # name`, where a name stands for its `@string`."""
         return [
             part[1:-1] if part.startswith(("{", '"')) else self._strings.get(part.lower(), part)
-            for part in (map(str.strip, _joined_parts(value)) if "#" in value else [value])
+            for part in (map(str.strip, _split_at_hashes(value)) if "#" in value else [value])
         ]
 
     def _joined(self, fields: Mapping[str, list[str | None]], block: model.Block) -> dict[str, str]:
-        """Measures the text before it makes it."""
+        """Concatenate each field's parts, after checking their total length against the limit."""
         excess = -MAX_EXPANSION * len(block.raw or "")
         for part in chain.from_iterable(fields.values()):
             if part is None or (excess := excess + (len(part) or 1)) > self._reserve:
@@ -80,12 +82,12 @@ class Expander:
         return {name: "".join(filter(None, parts)) for name, parts in fields.items()}
 
 
-def _joined_parts(value: str) -> Iterator[str]:
+def _split_at_hashes(value: str) -> Iterator[str]:
     depth, is_quoted, start = 0, False, 0
-    for mark in _DELIMITER.finditer(value):
-        depth += {"{": 1, "}": -1}.get(mark[0], 0)
-        is_quoted ^= mark[0] == '"' and not depth
-        if mark[0] == "#" and not (depth or is_quoted):
-            yield value[start : mark.start()]
-            start = mark.end()
+    for delimiter in _DELIMITER.finditer(value):
+        depth += {"{": 1, "}": -1}.get(delimiter[0], 0)
+        is_quoted ^= delimiter[0] == '"' and not depth
+        if delimiter[0] == "#" and not (depth or is_quoted):
+            yield value[start : delimiter.start()]
+            start = delimiter.end()
     yield value[start:]

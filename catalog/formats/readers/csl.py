@@ -1,18 +1,18 @@
-"""CSL-JSON, as Zotero, Pandoc and Crossref write it."""
+"""Recognises and reads CSL-JSON items, as Zotero, Pandoc and Crossref write them."""
 
 from collections.abc import Mapping
 from typing import Any
 
 from catalog.formats import round_trip
-from catalog.formats.columns import USUAL
+from catalog.formats.columns import COMMON_COLUMNS
 from catalog.formats.crosswalk import Crosswalk
-from catalog.formats.kinds import kind_name
 from catalog.formats.mapper import Mapper
+from catalog.formats.work_types import type_name
 from catalog.model import cleaning
 from catalog.model.record import Record
 from catalog.model.reports import Reject
 
-_TELLTALES = frozenset({"container-title", "publisher-place", "title-short", "citation-key"})
+_CSL_ONLY_KEYS = frozenset({"container-title", "publisher-place", "title-short", "citation-key"})
 
 
 def _year(date: object) -> int | None:
@@ -36,9 +36,9 @@ _CSL = Crosswalk(
         "container-title": cleaning.marked_up_title,
         "issued": _year,
         "abstract": cleaning.without_markup,
-        "type": kind_name,
+        "type": type_name,
     },
-    base=USUAL,
+    base=COMMON_COLUMNS,
 )
 
 
@@ -47,7 +47,7 @@ def is_item(item: Mapping[str, Any]) -> bool:
         return False
     people = item.get("author") or item.get("editor")
     is_structured = isinstance(item.get("issued"), dict) or isinstance(people, list)
-    return is_structured or bool(_note(item)) or not _TELLTALES.isdisjoint(item)
+    return is_structured or bool(_note(item)) or not _CSL_ONLY_KEYS.isdisjoint(item)
 
 
 def from_item(

@@ -1,15 +1,15 @@
-"""Dublin Core XML, in OAI-PMH replies or by itself."""
+"""Reads Dublin Core XML records, alone or in OAI-PMH responses."""
 
 import re
 from collections.abc import Iterable, Iterator
 
 from catalog.formats.crosswalk import Crosswalk, Entry
-from catalog.formats.elements import Element, Found, local_name, text_of
-from catalog.formats.files import InputFile
-from catalog.formats.kinds import kind_name
+from catalog.formats.input_file import InputFile
 from catalog.formats.mapper import Mapper
 from catalog.formats.readers import oai
-from catalog.formats.readers.marc import structured
+from catalog.formats.readers.marc import text_formats
+from catalog.formats.work_types import type_name
+from catalog.formats.xml_parsing import Element, XmlRecord, local_name, text_of
 from catalog.model import cleaning, identifiers
 
 DUBLIN_CORE = Crosswalk(
@@ -31,7 +31,7 @@ DUBLIN_CORE = Crosswalk(
         # Repositories list the day of deposit first, and publication comes no later.
         "date": lambda dates: min(filter(None, map(cleaning.year, dates)), default=None),
         "description": lambda parts: cleaning.without_markup("\n".join(parts)),
-        "type": lambda types: kind_name([re.split("[/:]", name)[-1] for name in types]),
+        "type": lambda types: type_name([re.split("[/:]", name)[-1] for name in types]),
         "identifier": identifiers.recognised,
     },
 )
@@ -39,27 +39,28 @@ _DEPOSIT_NOTE = re.compile(r"(?:Submitted|Approved for entry into archive) by |M
 
 
 def read(file: InputFile) -> Iterator[Entry]:
-    name = "record" if re.search(r"<(\w+:)?record[\s>]", file.opening) else "dc"
+    name = "record" if re.search(r"<(\w+:)?record[\s>]", file.head_text) else "dc"
     return oai.read(file, name, _record)
 
 
-def _record(found: Found, identifier: str, mapper: Mapper) -> Entry:
-    metadata = next(found.element.iterchildren("{*}metadata"), found.element)
+def _record(xml_record: XmlRecord, identifier: str, mapper: Mapper) -> Entry:
+    metadata = next(xml_record.element.iterchildren("{*}metadata"), xml_record.element)
     cells = cells_of(metadata.iter())
     if "subfield" in cells or "controlfield" in cells:
-        # A reply that opens with many deletions does not show that it holds MARC.
-        return structured.from_xml(found, identifier, mapper)
-    return mapper.read({**cells, "id": identifier}, DUBLIN_CORE, found.place, found.text)
+        # A MARCXML response that starts with many deletions is detected as Dublin Core.
+        return text_formats.from_xml(xml_record, identifier, mapper)
+    return mapper.read({**cells, "id": identifier}, DUBLIN_CORE, xml_record.place, xml_record.text)
 
 
 def _opens_with_markup(element: Element) -> bool:
-    """Whether it is a field such as `<title><i>Sphagnum</i> moss</title>`, and no wrapper."""
+    """Whether it is a field that starts with markup: `<title><i>Carex</i> bogs</title>`."""
     if not any((child.tail or "").strip() for child in element):
         return False
     return not any(DUBLIN_CORE.rule(local_name(inner)) for inner in element.iterdescendants())
 
 
 def cells_of(elements: Iterable[Element]) -> dict[str, list[str]]:
+    """The texts of Dublin Core elements, by local name."""
     cells: dict[str, list[str]] = {}
     for element in elements:
         text = (element.text or "").strip()

@@ -1,4 +1,4 @@
-"""Between the LaTeX of a BibTeX field and plain text."""
+"""Converts between the LaTeX in BibTeX fields and plain text."""
 
 import re
 from functools import cache
@@ -7,7 +7,7 @@ from typing import Any
 _ESCAPED = re.compile(r"\\([&%$#_])")
 _MARKUP = re.compile(r"\\[^&%$#_]|(?<!\\)\$.*(?<!\\)\$", re.DOTALL)
 _LIGATURES = {"---": "—", "--": "–", "``": "“", "''": "”", "~": " ", "{": "", "}": ""}
-_SPELLINGS = str.maketrans(
+_ESCAPES = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_"}
     | {
         "\\": r"\textbackslash{}",
@@ -20,7 +20,7 @@ _SPELLINGS = str.maketrans(
 
 
 def to_text(latex: str) -> str:
-    """Most fields have no commands, and are spared the slow parser."""
+    """Convert LaTeX to text. Most fields have no commands, and skip the slow parser."""
     if ("\\" in latex or "$" in latex) and _MARKUP.search(latex):
         return _converted(latex)
     for ligature, character in _LIGATURES.items():
@@ -29,8 +29,8 @@ def to_text(latex: str) -> str:
 
 
 def from_text(text: str) -> str:
-    """Text that LaTeX will print, and never run."""
-    return text.translate(_SPELLINGS)
+    """Escape the text, so that LaTeX prints it and runs none of it."""
+    return text.translate(_ESCAPES)
 
 
 def _converted(latex: str) -> str:

@@ -1,7 +1,8 @@
-"""RIS, MEDLINE and Web of Science: a tag starts each field, and a field may run over lines.
+"""Reads the line-tagged formats: RIS, MEDLINE and Web of Science.
 
-One splitter serves all three. It keeps unknown and repeated tags, and a record whose `ER` line
-is missing, all of which real exports have.
+A tag starts each field, and a field may continue over several lines. One parser serves all three
+formats. It keeps unknown and repeated tags, and a record whose `ER` line is missing, all of which
+occur in real exports.
 """
 
 import re
@@ -11,10 +12,10 @@ from dataclasses import dataclass
 from catalog.formats import round_trip
 from catalog.formats.columns import WEB_OF_SCIENCE
 from catalog.formats.crosswalk import Crosswalk, Entry
-from catalog.formats.files import InputFile
-from catalog.formats.kinds import kind_name
+from catalog.formats.input_file import InputFile
 from catalog.formats.mapper import Mapper
-from catalog.formats.pieces import cut
+from catalog.formats.record_splitting import split_records
+from catalog.formats.work_types import type_name
 from catalog.model import cleaning, identifiers
 from catalog.model.record import Record
 from catalog.model.reports import Reject
@@ -41,7 +42,7 @@ _RIS = Crosswalk(
     {
         **dict.fromkeys(("TI", "T1"), cleaning.marked_up_title),
         **dict.fromkeys(("AB", "N2"), cleaning.without_markup),
-        "TY": kind_name,
+        "TY": type_name,
         "SN": identifiers.isbns_and_issns,
     },
 )
@@ -64,32 +65,34 @@ _MEDLINE = Crosswalk(
         "issn": "IS",
         "doi": "AID, LID",
     },
-    {"PT": kind_name, "MH": lambda cell: cleaning.headings(cell.replace("/", "--"))},
+    {"PT": type_name, "MH": lambda cell: cleaning.headings(cell.replace("/", "--"))},
 )
 
 
 @dataclass(frozen=True)
-class Syntax:
+class TaggedFormat:
+    """The syntax and crosswalk of one tagged format."""
+
     start: re.Pattern[str]
     """Matches from the line break before a record's first tag."""
     tag: re.Pattern[str]
-    listed: frozenset[str]
-    """Tags whose further lines are further values. Any other tag's are one wrapped text."""
+    multivalued: frozenset[str]
+    """Tags with one value per line. The lines of any other tag are one wrapped text."""
     crosswalk: Crosswalk
 
     def read(self, file: InputFile) -> Iterator[Entry]:
-        """Text between records is a banner, unless it has tags that fill a field.
+        """Read the records. Text between them is skipped, unless it has tags that fill a field.
 
-        Those lead the next record if they stand right above it, and else are a record that
-        lacks its opening tag.
+        Such tags belong to the next record if they are directly above it. Otherwise they are a
+        record that lacks its opening tag.
         """
         leading = place = ""
-        for place, piece in cut(file.blocks(), self.start, preamble=True):
-            if self.start.match(piece):
-                yield self.record(leading + piece, place, file.mapper)
-                end = _END.search(piece)
-                piece = piece[end.end() :] if end else ""
-            leading, parts = "", _END.split(piece) if piece.strip() else []
+        for place, chunk in split_records(file.blocks(), self.start, preamble=True):
+            if self.start.match(chunk):
+                yield self.record(leading + chunk, place, file.mapper)
+                end = _END.search(chunk)
+                chunk = chunk[end.end() :] if end else ""
+            leading, parts = "", _END.split(chunk) if chunk.strip() else []
             if parts and parts[-1][-1:] != "\n" and self._has_field(parts[-1]):
                 leading = parts.pop()
             for part in filter(self._has_field, parts):
@@ -106,28 +109,28 @@ class Syntax:
         for tag, value in zip(parts[1::2], parts[2::2], strict=True):
             if tag == "ER":
                 break
-            if "\n" in value and tag not in self.listed:
+            if "\n" in value and tag not in self.multivalued:
                 value = cleaning.rejoined(value, " ")
             cells[tag] = f"{cells[tag]}\n{value}" if tag in cells else value
-        is_ours = cells.get(RIS_NOTE_TAG, "").startswith(round_trip.NOTE_START)
-        note = cells.pop(RIS_NOTE_TAG) if is_ours else None
+        has_note = cells.get(RIS_NOTE_TAG, "").startswith(round_trip.NOTE_START)
+        note = cells.pop(RIS_NOTE_TAG) if has_note else None
         crosswalk = _RIS_BY_TYPE.get(cells.get("TY", "").strip(), self.crosswalk)
         return mapper.read(cells, crosswalk, place, text.strip(), note)
 
 
-RIS = Syntax(
+RIS = TaggedFormat(
     re.compile(r"\n[\ufeff ]*TY {1,2}-"),
     re.compile(r"\n[\ufeff ]*([A-Z][A-Z0-9]) {1,2}-(?: +|(?=\s|$))"),
     frozenset({"AU", "A1", "A2", "A3", "ED", "KW", "SN", "UR", "LA"}),
     _RIS,
 )
-MEDLINE = Syntax(
+MEDLINE = TaggedFormat(
     re.compile(r"\n\ufeff?PMID- "),
     re.compile(r"\n\ufeff?([A-Z]{2,4}) {0,2}- ?"),
     frozenset(),
     _MEDLINE,
 )
-WOS = Syntax(
+WOS = TaggedFormat(
     re.compile(r"\nPT [A-Z]"),
     re.compile(r"\n([A-Z][A-Z0-9])(?: |(?=\s|$))"),
     frozenset({"AU", "AF", "BE", "CA", "CR", "C1"}),

@@ -1,4 +1,4 @@
-"""Excel and OpenDocument workbooks. Every visible sheet that has a header is a table."""
+"""Reads Excel and OpenDocument workbooks, treating each visible sheet with a header as a table."""
 
 from collections.abc import Iterator
 from itertools import chain, islice
@@ -8,9 +8,9 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 from catalog.errors import UnreadableError
 from catalog.formats.columns import column_mapping_of
 from catalog.formats.crosswalk import Entry
-from catalog.formats.files import InputFile
-from catalog.formats.headers import ROWS_SEARCHED, find_header
-from catalog.formats.readers.table import read_rows
+from catalog.formats.input_file import InputFile
+from catalog.formats.readers.delimited import read_rows
+from catalog.formats.table_header import ROWS_SEARCHED, find_header
 from catalog.model import cleaning
 from catalog.model.reports import Notice
 
@@ -24,24 +24,24 @@ def read(file: InputFile) -> Iterator[Entry]:
 
 
 def _sheets(workbook: CalamineWorkbook, file: InputFile) -> Iterator[Entry]:
-    complaints, has_table = [], False
-    for about in workbook.sheets_metadata:
-        place = f"sheet {about.name!r}"
-        if about.visible != SheetVisibleEnum.Visible:
+    errors, has_table = [], False
+    for metadata in workbook.sheets_metadata:
+        place = f"sheet {metadata.name!r}"
+        if metadata.visible != SheetVisibleEnum.Visible:
             yield Notice(place, "left out, since it is hidden")
             continue
-        rows = _rows(workbook.get_sheet_by_name(about.name, load_merged_cells=False))
+        rows = _rows(workbook.get_sheet_by_name(metadata.name, load_merged_cells=False))
         top = list(islice(rows, ROWS_SEARCHED))
         header = find_header(top, file.mapper)
-        if header.known:
+        if header.known_columns:
             has_table = True
             below = enumerate(chain(top[header.row + 1 :], rows), header.row + 2)
             yield from read_rows(top[header.row], below, f"{place}, row", file.mapper)
         elif top:
-            complaints.append(column_mapping_of(header.names).complaint)
-            yield Notice(place, f"left out, since {complaints[-1]}")
-    if complaints and not has_table:
-        raise UnreadableError(complaints[0])
+            errors.append(column_mapping_of(header.names).no_content_message)
+            yield Notice(place, f"left out, since {errors[-1]}")
+    if errors and not has_table:
+        raise UnreadableError(errors[0])
 
 
 def _rows(sheet: CalamineSheet) -> Iterator[list[str]]:

@@ -1,3 +1,5 @@
+"""Tests of reading BibTeX, and of converting text to LaTeX and back."""
+
 from hypothesis import given
 from hypothesis import strategies as st
 

@@ -1,3 +1,5 @@
+"""Tests of reading CSL-JSON."""
+
 import json
 
 

@@ -1,3 +1,5 @@
+"""Tests of reading plain text, Markdown, HTML, PDF, DOCX and EPUB documents."""
+
 import pytest
 
 from archives import zipped

@@ -1,3 +1,6 @@
+"""Tests of reading Dublin Core XML, alone and in OAI-PMH responses."""
+
+
 def test_dublin_core_from_a_repository(read):
     result = read(
         """<OAI-PMH xmlns:dc="http://purl.org/dc/elements/1.1/"><ListRecords>

@@ -1,9 +1,11 @@
+"""Tests of reading MARC: serialisations, encodings, damaged records and the crosswalk."""
+
 import pymarc
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from catalog.formats.readers.marc.model import SUBFIELD, Marc
+from catalog.formats.readers.marc.record import SUBFIELD, MarcRecord
 from catalog.model.privacy import PublicFields
 
 
@@ -18,10 +20,10 @@ def marc(*lines, date="1999"):
     return record
 
 
-def encoded(title, claim):
-    """A binary record with these very bytes for its title."""
+def encoded(title, coding):
+    """A binary record with these exact bytes as its title, and `coding` in leader/09."""
     data = marc(f"245 $a{'#' * len(title)}").as_marc().replace(b"#" * len(title), title)
-    return data[:9] + claim + data[10:]
+    return data[:9] + coding + data[10:]
 
 
 SALT = marc(
@@ -61,7 +63,7 @@ def test_staff_fields_are_kept_but_in_no_public_field(read):
 
 
 @pytest.mark.parametrize(
-    ("title", "claim", "text", "is_reported"),
+    ("title", "coding", "text", "is_reported"),
     [
         (b"Pr\xe2ejug\xe2e", b" ", "Préjugé", False),
         (b"Pr\xe2ejug\xe2e", b"a", "Préjugé", True),
@@ -73,8 +75,8 @@ def test_staff_fields_are_kept_but_in_no_public_field(read):
         ("Été à ".encode() + b"\xff", b"a", "Été à \ufffd", True),
     ],
 )
-def test_a_wrong_leader_gives_right_text_or_a_report(read, title, claim, text, is_reported):
-    result = read(encoded(title, claim))
+def test_a_wrong_leader_gives_right_text_or_a_report(read, title, coding, text, is_reported):
+    result = read(encoded(title, coding))
     assert bool(result.notices) == is_reported
     assert text is None or result.one.title == text
 
@@ -92,7 +94,7 @@ def test_the_owner_can_name_the_encoding(read):
         lambda data: data[:-12] + b"\x1d",
     ],
 )
-def test_of_three_records_the_second_broken_two_load(read, damage):
+def test_a_damaged_binary_record_spoils_no_other(read, damage):
     first, second, third = (marc(f"245 $a{t}").as_marc() for t in ("Moss", "Peat fires", "Salt"))
     result = read(first + damage(second) + b"\r\n" + third)
     assert result.titles == ["Moss", "Salt"]
@@ -133,15 +135,15 @@ def test_marcmaker_mnemonics(read):
 @given(st.lists(st.text("a $\\{}\n=acute", min_size=1), min_size=1))
 def test_the_stored_text_gives_back_every_field(values):
     fields = [("001", values[0]), *(("500", f" 1{SUBFIELD}a{value}") for value in values)]
-    record = Marc("00000nam a2200000 a 4500", fields)
-    assert Marc.from_text(record.as_text()) == record
+    record = MarcRecord("00000nam a2200000 a 4500", fields)
+    assert MarcRecord.from_text(record.as_text()) == record
 
 
 @pytest.mark.parametrize("name", ["gpo-covid19-utf8", "gpo-nist-special-publications-marc8"])
 def test_real_records_have_the_fields_that_pymarc_finds(read, data, name):
     content = (data / "formats" / "marc" / f"{name}.mrc").read_bytes()
     for ours, theirs in zip(read(content).records, pymarc.MARCReader(content), strict=True):
-        fields = Marc.from_text(ours.original).fields
+        fields = MarcRecord.from_text(ours.original).fields
         assert [(tag, body.split(SUBFIELD)[1:]) for tag, body in fields] == [
             (field.tag, [code + value for code, value in field.subfields]) for field in theirs
         ]

@@ -1,3 +1,5 @@
+"""Tests of reading CSV, workbooks and JSON: encodings, separators, quoting and bad rows."""
+
 import csv
 import io
 import json

@@ -1,3 +1,5 @@
+"""Tests of reading the tagged formats: RIS, MEDLINE and Web of Science."""
+
 import pytest
 
 RIS = """\ufeffProvider: A vendor
@@ -32,7 +34,7 @@ TI  - Moss"""
 
 
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
-def test_ris_with_a_mark_a_banner_and_a_wrapped_abstract(read, end):
+def test_ris_with_a_byte_order_mark_a_banner_and_a_wrapped_abstract(read, end):
     result = read(RIS.replace("\n", end), "export.txt")
     salt, peat, _ = result.records
     assert result.titles == ["Salt roads", "Peat fires", "Moss"]

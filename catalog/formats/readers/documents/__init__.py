@@ -1,27 +1,31 @@
-"""Documents. Each is one record, with its full text, and is known by its file's name."""
+"""Readers of full-text documents, and their shared helpers. Each file becomes one record."""
 
 from collections.abc import Iterator, Mapping
 
 from catalog.errors import UnreadableError
-from catalog.formats.columns import USUAL
+from catalog.formats.columns import COMMON_COLUMNS
 from catalog.formats.crosswalk import Crosswalk, Entry
-from catalog.formats.files import MAX_RECORD_CHARACTERS, InputFile
+from catalog.formats.input_file import MAX_RECORD_CHARACTERS, InputFile
 from catalog.model import cleaning
 
 LONGEST_TITLE = 250
 
 
 def document(
-    file: InputFile, kind: str, text: str, about: Mapping[str, object], crosswalk: Crosswalk = USUAL
+    file: InputFile,
+    work_type: str,
+    text: str,
+    metadata: Mapping[str, object],
+    crosswalk: Crosswalk = COMMON_COLUMNS,
 ) -> Iterator[Entry]:
-    """`about` is what the document says of itself. Without a title, the file's name serves."""
+    """Yield a document's record. Its source id is its file name, as is its title by default."""
     if not text.strip():
         raise UnreadableError("it has no text")
     if len(text) > MAX_RECORD_CHARACTERS:
         raise UnreadableError(f"its text is past the limit of {MAX_RECORD_CHARACTERS:,} characters")
-    cells = {name: cell for name, cell in about.items() if cell}
+    cells = {name: cell for name, cell in metadata.items() if cell}
     cells.setdefault("title", file.path.stem.replace("_", " "))
-    cells |= {"id": file.path.name, "type": [kind], "text": text}
+    cells |= {"id": file.path.name, "type": [work_type], "text": text}
     yield file.mapper.read(cells, crosswalk, file.name, cleaning.unicode(file.name))
 
 
@@ -32,7 +36,7 @@ def first_line(text: str) -> str:
 
 
 def member(file: InputFile, name: str) -> bytes:
-    """A part of a document that is a zip archive."""
+    """The bytes of one member of a zip-based document."""
     try:
         return file.archive.read(name)
     except (KeyError, RuntimeError, ValueError) as error:

@@ -1,10 +1,10 @@
-"""Web pages."""
+"""Reads the text and `<meta>` tags of an HTML page into a record."""
 
 from collections.abc import Iterator
 
 from catalog.formats.crosswalk import Crosswalk, Entry
-from catalog.formats.files import MAX_RECORD_CHARACTERS, InputFile
-from catalog.formats.readers.documents import document, markup
+from catalog.formats.input_file import MAX_RECORD_CHARACTERS, InputFile
+from catalog.formats.readers.documents import document, html_text
 
 _META = Crosswalk(
     {
@@ -26,11 +26,11 @@ _META = Crosswalk(
 
 
 def read(file: InputFile) -> Iterator[Entry]:
-    page = markup.parse(file.text(MAX_RECORD_CHARACTERS))
-    about = {"lang": page.lang}
+    page = html_text.parse(file.text(MAX_RECORD_CHARACTERS))
+    metadata = {"lang": page.lang}
     for name, content in page.meta:
         if _META.rule(name):
-            about[name] = f"{about[name]}\n{content}" if name in about else content
-    about["title"] = page.title or page.heading
-    yield from document(file, "Web page", page.text, about, _META)
+            metadata[name] = f"{metadata[name]}\n{content}" if name in metadata else content
+    metadata["title"] = page.title or page.heading
+    yield from document(file, "Web page", page.text, metadata, _META)
     yield from page.notices(file.name)

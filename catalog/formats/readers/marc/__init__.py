@@ -1,1 +1,1 @@
-"""MARC 21. Each serialisation is read into a `Marc`, and `fields` makes a record of that."""
+"""MARC readers: each serialisation is parsed to a `MarcRecord`, then mapped by `crosswalk`."""

@@ -1,4 +1,4 @@
-"""Binary MARC (ISO 2709), in UTF-8 or MARC-8.
+"""Reads binary MARC (ISO 2709) records, in UTF-8 or MARC-8.
 
 Records and fields are cut at their terminators. Some systems count lengths in characters and not
 in bytes, and a reader that trusts a wrong length loses every record after it.
@@ -15,14 +15,14 @@ from pymarc.marc8 import marc8_to_unicode
 
 from catalog.errors import UnreadableError
 from catalog.formats.crosswalk import Entry
-from catalog.formats.files import MAX_RECORD_CHARACTERS, InputFile, is_mostly_utf8
-from catalog.formats.readers.marc.fields import record_of
-from catalog.formats.readers.marc.model import Marc
+from catalog.formats.input_file import MAX_RECORD_CHARACTERS, InputFile, is_mostly_utf8
+from catalog.formats.readers.marc.crosswalk import record_of
+from catalog.formats.readers.marc.record import MarcRecord
 from catalog.model.reports import Notice, Reject
 
 _BLOCK_BYTES = 200_000
 # A leader has 24 characters, unless its system dropped some of the last four, which never vary.
-_HEAD = re.compile(r"(\d{5}.{7}\d{5}.{3,7})((?:\w{3}\d{9})+)", re.ASCII | re.DOTALL)
+_LEADER_AND_DIRECTORY = re.compile(r"(\d{5}.{7}\d{5}.{3,7})((?:\w{3}\d{9})+)", re.ASCII | re.DOTALL)
 _DIRECTORY_ENTRY = re.compile(r"(...)(....)(.....)")
 _SCRIPT_CHANGE = re.compile(rb"\x1b[$(),bgps-]")
 _CHARACTER_REFERENCE = re.compile(r"&#x[0-9A-Fa-f]{4,5};")
@@ -34,14 +34,14 @@ def read(file: InputFile) -> Iterator[Entry]:
     for number, (offset, data) in enumerate(_records(file), 1):
         place = f"record {number}, byte {offset}"
         head, _, content = data.partition(b"\x1e")
-        parts = _HEAD.fullmatch(head.decode("latin-1"))
+        parts = _LEADER_AND_DIRECTORY.fullmatch(head.decode("latin-1"))
         if not parts:
             yield Reject(place, "its leader or directory is damaged")
             continue
         leader, directory = parts.groups()
         # The fields lie in the order of their offsets, which need not be the directory's.
         entries = sorted(_DIRECTORY_ENTRY.findall(directory), key=itemgetter(2))
-        text, doubt = _decoded(content, leader[9] == "a", file.given_encoding)
+        text, warning = _decoded(content, leader[9] == "a", file.given_encoding)
         bodies = text.split("\x1e")[:-1]
         lengths = [int(length) - 1 for _, length, _ in entries]
         in_bytes = list(map(len, content.split(b"\x1e")[:-1]))
@@ -50,10 +50,10 @@ def read(file: InputFile) -> Iterator[Entry]:
                 place, "its fields are not as its directory lists them; it may be cut short"
             )
             continue
-        if doubt:
-            yield Notice(place, doubt)
+        if warning:
+            yield Notice(place, warning)
         fields = list(zip(map(itemgetter(0), entries), bodies, strict=False))
-        yield record_of(Marc(leader, fields), place, file.mapper)
+        yield record_of(MarcRecord(leader, fields), place, file.mapper)
 
 
 def _records(file: InputFile) -> Iterator[tuple[int, bytes]]:
@@ -73,7 +73,7 @@ def _records(file: InputFile) -> Iterator[tuple[int, bytes]]:
 
 
 def _decoded(content: bytes, claims_utf8: bool, encoding: str | None) -> tuple[str, str]:
-    """The text, and any doubt about it. Leaders often name the wrong one of MARC's encodings."""
+    """The decoded fields, and a warning or "". Leader/09 often names the wrong encoding."""
     if encoding:
         return content.decode(encoding, "replace"), ""
     text = content.decode("utf-8", "replace")

@@ -1,4 +1,4 @@
-"""MARCMaker's names for characters, such as `{aelig}` and `{acute}`."""
+"""Decodes MARCMaker's character mnemonics, such as `{aelig}` and `{acute}`, to Unicode."""
 
 import re
 import unicodedata
@@ -27,8 +27,8 @@ _MNEMONIC = re.compile(r"\{(\w+)\}")
 _CHARACTERS = _LETTERS | {name: chr(code) for name, code in _ACCENTS.items()}
 
 
-def spelled_out(text: str) -> str:
-    """An accent comes before its letter, as in MARC-8. An unknown name stays as it is."""
+def decode_mnemonics(text: str) -> str:
+    """An accent precedes its letter, as in MARC-8. An unknown mnemonic is left as it is."""
     text, accents = _ACCENTS_THEN_LETTER.subn(r"\2\1", text)
     text = _MNEMONIC.sub(lambda found: _CHARACTERS.get(found[1], found[0]), text)
     return unicodedata.normalize("NFC", text) if accents else text

@@ -1,4 +1,4 @@
-"""JSON: an object a line, an array of objects, or an object that wraps such arrays."""
+"""Reads JSON records: one object per line, an array of objects, or arrays in a wrapper object."""
 
 import json
 import re
@@ -10,10 +10,10 @@ import orjson
 
 from catalog.formats import round_trip
 from catalog.formats.crosswalk import Entry
-from catalog.formats.files import MAX_RECORD_CHARACTERS, InputFile, too_long
+from catalog.formats.input_file import MAX_RECORD_CHARACTERS, InputFile, too_long
 from catalog.formats.mapper import Mapper
-from catalog.formats.readers import csl, wrappers
-from catalog.formats.readers.marc import structured
+from catalog.formats.readers import csl, json_wrappers
+from catalog.formats.readers.marc import text_formats
 from catalog.model import cleaning
 from catalog.model.record import Record
 from catalog.model.reports import Incomplete, Notice, Reject
@@ -27,28 +27,30 @@ _INDENT = re.compile(r"\s*\n([ \t]*)")
 
 
 def read(file: InputFile) -> Iterator[Entry]:
-    opening = file.opening[_end_of(_COMMENTS, file.opening, 0) :]
-    has_lines = _WHOLE_OBJECT.search(opening) or file.path.suffix in (".jsonl", ".ndjson")
-    if has_lines and not _SPANS_LINES.match(opening):
+    start = file.head_text[_end_of(_COMMENTS, file.head_text, 0) :]
+    has_lines = _WHOLE_OBJECT.search(start) or file.path.suffix in (".jsonl", ".ndjson")
+    if has_lines and not _SPANS_LINES.match(start):
         entries = _read_lines(file)
     else:
         entries = _read_whole(file.text(), file.mapper)
     for entry in entries:
         yield entry
         if isinstance(entry, Record):
-            yield from _nested_in(entry, file.mapper)
+            yield from _nested_record_notices(entry, file.mapper)
             break
     yield from entries
 
 
-def _nested_in(record: Record, mapper: Mapper) -> Iterator[Notice]:
-    """Titled objects inside a record may be its chapters, or the records that the file is for."""
+def _nested_record_notices(record: Record, mapper: Mapper) -> Iterator[Notice]:
+    """Report titled objects nested in a record: they may be chapters, or the intended records."""
     if not record.columns or record.is_marc or record.stamp:
         return
     with suppress(RecursionError):
         for name, value in _parsed(record.original).items():
-            inner = wrappers.items_in(value, mapper) if isinstance(value, dict) else []
-            is_nested = wrappers.any_read(inner) or wrappers.has_records(value, mapper)
+            inner = json_wrappers.items_in(value, mapper) if isinstance(value, dict) else []
+            is_nested = json_wrappers.has_readable(inner) or json_wrappers.has_records(
+                value, mapper
+            )
             if is_nested and name in record.columns:
                 cause = f"the objects in {name!r} are kept as its private column, not as records"
                 yield Notice(repr(record.display_title[:60]), cause)
@@ -78,7 +80,7 @@ def _read_lines(file: InputFile) -> Iterator[Entry]:
 
 
 def _parsed(line: str) -> Any:
-    """The slower parser also takes NaN, raw tabs and a comma before the last brace."""
+    """Parse with orjson, or else with a slower parser that allows NaN, tabs and a final comma."""
     try:
         return orjson.loads(line)
     except orjson.JSONDecodeError:
@@ -86,31 +88,31 @@ def _parsed(line: str) -> Any:
 
 
 def _read_whole(text: str, mapper: Mapper) -> Iterator[Entry]:
-    """After a broken item, reading goes on at the next line that opens one at the same depth."""
-    at = _end_of(_COMMENTS, text, 0)
-    is_open = text.startswith("[", at)
-    at += is_open
-    indent = _INDENT.match(text, at)
+    """Read a whole JSON text. After a broken item, resume at the next with the same indent."""
+    position = _end_of(_COMMENTS, text, 0)
+    is_open = text.startswith("[", position)
+    position += is_open
+    indent = _INDENT.match(text, position)
     next_item = re.compile(rf"\n{indent[1] if indent else ''}\{{")
-    number, end = 0, at
-    while (at := _end_of(_BETWEEN_ITEMS, text, at)) < len(text):
+    number, end = 0, position
+    while (position := _end_of(_BETWEEN_ITEMS, text, position)) < len(text):
         number += 1
         try:
-            item, end = _DECODER.raw_decode(text, at)
-            yield from _entries(item, f"item {number}", text[at:end], mapper)
-            at = end
+            item, end = _DECODER.raw_decode(text, position)
+            yield from _entries(item, f"item {number}", text[position:end], mapper)
+            position = end
         except (ValueError, RecursionError) as error:
-            following = next_item.search(text, at)
+            following = next_item.search(text, position)
             place = f"item {number}, line {getattr(error, 'lineno', '?')}"
             yield _invalid(place if following else f"{place}, and all that follows", error)
-            at = following.start() if following else len(text)
+            position = following.start() if following else len(text)
             is_open = is_open and bool(following)
     if is_open and "]" not in text[end:]:
         yield Incomplete("the end", "the file is cut short: its array is never closed")
 
 
-def _end_of(pattern: re.Pattern[str], text: str, at: int) -> int:
-    return found.end() if (found := pattern.match(text, at)) else at
+def _end_of(pattern: re.Pattern[str], text: str, position: int) -> int:
+    return found.end() if (found := pattern.match(text, position)) else position
 
 
 def _invalid(place: str, error: Exception) -> Reject:
@@ -119,29 +121,29 @@ def _invalid(place: str, error: Exception) -> Reject:
 
 def _entries(item: object, place: str, original: str, mapper: Mapper) -> Iterable[Entry]:
     if not isinstance(item, (dict, Mapping)):
-        if isinstance(item, list) and wrappers.has_records(item, mapper):
-            return _read_wrapped(wrappers.numbered(item), place, mapper)
+        if isinstance(item, list) and json_wrappers.has_records(item, mapper):
+            return _read_wrapped(json_wrappers.numbered(item), place, mapper)
         return [Reject(place, "not an object with named fields")]
     if round_trip.is_ours(item):
         return [round_trip.from_object(item, place, original)]
     if "leader" in item and "fields" in item:
-        return [structured.from_json(item, place, mapper)]
+        return [text_formats.from_json(item, place, mapper)]
     if csl.is_item(item):
         return [csl.from_item(item, place, original, mapper)]
-    layout = mapper.layout(tuple(item))
-    if not layout.has_content or wrappers.has_list(item, mapper):
-        wrapped = wrappers.items_in(item, mapper)
-        if wrappers.any_read(wrapped):
+    mapping = mapper.layout(tuple(item))
+    if not mapping.has_content or json_wrappers.is_named_wrapper(item, mapper):
+        wrapped = json_wrappers.items_in(item, mapper)
+        if json_wrappers.has_readable(wrapped):
             return _read_wrapped(wrapped, place, mapper)
     cells = list(item.values())
-    if not (layout.has_content or layout.status(cells)):
-        return [Reject(place, layout.complaint)]
-    return [layout.read(cells, place, original)]
+    if not (mapping.has_content or mapping.status(cells)):
+        return [Reject(place, mapping.no_content_message)]
+    return [mapping.read(cells, place, original)]
 
 
-def _read_wrapped(wrapped: wrappers.Items, place: str, mapper: Mapper) -> Iterator[Entry]:
+def _read_wrapped(wrapped: json_wrappers.Items, place: str, mapper: Mapper) -> Iterator[Entry]:
     for path, value in wrapped:
-        if value is wrappers.LEFT_OUT:
+        if value is json_wrappers.LEFT_OUT:
             yield Notice(f"{place}, {path}", "left out, since it is no list of records with titles")
         else:
             yield from read_objects([(f"{place}, {path}", value)], mapper)

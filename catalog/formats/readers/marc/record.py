@@ -1,9 +1,9 @@
-"""A MARC record in memory, and as MARCMaker text, which is how the store keeps it."""
+"""`MarcRecord`: a leader and fields, convertible to and from the MARCMaker text that is stored."""
 
 import re
 from dataclasses import dataclass
 
-from catalog.formats.readers.marc.mnemonics import spelled_out
+from catalog.formats.readers.marc.mnemonics import decode_mnemonics
 from catalog.model import cleaning
 
 SUBFIELD = "\x1f"
@@ -13,14 +13,20 @@ _ESCAPES = {"{": "{lcub}", "$": "{dollar}", "\\": "{bsol}", "\n": "{0A}", "\r": 
 
 
 @dataclass(frozen=True)
-class Marc:
+class MarcRecord:
     leader: str
     fields: list[tuple[str, str]]
-    """Tags and bodies. A data field's body is two indicators, then `SUBFIELD`, a code and a
-    value for each subfield. A control field's is its text."""
+    """The tag and body of each field.
+
+    A control field's body is its data. A data field's is two indicators, then `SUBFIELD`, a code
+    and a value for each subfield.
+    """
 
     def as_text(self) -> str:
-        """The leader loses its lengths and says Unicode, so every serialisation gives one text."""
+        """MARCMaker text that is the same for every serialisation of the record.
+
+        The leader's lengths are zeroed, and leader/09 says Unicode.
+        """
         leader = self.leader.ljust(20)
         leader = f"00000{leader[5:9]}a{leader[10:12]}00000{leader[17:20]}4500"
         text = "=" + "\x1e=".join(map("  ".join, [("LDR", leader), *self.fields]))
@@ -29,15 +35,15 @@ class Marc:
         return cleaning.unicode(text.replace(SUBFIELD, "$").replace("\x1e", "\n"))
 
     @staticmethod
-    def from_text(text: str) -> "Marc":
+    def from_text(text: str) -> "MarcRecord":
         leader, fields = "", []
         for tag, body in _LINE.findall(text):
-            front, mark, subfields = body.replace("$", SUBFIELD).partition(SUBFIELD)
-            body = front.replace("\\", " ") + mark + subfields.replace("\n", " ")
+            front, delimiter, subfields = body.replace("$", SUBFIELD).partition(SUBFIELD)
+            body = front.replace("\\", " ") + delimiter + subfields.replace("\n", " ")
             if "{" in body:
-                body = spelled_out(body)
+                body = decode_mnemonics(body)
             if tag in ("LDR", "000"):
                 leader = body
             else:
                 fields.append((tag, body))
-        return Marc(leader, fields)
+        return MarcRecord(leader, fields)

@@ -1,4 +1,4 @@
-"""One input file, unpacked and decoded, within the limits on size."""
+"""`InputFile`: decompresses one import file, detects its encoding, and enforces size limits."""
 
 import io
 import shutil
@@ -17,6 +17,7 @@ from xopen import xopen
 from catalog.errors import UnreadableError
 from catalog.formats.mapper import Mapper
 from catalog.model.reports import Reject
+from catalog.support import filesystem
 
 MAX_RECORD_CHARACTERS = 20_000_000
 MAX_WHOLE_CHARACTERS = 500_000_000
@@ -26,9 +27,9 @@ MAX_EXPANSION = 100
 """A file may unpack to this many times its size, and `FREE_EXPANSION` bytes more."""
 
 _SAMPLE_BYTES = 4_000_000
-_OPENING_BYTES = 200_000
+_BLOCK_BYTES = 200_000
 _COPY_IN_MEMORY = 20_000_000
-_PACKED = (".gz", ".bz2", ".xz", ".zst")
+_COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
 # Rare encodings that a short file in a common one is often mistaken for.
 _NEVER_GUESSED = ["utf-7", "iso8859-15", "hp-roman8", "hz-gb-2312"]
 
@@ -48,11 +49,11 @@ class DecompressionLimit:
         self.left -= size
 
 
-class _Metered(io.RawIOBase):
-    """A stream with no name, so that only its content can say how it is packed."""
+class _LimitedStream(io.RawIOBase):
+    """Counts bytes against a limit. It has no name, so `xopen` detects compression by content."""
 
-    def __init__(self, source: IO[bytes], allowance: DecompressionLimit) -> None:
-        self.source, self.allowance = source, allowance
+    def __init__(self, source: IO[bytes], size_limit: DecompressionLimit) -> None:
+        self.source, self.size_limit = source, size_limit
 
     def readable(self) -> bool:
         return True
@@ -61,38 +62,41 @@ class _Metered(io.RawIOBase):
         try:
             data = self.source.read(len(buffer))
         except Exception as error:  # Each decompressor has errors of its own.
-            raise UnreadableError(getattr(error, "strerror", None) or str(error)) from error
-        self.allowance.spend(len(data))
+            raise UnreadableError(_cause(error)) from error
+        self.size_limit.spend(len(data))
         buffer[: len(data)] = data
         return len(data)
 
 
 class InputFile(ExitStack):
-    """`head` and `opening` look ahead. The content can be taken once, in any one form."""
+    """An open import file. Its content can be consumed once: as lines, blocks, text or a zip.
+
+    `head` (the first bytes) and `head_text` (the first characters) peek without consuming.
+    """
 
     def __init__(
         self,
         name: str,
         raw: IO[bytes],
-        allowance: DecompressionLimit,
+        size_limit: DecompressionLimit,
         encoding: str | None,
         mapper: Mapper,
     ) -> None:
         super().__init__()
-        self.name, self.allowance, self.mapper = name, allowance, mapper
+        self.name, self.size_limit, self.mapper = name, size_limit, mapper
         self.given_encoding = encoding
         path = PurePosixPath(name.replace("\\", "/"))  # As some zip programs on Windows write it.
-        self.path = path.with_suffix("") if path.suffix.lower() in _PACKED else path
-        packed = io.BufferedReader(_Metered(raw, allowance), _OPENING_BYTES)
-        unpacked = self.enter_context(xopen(packed, "rb", threads=0))
-        self.stream = io.BufferedReader(_Metered(unpacked, allowance), _SAMPLE_BYTES)
+        self.path = path.with_suffix("") if path.suffix.lower() in _COMPRESSED_SUFFIXES else path
+        compressed = io.BufferedReader(_LimitedStream(raw, size_limit), _BLOCK_BYTES)
+        decompressed = self.enter_context(xopen(compressed, "rb", threads=0))
+        self.stream = io.BufferedReader(_LimitedStream(decompressed, size_limit), _SAMPLE_BYTES)
         self.head = self.stream.peek()
 
     @cached_property
     def encoding(self) -> str:
         if self.given_encoding:
             return self.given_encoding
-        if is_mostly_utf8(self.head):  # chardet rules UTF-8 out for a single stray byte.
+        if is_mostly_utf8(self.head):  # chardet rules UTF-8 out for a single invalid byte.
             return "utf-8-sig"
         found = chardet.detect(self.head, max_bytes=_SAMPLE_BYTES, exclude_encodings=_NEVER_GUESSED)
         if found["encoding"] is None:
@@ -100,17 +104,17 @@ class InputFile(ExitStack):
         return found["encoding"].replace("ascii", "utf-8")
 
     @property
-    def is_encoding_in_doubt(self) -> bool:
+    def is_encoding_guessed(self) -> bool:
         is_all_ascii = len(self.head) < _SAMPLE_BYTES and self.head.isascii()
         return not (self.given_encoding or is_all_ascii or self.encoding.lower().startswith("utf"))
 
     @cached_property
-    def opening(self) -> str:
-        return self._decoded(io.BytesIO(self.head[:_OPENING_BYTES])).read().lstrip("\ufeff")
+    def head_text(self) -> str:
+        return self._decoded(io.BytesIO(self.head[:_BLOCK_BYTES])).read().lstrip("\ufeff")
 
-    def lines(self, ends: str | None = None) -> Iterator[str]:
-        """With `ends=""`, lines end as in the file. One past the limit is cut just past it."""
-        text = self._decoded(self.stream, ends)
+    def lines(self, newline: str | None = None) -> Iterator[str]:
+        """The lines, each truncated just past the record limit. `newline` is as for `open`."""
+        text = self._decoded(self.stream, newline)
         line = text.readline(MAX_RECORD_CHARACTERS + 2).removeprefix("\ufeff")
         while line:
             yield line
@@ -120,7 +124,7 @@ class InputFile(ExitStack):
 
     def blocks(self) -> Iterator[str]:
         text = self._decoded(self.stream)
-        while block := text.read(_OPENING_BYTES):
+        while block := text.read(_BLOCK_BYTES):
             yield block
 
     def text(self, limit: int = MAX_WHOLE_CHARACTERS) -> str:
@@ -141,20 +145,20 @@ class InputFile(ExitStack):
     @cached_property
     def archive(self) -> ZipFile:
         archive = self.enter_context(ZipFile(self.seekable))
-        self.allowance.require(sum(member.file_size for member in archive.infolist()))
+        self.size_limit.require(sum(member.file_size for member in archive.infolist()))
         return archive
 
-    def _decoded(self, stream: IO[bytes], ends: str | None = None) -> io.TextIOBase:
-        """A byte that is not text becomes U+FFFD, which the import reports."""
-        return io.TextIOWrapper(stream, self.encoding, "replace", ends)
+    def _decoded(self, stream: IO[bytes], newline: str | None = None) -> io.TextIOBase:
+        """An undecodable byte becomes U+FFFD, which the import reports."""
+        return io.TextIOWrapper(stream, self.encoding, "replace", newline)
 
 
 def is_mostly_utf8(data: bytes) -> bool:
-    """Whether it has sound UTF-8 characters beyond ASCII, and no more stray bytes than those."""
+    """Whether it has valid non-ASCII UTF-8 characters, and no more invalid bytes than those."""
     text = data.decode(errors="replace")
-    strays = text.count("\ufffd")
-    sound = len(text) - len(text.encode("ascii", "ignore")) - strays
-    return sound >= max(strays, 1) and b"\0" not in data
+    invalid = text.count("\ufffd")
+    valid = len(text) - len(text.encode("ascii", "ignore")) - invalid
+    return valid >= max(invalid, 1) and b"\0" not in data
 
 
 def too_long(place: str) -> Reject:
@@ -162,11 +166,14 @@ def too_long(place: str) -> Reject:
 
 
 @contextmanager
-def explained(name: str) -> Iterator[None]:
-    """Whatever goes wrong with a file comes out as one `UnreadableError` that names it."""
-    damage = (OSError, EOFError, UnicodeError, BadZipFile, NotImplementedError, zlib.error)
+def naming_errors(name: str) -> Iterator[None]:
+    """Turn any failure to read the file into an `UnreadableError` that names it."""
+    read_errors = (OSError, EOFError, UnicodeError, BadZipFile, NotImplementedError, zlib.error)
     try:
         yield
-    except (UnreadableError, *damage) as error:
-        cause = getattr(error, "strerror", None) or str(error)
-        raise UnreadableError(f"Cannot import {name}: {cause.rstrip('.')}.") from error
+    except (UnreadableError, *read_errors) as error:
+        raise UnreadableError(f"Cannot import {name}: {_cause(error).rstrip('.')}.") from error
+
+
+def _cause(error: Exception) -> str:
+    return filesystem.cause(error) if isinstance(error, OSError) else str(error)

@@ -1,4 +1,4 @@
-"""XML, parsed a record at a time and never with its DTD, so no entity is ever read."""
+"""Parses XML one record at a time, without its DTD, so that no entity is expanded or fetched."""
 
 import re
 from collections.abc import Iterator
@@ -7,8 +7,8 @@ from typing import NamedTuple
 from lxml import etree
 
 from catalog.errors import UnreadableError
-from catalog.formats.files import InputFile
-from catalog.formats.pieces import cut
+from catalog.formats.input_file import InputFile
+from catalog.formats.record_splitting import split_records
 from catalog.model.reports import Incomplete, Reject
 
 Element = etree._Element
@@ -22,7 +22,9 @@ _ROOT = re.compile(
 )
 
 
-class Found(NamedTuple):
+class XmlRecord(NamedTuple):
+    """One record's element, with its source text and its place in the file."""
+
     place: str
     element: Element
     text: str
@@ -39,7 +41,7 @@ def parser() -> etree.XMLParser:
 
 
 def parse(data: bytes, name: str) -> Element:
-    """One XML part of a document."""
+    """Parse a whole XML file inside a DOCX or EPUB. `name` is for the error message."""
     try:
         return etree.fromstring(data, parser())
     except etree.XMLSyntaxError as error:
@@ -51,43 +53,46 @@ def local_name(element: Element) -> str:
 
 
 def text_of(element: Element) -> str:
-    """With the text of any markup inside it, such as a word in italics."""
+    """The element's text, including that of inline markup such as italics."""
     return "".join(map(str, element.itertext())) if len(element) else element.text or ""
 
 
-def records(file: InputFile, name: str) -> Iterator[Found | Reject | Incomplete]:
+def xml_records(file: InputFile, name: str) -> Iterator[XmlRecord | Reject | Incomplete]:
     """Each innermost element of this name, with any prefix."""
-    opening = re.compile(rf"<(?:[\w.-]+:)?{name}[\s>]")
-    closing = re.compile(rf"</(?:[\w.-]+:)?{name}\s*>")
+    start_tag = re.compile(rf"<(?:[\w.-]+:)?{name}[\s>]")
+    end_tag = re.compile(rf"</(?:[\w.-]+:)?{name}\s*>")
     # Only local names are looked at, so a prefix just has to stand for something.
-    prefixes = sorted(set(_PREFIX.findall(file.opening)) - {"xml"})
+    prefixes = sorted(set(_PREFIX.findall(file.head_text)) - {"xml"})
     declared = "".join(f' xmlns:{prefix}="urn:{prefix}"' for prefix in prefixes)
-    own_parser, number, envelope, piece = parser(), 0, "", ""
-    for line, piece in cut(file.blocks(), opening):
-        end = closing.search(piece)
-        if not end and _ENVELOPE.search(piece):
-            envelope = piece
+    record_parser, number, envelope, chunk = parser(), 0, "", ""
+    for line, chunk in split_records(file.blocks(), start_tag):
+        end = end_tag.search(chunk)
+        if not end and _ENVELOPE.search(chunk):
+            envelope = chunk
             continue
         number += 1
         place = f"record {number}, {line}"
-        outer, envelope = _HEADER.search(envelope), ""
+        outer_header, envelope = _HEADER.search(envelope), ""
         if not end:
             yield Reject(place, f"not valid XML: <{name}> is never closed")
             continue
-        text = piece[: end.end()]
+        text = chunk[: end.end()]
         try:
-            both = _parsed(f"<all{declared}>{outer[0] if outer else ''}{text}</all>", own_parser)
+            wrapper = _parsed(
+                f"<all{declared}>{outer_header[0] if outer_header else ''}{text}</all>",
+                record_parser,
+            )
         except etree.XMLSyntaxError as error:
             yield Reject(place, f"not valid XML: {error.msg.partition(', line ')[0]}")
             continue
-        header = both[0] if outer else next(both[0].iterchildren("{*}header"), None)
-        yield Found(place, both[-1], text, header, piece[end.end() :])
-    if piece and (root := _ROOT.match(file.opening)) and f"</{root[1]}" not in piece:
+        header = wrapper[0] if outer_header else next(wrapper[0].iterchildren("{*}header"), None)
+        yield XmlRecord(place, wrapper[-1], text, header, chunk[end.end() :])
+    if chunk and (root := _ROOT.match(file.head_text)) and f"</{root[1]}" not in chunk:
         yield Incomplete("the end", f"the file is cut short: <{root[1]}> is never closed")
 
 
 def _parsed(text: str, parser: etree.XMLParser) -> Element:
-    """Library systems leave control characters in their XML. They are no part of the text."""
+    """Parse XML, retrying without the control characters that library systems leave in it."""
     try:
         return etree.fromstring(text, parser)
     except (etree.XMLSyntaxError, ValueError):

@@ -1,4 +1,4 @@
-"""Delimited tables, with any usual separator and any notes above the header."""
+"""Reads CSV and TSV tables, with any common separator, notes above the header, or stray quotes."""
 
 import csv
 import re
@@ -13,9 +13,9 @@ from catalog.errors import UnreadableError
 from catalog.formats import round_trip
 from catalog.formats.columns import column_mapping_of
 from catalog.formats.crosswalk import Entry
-from catalog.formats.files import MAX_RECORD_CHARACTERS, InputFile
-from catalog.formats.headers import find_header_line, split_line
+from catalog.formats.input_file import MAX_RECORD_CHARACTERS, InputFile
 from catalog.formats.mapper import Mapper
+from catalog.formats.table_header import find_header_line, split_line
 from catalog.model.reports import Notice, Reject
 
 _NO_VALUE = frozenset({"NULL", "\\N", "N/A", "#N/A", "NaN"})
@@ -24,10 +24,10 @@ _NUMBERED = re.compile(r"[^\s\d]*\d\S*")
 
 
 def read(file: InputFile) -> Iterator[Entry]:
-    header, separator = find_header_line(file.opening, file.mapper)
-    if not header.known:
-        raise UnreadableError(column_mapping_of(header.names).complaint)
-    lines, notices = islice(file.lines(ends=""), header.row, None), list[Notice]()
+    header, separator = find_header_line(file.head_text, file.mapper)
+    if not header.known_columns:
+        raise UnreadableError(column_mapping_of(header.names).no_content_message)
+    lines, notices = islice(file.lines(newline=""), header.row, None), list[Notice]()
     rows = _rows(lines, separator, header.row + 1, len(header.names), notices)
     _, names = next(rows)
     yield from read_rows(names, rows, "line", file.mapper)
@@ -37,8 +37,9 @@ def read(file: InputFile) -> Iterator[Entry]:
 def read_rows(
     header: list[str], rows: Iterable[tuple[int, list[str]]], unit: str, mapper: Mapper
 ) -> Iterator[Entry]:
-    """Each row comes with its number. `unit` says what that counts."""
-    layout, width, is_ours = mapper.layout(tuple(header)), len(header), round_trip.is_ours(header)
+    """Read numbered rows under a header. `unit` names the numbers in messages, as "line" does."""
+    mapping, width = mapper.layout(tuple(header)), len(header)
+    is_export = round_trip.is_ours(header)
     for number, cells in rows:
         if not any(map(str.strip, cells)) or cells == header:
             continue
@@ -49,22 +50,22 @@ def read_rows(
                 yield Reject(place, cause)
                 continue
             cells = (cells + [""] * width)[:width]
-        row = dict(zip(layout.names, cells, strict=True))
+        row = dict(zip(mapping.names, cells, strict=True))
         original = orjson.dumps(row).decode()
-        if is_ours:
+        if is_export:
             yield round_trip.from_row(row, place, original)
             continue
         if not _NO_VALUE.isdisjoint(cells):
             cells = ["" if cell in _NO_VALUE else cell for cell in cells]
-        yield layout.read(cells, place, original)
+        yield mapping.read(cells, place, original)
 
 
 def _rows(
     lines: Iterable[str], separator: str, number: int, width: int, notices: list[Notice]
 ) -> Iterator[tuple[int, list[str]]]:
-    """Each row with its line number. A stray quote spoils no line but its own.
+    """Each row with its line number. A stray quote affects only its own line.
 
-    Where a stray quote cannot be told from a cell of several lines, `notices` gets one more.
+    Where a stray quote cannot be told from a multi-line cell, a notice is added to `notices`.
     """
     lines = iter(lines)
     taken: list[str] = []
@@ -101,15 +102,15 @@ def _rows(
 
 
 def _rows_within(lines: list[str], separator: str, width: int) -> list[list[str]]:
-    """Those of one row's lines that are whole rows by themselves, if most of them are."""
-    written = [line for line in lines if line.strip()]
-    wide = (line for line in written if line.count(separator) >= width - 1 > 0)
+    """The lines of a multi-line row that are complete rows themselves, if most of them are."""
+    non_blank = [line for line in lines if line.strip()]
+    wide = (line for line in non_blank if line.count(separator) >= width - 1 > 0)
     rows = [row for line in wide if len(row := _split_loosely(line, separator)) == width]
-    return rows if 2 * len(rows) > len(written) else []
+    return rows if 2 * len(rows) > len(non_blank) else []
 
 
 def _share_a_numbered_column(rows: list[list[str]]) -> bool:
-    """Whether ids, years or the like stand one under another, as they do not in prose."""
+    """Whether some column holds an id, year or the like in every row, which prose would not."""
     return any(
         all(map(_NUMBERED.fullmatch, column)) and len({re.sub(r"\d+", "", c) for c in column}) == 1
         for column in zip(*rows, strict=True)

@@ -1,4 +1,4 @@
-"""Which MARC fields fill which of a record's.
+"""The MARC 21 and UNIMARC crosswalks, which map tags and subfields to a record's fields.
 
 Only the subfields named here are public. Notes, holdings and local fields (5XX, 69X, 9XX and the
 rest) become private columns under their tags.
@@ -10,9 +10,9 @@ from functools import cache
 
 from catalog.formats import round_trip
 from catalog.formats.crosswalk import OAI_IDENTIFIER, Crosswalk
-from catalog.formats.kinds import kind_in_leader
 from catalog.formats.mapper import Mapper
-from catalog.formats.readers.marc.model import SUBFIELD, Marc
+from catalog.formats.readers.marc.record import SUBFIELD, MarcRecord
+from catalog.formats.work_types import type_in_leader
 from catalog.model import cleaning, identifiers
 from catalog.model.record import Record
 from catalog.model.reports import Reject
@@ -21,8 +21,8 @@ NOTE_TAG = "887"
 _NOTE_SOURCE = f"{SUBFIELD}2{round_trip.NOTE_NAME}"
 
 
-def _paragraphs(parts: list[str]) -> str:
-    return cleaning.prose("\n".join(parts))
+def _paragraphs(texts: list[str]) -> str:
+    return cleaning.prose("\n".join(texts))
 
 
 def _languages(codes: list[str]) -> tuple[str, ...]:
@@ -77,34 +77,36 @@ _UNIMARC = Crosswalk(
     },
     {"101$a": _languages, "330$a": _paragraphs},
 )
-_AS_GIVEN = ("520", "330", "856")
-"""Summaries and addresses, whose last mark is their own."""
+_VERBATIM_TAGS = ("520", "330", "856")
+"""Summaries and URLs, whose final punctuation is content and not ISBD's."""
 _MEDIUM = re.compile(rf"{SUBFIELD}h\[[^\]{SUBFIELD}]*\]")
-"""Only the words in brackets: the mark after them belongs to the title."""
-_OF_THE_COPY = re.compile(f"{SUBFIELD}(?:5|e ?(?:donor|(?:former )?owner)|4(?:dnr|fmo|own))")
-_ASIDE = {
+"""The medium in 245 `$h`, but not the punctuation after it, which belongs to the title."""
+_COPY_SPECIFIC = re.compile(f"{SUBFIELD}(?:5|e ?(?:donor|(?:former )?owner)|4(?:dnr|fmo|own))")
+_UNMAPPED_IF = {
     "264": re.compile("^.[23]"),
-    **dict.fromkeys(("700", "710", "711", "720", "880-700", "880-710"), _OF_THE_COPY),
+    **dict.fromkeys(("700", "710", "711", "720", "880-700", "880-710"), _COPY_SPECIFIC),
 }
-"""What stays a column: distributors and printers, and those who gave or owned the copy."""
+"""Data fields that stay columns: distributors, printers, and the copy's donors and owners."""
 _SUBDIVISION = re.compile(f"{SUBFIELD}[vxyz]")
-_WORDED = re.compile(f"{SUBFIELD}[a-zA-Z]([^{SUBFIELD}]*)")
-"""Subfields with a digit for a code hold links and control data."""
+_TEXT_SUBFIELD = re.compile(f"{SUBFIELD}[a-zA-Z]([^{SUBFIELD}]*)")
+"""Subfields with a letter code. Those with a digit hold links and control data."""
 _LINKED_TAG = re.compile(rf"{SUBFIELD}6(\d{{3}})")
 _TAG_AND_CODES = re.compile(r"([\w-]+)\$(\w+)")
 _SUPPRESSION = {
     "942": ("942$n", re.compile(f"{SUBFIELD}n([^{SUBFIELD}0][^{SUBFIELD}]*)")),
     "999": ("999ff$t", re.compile(f"^ff.*{SUBFIELD}t(1)(?:{SUBFIELD}|$)")),
 }
-"""Koha's flag and FOLIO's, each with the name by which `visibility` knows it."""
+"""The suppression flags of Koha and FOLIO, each with its column name in `visibility`."""
 
 
-def is_unimarc(marc: Marc) -> bool:
+def is_unimarc(marc: MarcRecord) -> bool:
     tags = {tag for tag, _ in marc.fields}
     return "200" in tags and "245" not in tags
 
 
-def record_of(marc: Marc, place: str, mapper: Mapper, oai_identifier: str = "") -> Record | Reject:
+def record_of(
+    marc: MarcRecord, place: str, mapper: Mapper, oai_identifier: str = ""
+) -> Record | Reject:
     crosswalk = _UNIMARC if is_unimarc(marc) else _MARC21
     marc, note = _without_note(marc)
     cells = _cells(marc, crosswalk)
@@ -113,34 +115,34 @@ def record_of(marc: Marc, place: str, mapper: Mapper, oai_identifier: str = "") 
     return mapper.read(cells, crosswalk, place, marc.as_text(), note)
 
 
-def _cells(marc: Marc, crosswalk: Crosswalk) -> dict[str, object]:
+def _cells(marc: MarcRecord, crosswalk: Crosswalk) -> dict[str, object]:
     """A list of texts for each of the crosswalk's names, and one text for any other tag."""
-    parts = _parts(crosswalk)
-    cells: dict[str, object] = {"leader/06": kind_in_leader(marc.leader)}
+    patterns = _subfield_patterns(crosswalk)
+    cells: dict[str, object] = {"leader/06": type_in_leader(marc.leader)}
     if marc.leader[5:6] == "d":
         cells["leader/05"] = "d"
     mapped: dict[str, list[str]] = {}
     for tag, body in marc.fields:
         if tag == "880" and (linked := _LINKED_TAG.search(body)):
             tag = f"880-{linked[1]}"
-        if tag in parts and not (tag in _ASIDE and _ASIDE[tag].search(body)):
+        if tag in patterns and not (tag in _UNMAPPED_IF and _UNMAPPED_IF[tag].search(body)):
             if tag == "264" and body[1:2] == "4":
                 tag = "264-copyright"
             elif tag[0] == "6":
                 body = _SUBDIVISION.sub(f"{SUBFIELD}a-- ", body)
             elif tag in ("245", "880-245"):
                 body = _MEDIUM.sub("", body)
-            for name, subfields in parts[tag]:
+            for name, subfields in patterns[tag]:
                 found = subfields.findall(body)
                 # Each subfield of 653 is a term of its own.
                 for text in found if tag == "653" or len(found) < 2 else [" ".join(found)]:
-                    text = text if tag in _AS_GIVEN else cleaning.unpunctuated(text)
+                    text = text if tag in _VERBATIM_TAGS else cleaning.unpunctuated(text)
                     mapped.setdefault(name, []).append(text)
         elif tag == "008":
             cells["008/07"] = body[7:11] if body[7:11].isdecimal() else ""
             cells["008/35"] = body[35:38] if body[35:38].isalpha() else ""
         else:
-            text = " ".join(_WORDED.findall(body)) if SUBFIELD in body else body
+            text = " ".join(_TEXT_SUBFIELD.findall(body)) if SUBFIELD in body else body
             cells[tag] = f"{cells[tag]}\n{text}" if tag in cells else text
             if tag in _SUPPRESSION and (flag := _SUPPRESSION[tag][1].search(body)):
                 cells[_SUPPRESSION[tag][0]] = flag[1]
@@ -148,29 +150,30 @@ def _cells(marc: Marc, crosswalk: Crosswalk) -> dict[str, object]:
 
 
 @cache
-def _parts(crosswalk: Crosswalk) -> dict[str, list[tuple[str, re.Pattern[str]]]]:
-    """For each tag, the crosswalk's names in it, and a pattern that finds their subfields."""
-    parts: dict[str, list[tuple[str, re.Pattern[str]]]] = {}
+def _subfield_patterns(crosswalk: Crosswalk) -> dict[str, list[tuple[str, re.Pattern[str]]]]:
+    """For each tag, the crosswalk's names that use it, each with a pattern for its subfields."""
+    patterns: dict[str, list[tuple[str, re.Pattern[str]]]] = {}
     for tag, codes in _TAG_AND_CODES.findall(" ".join(crosswalk.names.values())):
         subfields = re.compile(f"{SUBFIELD}[{codes}]([^{SUBFIELD}]+)")
-        parts.setdefault(tag, []).append((f"{tag}${codes}", subfields))
-    return parts
+        patterns.setdefault(tag, []).append((f"{tag}${codes}", subfields))
+    return patterns
 
 
 @cache
 def subfield_codes(name: str, is_unimarc: bool) -> Mapping[str, str]:
-    """The tags that fill one of a record's fields, best first, each with its subfields."""
+    """The tags that fill a record's field, best first, each with its subfield codes."""
     names = (_UNIMARC if is_unimarc else _MARC21).names.get(name, "")
     return dict(_TAG_AND_CODES.findall(names))
 
 
 def note_field(note: str) -> tuple[str, str]:
+    """The tag and body of the data field that holds a round-trip note."""
     return NOTE_TAG, f"  {SUBFIELD}a{note}{_NOTE_SOURCE}"
 
 
-def _without_note(marc: Marc) -> tuple[Marc, str | None]:
-    for at, (tag, body) in enumerate(marc.fields):
+def _without_note(marc: MarcRecord) -> tuple[MarcRecord, str | None]:
+    for index, (tag, body) in enumerate(marc.fields):
         if tag == NOTE_TAG and body.endswith(_NOTE_SOURCE):
-            others = marc.fields[:at] + marc.fields[at + 1 :]
-            return Marc(marc.leader, others), body.split(SUBFIELD)[1][1:]
+            others = marc.fields[:index] + marc.fields[index + 1 :]
+            return MarcRecord(marc.leader, others), body.split(SUBFIELD)[1][1:]
     return marc, None

@@ -1,4 +1,4 @@
-"""Whatever a damaged or unusual file holds is read, or reported."""
+"""Tests that the content of damaged or unusual files is read or reported, never silently lost."""
 
 import json
 import tracemalloc
@@ -102,8 +102,11 @@ def test_the_notes_of_a_word_document_are_part_of_its_text(read):
         ("a.mrk", "=LDR  00000nam\n=245  00$a{}\n\n", "=001  7\n=245  00$a{}\n\n"),
     ],
 )
-def test_a_record_without_its_opening_tag_is_read(read, name, whole, headless):
-    result = read("".join(map(str.format, [headless, whole] * 2 + [headless], "ABCDE")), name)
+def test_a_record_without_its_opening_tag_is_read(read, name, whole, without_opening_tag):
+    result = read(
+        "".join(map(str.format, [without_opening_tag, whole] * 2 + [without_opening_tag], "ABCDE")),
+        name,
+    )
     assert (result.titles, result.rejects) == (list("ABCDE"), [])
 
 

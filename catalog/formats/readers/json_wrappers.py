@@ -1,4 +1,4 @@
-"""Finds the records inside a JSON object that only wraps them, as `{"books": [...]}` does."""
+"""Finds the records nested in a JSON wrapper object, such as `{"books": [...]}`."""
 
 from collections.abc import Mapping
 from itertools import chain
@@ -10,22 +10,26 @@ from catalog.formats.mapper import Mapper
 from catalog.formats.visibility import FLAGS
 
 Items = list[tuple[str, Any]]
-"""Values, each after its path in the wrapper."""
+"""Pairs of a path in the wrapper and the value there."""
 
 LEFT_OUT = object()
-"""Stands for objects without titles, or for a lone titled one, which may describe the file."""
+"""Replaces what is skipped: untitled objects, or a lone titled one that may describe the file."""
 
-_ENVELOPE = frozenset({"meta", "links", "facets", "aggregations", "errors", "warnings", "schema"})
-"""What an API sends beside its records, at times with titles."""
+_METADATA_KEYS = frozenset(
+    {"meta", "links", "facets", "aggregations", "errors", "warnings", "schema"}
+)
+"""Keys under which APIs send metadata, sometimes with titles, beside their records."""
 
 
 def items_in(wrapper: Mapping[str, Any], mapper: Mapper, path: str = "") -> Items:
-    """The items of every array of records and every table by id, at any depth."""
-    if _is_table(wrapper, mapper) and not any(has_list(v, mapper) for v in wrapper.values()):
+    """The items of every array of records, and of every object of records by id, at any depth."""
+    if _is_records_by_id(wrapper, mapper) and not any(
+        is_named_wrapper(v, mapper) for v in wrapper.values()
+    ):
         return [(f"{path}record {key}", {"key": key} | value) for key, value in wrapper.items()]
     found: Items = []
     for name, value in wrapper.items():
-        if plain(str(name)) in _ENVELOPE:
+        if plain(str(name)) in _METADATA_KEYS:
             continue
         items: Items = []
         is_flag = "true" in FLAGS.get(plain(str(name)), ())  # As in {"deleted": [...]}.
@@ -35,10 +39,13 @@ def items_in(wrapper: Mapping[str, Any], mapper: Mapper, path: str = "") -> Item
             items = [(f"{path}{name}", LEFT_OUT)]
         elif isinstance(value, dict):
             items = items_in(value, mapper, f"{path}{name}, ")
-            if _is_record(value, mapper) and not has_list(value, mapper):
+            if _is_record(value, mapper) and not is_named_wrapper(value, mapper):
                 items.insert(0, (f"{path}{name}", LEFT_OUT))
         if is_flag:
-            items = [(at, v | {name: True} if isinstance(v, dict) else v) for at, v in items]
+            items = [
+                (item_path, v | {name: True} if isinstance(v, dict) else v)
+                for item_path, v in items
+            ]
         found += items
     return found
 
@@ -47,8 +54,8 @@ def numbered(items: list[Any], path: str = "") -> Items:
     return [(f"{path}record {number}", item) for number, item in enumerate(items, 1)]
 
 
-def has_list(item: Mapping[str, Any], mapper: Mapper) -> bool:
-    """Whether it wraps records under a name so plain that a title of its own is the list's."""
+def is_named_wrapper(item: Mapping[str, Any], mapper: Mapper) -> bool:
+    """Whether it has records under "records" or "items", and so is a wrapper even if titled."""
     if "records" not in item and "items" not in item:
         return False
     lists = (
@@ -58,27 +65,27 @@ def has_list(item: Mapping[str, Any], mapper: Mapper) -> bool:
     return any(_is_record(value, mapper) for value in inner)
 
 
-def any_read(items: Items) -> bool:
+def has_readable(items: Items) -> bool:
     return any(value is not LEFT_OUT for _, value in items)
 
 
 def has_records(value: object, mapper: Mapper) -> bool:
-    """Whether it is an array with a record in it, at any depth."""
+    """Whether the value is an array that contains a record, at any depth."""
     return isinstance(value, list) and any(
         _is_record(item, mapper)
         or has_records(item, mapper)
-        or (isinstance(item, dict) and any_read(items_in(item, mapper)))
+        or (isinstance(item, dict) and has_readable(items_in(item, mapper)))
         for item in value
     )
 
 
-def _is_table(item: Mapping[str, Any], mapper: Mapper) -> bool:
-    """Whether it holds records by their ids."""
+def _is_records_by_id(item: Mapping[str, Any], mapper: Mapper) -> bool:
+    """Whether every value is a record, as in an object keyed by id."""
     return bool(item) and all(_is_record(value, mapper) for value in item.values())
 
 
 def _is_record(value: object, mapper: Mapper) -> bool:
     if not isinstance(value, dict):
         return False
-    layout = column_mapping_of(tuple(map(str, value)), mapper.chosen)
-    return "leader" in value or layout.has_content or bool(layout.status(list(value.values())))
+    mapping = column_mapping_of(tuple(map(str, value)), mapper.overrides)
+    return "leader" in value or mapping.has_content or bool(mapping.status(list(value.values())))
