@@ -1,7 +1,11 @@
 """Writes the MARCXML export: the corrected original of a MARC record, or MARC built from fields."""
 
+import io
 from collections.abc import Iterable, Iterator
-from xml.sax.saxutils import escape, quoteattr
+from functools import lru_cache
+from typing import Any
+
+from lxml import etree
 
 from catalog.exports.citing import cited, identifiers_of, is_corporate_name
 from catalog.exports.marc.corrections import corrected
@@ -11,22 +15,38 @@ from catalog.formats.mapper import Mapper
 from catalog.formats.readers.marc.crosswalk import note_field, record_of
 from catalog.formats.readers.marc.record import SUBFIELD, MarcRecord
 from catalog.formats.work_types import work_type_of
-from catalog.formats.xml_parsing import NOT_XML
+from catalog.formats.xml_parsing import NOT_XML, Element
 from catalog.model.languages import marc_language
 from catalog.model.record import Record
 
+_NAMESPACE = "http://www.loc.gov/MARC21/slim"
+_INDENT = "\n  "
+
 
 def write(items: Iterable[ExportRecord]) -> Iterator[str]:
-    mapper = Mapper()
-    yield '<?xml version="1.0" encoding="UTF-8"?>\n'
-    yield '<collection xmlns="http://www.loc.gov/MARC21/slim">\n'
-    for item in items:
-        record = item.record
-        marc = corrected(record, item.corrected) if record.is_marc else _built_from_fields(record)
-        fields = [*marc.fields, note_field(note_text(item, record_of(marc, "", mapper)))]
-        lines = [f"<leader>{escape(marc.leader)}</leader>", *(_xml(*field) for field in fields)]
-        yield NOT_XML.sub("", "<record>\n  " + "\n  ".join(lines) + "\n</record>\n")
-    yield "</collection>\n"
+    mapper, buffer = Mapper(), io.BytesIO()
+    with etree.xmlfile(buffer, encoding="UTF-8", buffered=False) as xml:
+        xml.write_declaration()
+        with xml.element(etree.QName(_NAMESPACE, "collection"), nsmap={None: _NAMESPACE}):
+            xml.write("\n")
+            for item in items:
+                xml.write(_record_element(_marc_with_note(item, mapper)), "\n")
+                yield _drain(buffer)
+    yield _drain(buffer) + "\n"
+
+
+def _drain(buffer: io.BytesIO) -> str:
+    text = buffer.getvalue().decode()
+    buffer.seek(0)
+    buffer.truncate()
+    return text
+
+
+def _marc_with_note(item: ExportRecord, mapper: Mapper) -> MarcRecord:
+    record = item.record
+    marc = corrected(record, item.corrected) if record.is_marc else _built_from_fields(record)
+    note = note_field(note_text(item, record_of(marc, "", mapper)))
+    return MarcRecord(marc.leader, [*marc.fields, note])
 
 
 def _built_from_fields(record: Record) -> MarcRecord:
@@ -61,12 +81,38 @@ def _built_from_fields(record: Record) -> MarcRecord:
     return MarcRecord(f"00000n{work_type_of(record.type).code('marc')} a22000003u 4500", fields)
 
 
-def _xml(tag: str, body: str) -> str:
-    indicators, *subfields = body.split(SUBFIELD)
-    if not subfields:
-        return f"<controlfield tag={quoteattr(tag)}>{escape(body)}</controlfield>"
-    first, second = map(quoteattr, indicators.ljust(2)[:2])
-    parts = (f"<subfield code={quoteattr(p[0])}>{escape(p[1:])}</subfield>" for p in subfields if p)
-    return (
-        f"<datafield tag={quoteattr(tag)} ind1={first} ind2={second}>{''.join(parts)}</datafield>"
-    )
+def _record_element(marc: MarcRecord) -> Element:
+    """A `<record>` with a line for each field. It takes its namespace from the `<collection>`."""
+    record = etree.Element("record")
+    record.text = _INDENT
+    field = etree.SubElement(record, "leader")
+    field.text = _xml_text(marc.leader)
+    for tag, body in marc.fields:
+        field.tail = _INDENT
+        indicators, *subfields = body.split(SUBFIELD)
+        if subfields:
+            first, second = indicators[:1] or " ", indicators[1:2] or " "
+            field = _template("datafield", tag=tag, ind1=first, ind2=second).__copy__()
+            for part in filter(None, subfields):
+                subfield = _template("subfield", code=part[0]).__copy__()
+                subfield.text = _xml_text(part[1:])
+                field.append(subfield)
+        else:
+            field = _template("controlfield", tag=tag).__copy__()
+            field.text = _xml_text(body)
+        record.append(field)
+    field.tail = "\n"
+    return record
+
+
+@lru_cache(maxsize=2048)
+def _template(name: str, **attributes: str) -> Any:
+    """An empty element to copy, which is faster than setting the attributes of a new one."""
+    return etree.Element(name, {key: NOT_XML.sub("", value) for key, value in attributes.items()})
+
+
+def _xml_text(text: str) -> str:
+    """Drop the characters that XML forbids, and make every line break a line feed."""
+    if text.isprintable():
+        return text
+    return NOT_XML.sub("", text).replace("\r\n", "\n").replace("\r", "\n")

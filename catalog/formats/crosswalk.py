@@ -118,8 +118,12 @@ class Crosswalk:
                 accumulating.add(position)
             seen.add((rule.rank, rule.field))
         unmapped = tuple(position for position in range(len(header)) if position not in fields)
-        flags = {index: flag for index in unmapped if (flag := FLAGS.get(plain(header[index])))}
-        displaced = {index: rule.field for index in unmapped if (rule := self.rule(header[index]))}
+        flags = {
+            position: flag for position in unmapped if (flag := FLAGS.get(plain(header[position])))
+        }
+        displaced = {
+            position: rule.field for position in unmapped if (rule := self.rule(header[position]))
+        }
         return ColumnMapping(
             _unique_names(header), fields, frozenset(accumulating), unmapped, displaced, flags
         )
@@ -160,7 +164,7 @@ class ColumnMapping:
 
     def status(self, cells: Sequence[object]) -> RecordStatus:
         statuses = {
-            status_of(flag, cleaning.line(cells[index])) for index, flag in self.flags.items()
+            status_of(flag, cleaning.line(cells[position])) for position, flag in self.flags.items()
         }
         return (
             "deleted" if "deleted" in statuses else "suppressed" if "suppressed" in statuses else ""
@@ -183,7 +187,8 @@ class ColumnMapping:
             if cell is None or (isinstance(cell, (str, list)) and not cell):
                 continue
             if self.displaced and any(
-                name == target and cells[index] == cell for index, name in self.displaced.items()
+                name == target and cells[position] == cell
+                for position, name in self.displaced.items()
             ):
                 kept.append(position)  # RIS often has the abstract under two tags.
             elif target not in found and (value := clean(cell)):
@@ -205,7 +210,9 @@ class ColumnMapping:
         if not kept:
             return Record(**found, original=original)
         texts = cleaning.prose_of_each([cells[position] for position in kept])
-        columns = {self.names[index]: text for index, text in zip(kept, texts, strict=True) if text}
+        columns = {
+            self.names[position]: text for position, text in zip(kept, texts, strict=True) if text
+        }
         return Record(**found, columns=columns, original=original)
 
 

@@ -1,11 +1,13 @@
 """Explains file system errors in plain words, and flushes files and folders to disk (fsync)."""
 
 import errno
+import logging
 import os
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryFile
+
+logger = logging.getLogger(__name__)
 
 _CAUSES = {
     errno.ENOSPC: "the disk is full (no space left on device)",
@@ -63,5 +65,7 @@ def sync_paths(paths: Iterable[Path]) -> None:
 
 def sync_folder(folder: Path) -> None:
     """Flush a folder's entries, so that a rename survives a crash, where the system allows."""
-    with suppress(OSError):
+    try:
         sync_paths([folder])
+    except OSError as error:
+        logger.info("Could not flush the folder %s: %s", folder, cause(error))

@@ -9,6 +9,7 @@ import pymarc
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from lxml import etree
 
 from catalog import Catalog
 from catalog.exports import marcxml
@@ -104,7 +105,7 @@ FIXED = r"008  620101{}hu\a\\\\\\\\\\000\0\{}\d"
 
 
 @pytest.mark.parametrize(
-    ("changes", "gone", "new"),
+    ("changes", "removed", "new"),
     [
         (
             {"year": 1963},
@@ -183,7 +184,7 @@ def test_a_correction_changes_its_own_tags_and_no_other(changes, removed, new):
 
 
 @pytest.mark.parametrize(
-    ("changes", "gone", "new"),
+    ("changes", "removed", "new"),
     [
         (
             {"year": 1963, "publisher": "Dyke"},
@@ -237,14 +238,15 @@ VALUES = {
     "authors": subsets(VARGA, LI, PEAT, "Varga, Ilsa", "Varga Ilse", "Li, Xiao, 1950-", "Homer"),
     "original_authors": subsets("Варга, Ильзе", "Варга, Ильза", "李夏"),
     "year": st.none() | st.integers(100, 2099),
-    "subjects": subsets(*SUBJECTS, "Salts -- History", "Danube", "Canaux -- France", "Bees -- Maps"),
+    "subjects": subsets(*SUBJECTS, "Salts -- History", "Danube", "Canaux -- France",
+                        "Bees -- Maps"),
     "abstract": st.lists(LINE | st.just("On roads."), max_size=3).map("\n".join),
     "text": LINE,
     "languages": subsets("en", "fr", "de", "hu"),
     "type": st.sampled_from(["Book", "Map", "Serial", "Sound", "Chapter"]),
     "publisher": LINE | st.just(""),
-    "identifiers": subsets("isbn:0306406152", "isbn:097111224X", "issn:0378-5955", "doi:10.1000/182",
-                        "oclc:12", "lccn:62001234"),
+    "identifiers": subsets("isbn:0306406152", "isbn:097111224X", "issn:0378-5955",
+                           "doi:10.1000/182", "oclc:12", "lccn:62001234"),
     "call_number": LINE | st.sampled_from(["", "HD9213 .V4", "813/.54"]),
     "location": LINE | st.sampled_from(["", "Main; Annex"]),
     "url": st.sampled_from(["", "https://example.org/a?b=c&d"]),
@@ -309,3 +311,20 @@ def test_a_correction_reaches_the_owners_export_and_another_catalog(library, tmp
     with Catalog(tmp_path / "other") as other:
         other.add(tmp_path / "a.xml", cluster=False)
         assert round_trip.remainder(library.record("r1"), other.record("r1")) == {}
+
+
+def test_a_damaged_original_is_exported_as_well_formed_xml():
+    damaged = '\n=500  \x01"$a<A\x0b&{0D}{0A}B\uffff$$<x$\x02y\n=501  no subfields\n=502  $aC'
+    root = etree.fromstring(exported(imported(BARE + damaged), {}).encode())
+    assert root.tag == "{http://www.loc.gov/MARC21/slim}collection"
+    *_, odd, control, bare, _note = root[0]
+    assert dict(odd.attrib) == {"tag": "500", "ind1": "", "ind2": '"'}
+    assert [(s.get("code"), s.text) for s in odd] == [("a", "<A&\nB"), ("<", "x"), ("", "y")]
+    assert (etree.QName(control).localname, control.text) == ("controlfield", "no subfields")
+    assert (bare.get("ind1"), bare.get("ind2"), bare[0].text) == (" ", " ", "C")
+
+
+def test_each_record_is_written_before_the_next_is_fetched():
+    items = iter([ExportRecord(imported(text), (), "") for text in (BARE, BOOK)])
+    assert next(marcxml.write(items)).endswith("</record>\n")
+    assert len(list(items)) == 1

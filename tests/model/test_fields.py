@@ -31,6 +31,17 @@ id,title,Bindery,Paid
 2,Peat and its uses,Riviere,
 3,Tide tables,,
 """
+MARC = """\
+=LDR  00000nam a2200000 a 4500
+=001  7
+=245  00$aMoss
+=563    $aUnknown
+
+=LDR  00000nam a2200000 a 4500
+=001  8
+=245  00$aFerns
+=563    $aSangorski
+"""
 
 
 class Source:
@@ -106,6 +117,33 @@ def test_a_declared_field_reaches_every_interface(source, tmp_path):
         (link,) = get("/records/r1").xpath("//dt[.='Bound by']/following-sibling::dd[1]/a")
         assert link.text_content() == "Zaehnsdorf"
         assert get(link.get("href")).get_element_by_id("records").text == "1 record"
+
+
+@pytest.mark.parametrize("format", ["ris", "marcxml"])
+def test_a_declared_field_survives_a_marc_correction_and_an_export(source, tmp_path, format):
+    source.add_fields()
+    first, second = tmp_path / "first", tmp_path / "second"
+    sheet, marc, export = tmp_path / "books.csv", tmp_path / "moss.mrk", tmp_path / "export"
+    sheet.write_text(SHEET)
+    marc.write_text(MARC)
+    source.run("add", sheet, "--map=Bindery=binders", "--map=Paid=price", instance=first)
+    source.run("add", marc, "--map=563=binders", instance=first)
+    source.run("correct", "r4", "binders=Cockerell", "price=2s", "year=1963", instance=first)
+    export.write_text(source.run("export", f"--format={format}", instance=first), "utf-8")
+
+    assert source.json("add", export, instance=first)["unchanged"] == 5
+    source.run("add", export, instance=second)
+    rows = [json.loads(line) for line in source.run("export", instance=second).splitlines()]
+    assert [(row["binders"], row["price"], row["year"]) for row in rows] == [
+        (["Zaehnsdorf", "Riviere"], "ninepence", None),
+        (["Riviere"], "", None),
+        ([], "", None),
+        (["Cockerell"], "2s", 1963),
+        (["Sangorski"], "", None),
+    ]
+    public = source.run("export", f"--format={format}", "--public", instance=first)
+    assert "Cockerell" in public
+    assert "ninepence" not in public
 
 
 def test_a_catalog_and_its_exports_outlast_a_new_field(source, small, tmp_path):

@@ -48,7 +48,7 @@ _TITLE_FIELD = re.compile(r'^[^%\n]*?\btitle\s*=\s*[{"].*', re.IGNORECASE | re.M
 def read(file: InputFile) -> Iterator[Entry]:
     text = file.text()
     blocks = parse_string(text, parse_stack=[]).blocks
-    # The parser sets aside an entry whose key or field is repeated. We keep it.
+    # The parser sets aside an entry whose key or field is repeated. It is imported all the same.
     blocks = [getattr(block, "ignore_error_block", None) or block for block in blocks]
     by_key = {b.key.lower(): b for b in blocks if isinstance(b, model.Entry) and b.key}
     expander = Expander(len(text), by_key)

@@ -94,7 +94,7 @@ def test_the_notes_of_a_word_document_are_part_of_its_text(read):
 
 
 @pytest.mark.parametrize(
-    ("name", "whole", "headless"),
+    ("name", "whole", "without_opening_tag"),
     [
         ("a.ris", "TY  - BOOK\nTI  - {}\nER  - \n\n", "TI  - {}\nER  - \n\n"),
         ("a.ris", "TY  - BOOK\nTI  - {}\nER  - \n", "TI  - {}\nTY  - BOOK\nER  - \n"),

@@ -1,10 +1,14 @@
 """Tests of reading MARC: serialisations, encodings, damaged records and the crosswalk."""
 
+import io
+from contextlib import redirect_stderr
+
 import pymarc
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from catalog.formats.readers.marc import marc8
 from catalog.formats.readers.marc.record import SUBFIELD, MarcRecord
 from catalog.model.privacy import PublicFields
 
@@ -79,6 +83,31 @@ def test_a_wrong_leader_gives_right_text_or_a_report(read, title, coding, text, 
     result = read(encoded(title, coding))
     assert bool(result.notices) == is_reported
     assert text is None or result.one.title == text
+
+
+@pytest.mark.parametrize(
+    ("title", "text", "is_valid"),
+    [
+        (b"Moss \x1b$1!0!\x1b(B", "Moss 一", True),
+        (b"Mo\xffss", "Mo ss", False),
+        (b"Moss \x1b$1!0!!0", "Moss 一", False),
+        (b"Moss \x1b$1!0!!", "Moss 一", False),
+        (b"Moss \x1b$1!0\x1b(B", "Moss", False),
+    ],
+    ids=["valid", "unknown", "a byte short", "two bytes short", "short before an escape"],
+)
+def test_invalid_marc8_is_reported_and_prints_nothing(read, capfd, title, text, is_valid):
+    result = read(encoded(title, b" "))
+    assert result.one.title == text
+    assert ["neither MARC-8" in n.cause for n in result.notices] == ([] if is_valid else [True])
+    assert capfd.readouterr().err == ""
+
+
+@given(st.lists(st.sampled_from([b"\x1b", b"\x1b$1", b"\x1b(B", *map(str.encode, "$,()1sb!0 ")])))
+def test_no_escape_sequence_makes_the_marc8_decoder_print(parts):
+    with redirect_stderr(io.StringIO()) as stderr:
+        marc8.decode(b"".join(parts))
+    assert stderr.getvalue() == ""
 
 
 def test_the_owner_can_name_the_encoding(read):
