@@ -9,14 +9,15 @@ from typing import Generic, TypeVar
 
 T = TypeVar("T")
 
-_MAX_BYTES_IN_MEMORY = 4_000_000
+_IN_MEMORY = 4_000_000
+"""The size in bytes at which a spool moves to disk."""
 
 
 class Spool(SpooledTemporaryFile[bytes], Generic[T]):
     """Add all items before reading any. It can be read many times, by one reader at a time."""
 
     def __init__(self, folder: Path | None = None) -> None:
-        super().__init__(_MAX_BYTES_IN_MEMORY, dir=str(folder) if folder else None)
+        super().__init__(_IN_MEMORY, dir=str(folder) if folder else None)
         self._offsets = array("q", [0])
 
     def put(self, item: T) -> None:
