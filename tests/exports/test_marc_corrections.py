@@ -1,4 +1,4 @@
-"""The owner's MARCXML is the original, with only the corrected fields rewritten."""
+"""Tests that a MARCXML export rewrites only the corrected fields of the original MARC record."""
 
 import io
 import tempfile
@@ -9,14 +9,15 @@ import pymarc
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from lxml import etree
 
 from catalog import Catalog
 from catalog.exports import marcxml
-from catalog.exports.selection import Item
+from catalog.exports.selection import ExportRecord
 from catalog.formats import round_trip
 from catalog.formats.mapper import Mapper
-from catalog.formats.readers.marc.fields import is_unimarc, record_of
-from catalog.formats.readers.marc.model import Marc
+from catalog.formats.readers.marc.crosswalk import is_unimarc, record_of
+from catalog.formats.readers.marc.record import MarcRecord
 from catalog.formats.walking import Walker
 from catalog.model.record import CORRECTABLE_FIELDS, Record
 
@@ -63,11 +64,13 @@ UNIMARC = r"""=LDR  00000nam  2200000   450
 
 
 def imported(text):
-    return record_of(Marc.from_text(text), "", Mapper())
+    return record_of(MarcRecord.from_text(text), "", Mapper())
 
 
 def exported(record, changes):
-    return "".join(marcxml.write([Item(replace(record, **changes), (), "", tuple(changes))]))
+    return "".join(
+        marcxml.write([ExportRecord(replace(record, **changes), (), "", tuple(changes))])
+    )
 
 
 def without_note(xml):
@@ -92,8 +95,8 @@ def differences(original, changes):
     """The lines that pymarc shows after the correction only, and the tags of those that went."""
     record = imported(original)
     before, after = lines(exported(record, {})), lines(exported(record, changes))
-    gone = " ".join(line[1:4] for line in before if line not in after)
-    return gone, [line[1:] for line in after if line not in before]
+    removed = " ".join(line[1:4] for line in before if line not in after)
+    return removed, [line[1:] for line in after if line not in before]
 
 
 VARGA, LI, PEAT = imported(BOOK).authors
@@ -102,7 +105,7 @@ FIXED = r"008  620101{}hu\a\\\\\\\\\\000\0\{}\d"
 
 
 @pytest.mark.parametrize(
-    ("changes", "gone", "new"),
+    ("changes", "removed", "new"),
     [
         (
             {"year": 1963},
@@ -176,12 +179,12 @@ FIXED = r"008  620101{}hu\a\\\\\\\\\\000\0\{}\d"
         ({"text": "Full text", "year": 1962, "subjects": SUBJECTS}, "", []),
     ],
 )
-def test_a_correction_changes_its_own_tags_and_no_other(changes, gone, new):
-    assert differences(BOOK, changes) == (gone, new)
+def test_a_correction_changes_its_own_tags_and_no_other(changes, removed, new):
+    assert differences(BOOK, changes) == (removed, new)
 
 
 @pytest.mark.parametrize(
-    ("changes", "gone", "new"),
+    ("changes", "removed", "new"),
     [
         (
             {"year": 1963, "publisher": "Dyke"},
@@ -212,16 +215,16 @@ def test_a_correction_changes_its_own_tags_and_no_other(changes, gone, new):
         ),
     ],
 )
-def test_unimarc_is_corrected_in_its_own_tags(changes, gone, new):
-    assert differences(UNIMARC, changes) == (gone, new)
+def test_unimarc_is_corrected_in_its_own_tags(changes, removed, new):
+    assert differences(UNIMARC, changes) == (removed, new)
 
 
-def test_a_class_number_that_says_something_else_outlives_the_shelf_mark():
+def test_clearing_the_call_number_keeps_a_different_class_number():
     original = BARE + "\n=050  00$aQK537$b.V3\n=082  04$a588\n=090  \\\\$aQK537$b.V3"
     assert differences(original, {"call_number": ""}) == ("050 090", [])
 
 
-def some(*values):
+def subsets(*values):
     return st.lists(st.sampled_from(values), unique=True, max_size=4).map(tuple)
 
 
@@ -232,17 +235,18 @@ LINE = st.lists(WORDS, min_size=1, max_size=4).map(" ".join)
 VALUES = {
     "title": LINE | st.tuples(LINE, LINE).map(" : ".join),
     "original_title": LINE | st.just(""),
-    "authors": some(VARGA, LI, PEAT, "Varga, Ilsa", "Varga Ilse", "Li, Xiao, 1950-", "Homer"),
-    "original_authors": some("Варга, Ильзе", "Варга, Ильза", "李夏"),
+    "authors": subsets(VARGA, LI, PEAT, "Varga, Ilsa", "Varga Ilse", "Li, Xiao, 1950-", "Homer"),
+    "original_authors": subsets("Варга, Ильзе", "Варга, Ильза", "李夏"),
     "year": st.none() | st.integers(100, 2099),
-    "subjects": some(*SUBJECTS, "Salts -- History", "Danube", "Canaux -- France", "Bees -- Maps"),
+    "subjects": subsets(*SUBJECTS, "Salts -- History", "Danube", "Canaux -- France",
+                        "Bees -- Maps"),
     "abstract": st.lists(LINE | st.just("On roads."), max_size=3).map("\n".join),
     "text": LINE,
-    "languages": some("en", "fr", "de", "hu"),
+    "languages": subsets("en", "fr", "de", "hu"),
     "type": st.sampled_from(["Book", "Map", "Serial", "Sound", "Chapter"]),
     "publisher": LINE | st.just(""),
-    "identifiers": some("isbn:0306406152", "isbn:097111224X", "issn:0378-5955", "doi:10.1000/182",
-                        "oclc:12", "lccn:62001234"),
+    "identifiers": subsets("isbn:0306406152", "isbn:097111224X", "issn:0378-5955",
+                           "doi:10.1000/182", "oclc:12", "lccn:62001234"),
     "call_number": LINE | st.sampled_from(["", "HD9213 .V4", "813/.54"]),
     "location": LINE | st.sampled_from(["", "Main; Annex"]),
     "url": st.sampled_from(["", "https://example.org/a?b=c&d"]),
@@ -261,12 +265,12 @@ def test_any_corrections_are_in_the_tags_and_import_again(original, changes):
     assert round_trip.remainder(wanted, read(xml.encode())) == {}
 
     marc = without_note(xml)
-    plain = read(marc.as_marc())
+    reimported = read(marc.as_marc())
     for name in set(CORRECTABLE_FIELDS) - {"text"}:
         if not (original == UNIMARC and name in NOT_READ_FROM_UNIMARC):
-            assert comparable(plain, name) == comparable(wanted, name), name
+            assert comparable(reimported, name) == comparable(wanted, name), name
     if wanted.authors and original != UNIMARC:
-        assert plain.authors[0] == wanted.authors[0]
+        assert reimported.authors[0] == wanted.authors[0]
         assert len(marc.get_fields("100", "110", "111")) == 1
     untouched = ("001", "205", "250", "490", "500", "952", "995")
     before = without_note(exported(record, {}))
@@ -275,23 +279,25 @@ def test_any_corrections_are_in_the_tags_and_import_again(original, changes):
 
 
 def comparable(record, name):
-    """MARC orders headings and numbers by their tags, and their closing marks are its own."""
+    """The field's value, ignoring the order and final punctuation that MARC gives headings."""
     value = getattr(record, name)
     if isinstance(value, tuple) and name != "languages":
         return {item.rstrip(".,") for item in value}
     return value
 
 
-def test_real_records_take_each_others_values(data):
+def test_real_records_can_be_corrected_to_the_values_of_others(data):
     paths = "marc/pride-and-prejudice.mrc", "marcxml/loc-multiscript-880.xml"
     found = (e for path in paths for f in Walker().walk(data / "formats" / path) for e in f.entries)
     records = [entry for entry in found if isinstance(entry, Record)][-150:]
     for record, other in zip(records, records[::-1], strict=True):
         changes = {name: value for name in CORRECTABLE_FIELDS if (value := getattr(other, name))}
-        plain = read(without_note(exported(record, changes)).as_marc())
-        unread = NOT_READ_FROM_UNIMARC if is_unimarc(Marc.from_text(record.original)) else set()
+        reimported = read(without_note(exported(record, changes)).as_marc())
+        unread = (
+            NOT_READ_FROM_UNIMARC if is_unimarc(MarcRecord.from_text(record.original)) else set()
+        )
         for name in changes.keys() - unread - {"languages"}:  # Some have codes that MARC lacks.
-            assert comparable(plain, name) == comparable(other, name), (record.source_id, name)
+            assert comparable(reimported, name) == comparable(other, name), (record.source_id, name)
 
 
 def test_a_correction_reaches_the_owners_export_and_another_catalog(library, tmp_path):
@@ -305,3 +311,20 @@ def test_a_correction_reaches_the_owners_export_and_another_catalog(library, tmp
     with Catalog(tmp_path / "other") as other:
         other.add(tmp_path / "a.xml", cluster=False)
         assert round_trip.remainder(library.record("r1"), other.record("r1")) == {}
+
+
+def test_a_damaged_original_is_exported_as_well_formed_xml():
+    damaged = '\n=500  \x01"$a<A\x0b&{0D}{0A}B\uffff$$<x$\x02y\n=501  no subfields\n=502  $aC'
+    root = etree.fromstring(exported(imported(BARE + damaged), {}).encode())
+    assert root.tag == "{http://www.loc.gov/MARC21/slim}collection"
+    *_, odd, control, bare, _note = root[0]
+    assert dict(odd.attrib) == {"tag": "500", "ind1": "", "ind2": '"'}
+    assert [(s.get("code"), s.text) for s in odd] == [("a", "<A&\nB"), ("<", "x"), ("", "y")]
+    assert (etree.QName(control).localname, control.text) == ("controlfield", "no subfields")
+    assert (bare.get("ind1"), bare.get("ind2"), bare[0].text) == (" ", " ", "C")
+
+
+def test_each_record_is_written_before_the_next_is_fetched():
+    items = iter([ExportRecord(imported(text), (), "") for text in (BARE, BOOK)])
+    assert next(marcxml.write(items)).endswith("</record>\n")
+    assert len(list(items)) == 1

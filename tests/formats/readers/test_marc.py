@@ -1,9 +1,15 @@
+"""Tests of reading MARC: serialisations, encodings, damaged records and the crosswalk."""
+
+import io
+from contextlib import redirect_stderr
+
 import pymarc
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from catalog.formats.readers.marc.model import SUBFIELD, Marc
+from catalog.formats.readers.marc import marc8
+from catalog.formats.readers.marc.record import SUBFIELD, MarcRecord
 from catalog.model.privacy import PublicFields
 
 
@@ -18,10 +24,10 @@ def marc(*lines, date="1999"):
     return record
 
 
-def encoded(title, claim):
-    """A binary record with these very bytes for its title."""
+def encoded(title, coding):
+    """A binary record with these exact bytes as its title, and `coding` in leader/09."""
     data = marc(f"245 $a{'#' * len(title)}").as_marc().replace(b"#" * len(title), title)
-    return data[:9] + claim + data[10:]
+    return data[:9] + coding + data[10:]
 
 
 SALT = marc(
@@ -61,7 +67,7 @@ def test_staff_fields_are_kept_but_in_no_public_field(read):
 
 
 @pytest.mark.parametrize(
-    ("title", "claim", "text", "is_reported"),
+    ("title", "coding", "text", "is_reported"),
     [
         (b"Pr\xe2ejug\xe2e", b" ", "Préjugé", False),
         (b"Pr\xe2ejug\xe2e", b"a", "Préjugé", True),
@@ -73,10 +79,35 @@ def test_staff_fields_are_kept_but_in_no_public_field(read):
         ("Été à ".encode() + b"\xff", b"a", "Été à \ufffd", True),
     ],
 )
-def test_a_wrong_leader_gives_right_text_or_a_report(read, title, claim, text, is_reported):
-    result = read(encoded(title, claim))
+def test_a_wrong_leader_gives_right_text_or_a_report(read, title, coding, text, is_reported):
+    result = read(encoded(title, coding))
     assert bool(result.notices) == is_reported
     assert text is None or result.one.title == text
+
+
+@pytest.mark.parametrize(
+    ("title", "text", "is_valid"),
+    [
+        (b"Moss \x1b$1!0!\x1b(B", "Moss 一", True),
+        (b"Mo\xffss", "Mo ss", False),
+        (b"Moss \x1b$1!0!!0", "Moss 一", False),
+        (b"Moss \x1b$1!0!!", "Moss 一", False),
+        (b"Moss \x1b$1!0\x1b(B", "Moss", False),
+    ],
+    ids=["valid", "unknown", "a byte short", "two bytes short", "short before an escape"],
+)
+def test_invalid_marc8_is_reported_and_prints_nothing(read, capfd, title, text, is_valid):
+    result = read(encoded(title, b" "))
+    assert result.one.title == text
+    assert ["neither MARC-8" in n.cause for n in result.notices] == ([] if is_valid else [True])
+    assert capfd.readouterr().err == ""
+
+
+@given(st.lists(st.sampled_from([b"\x1b", b"\x1b$1", b"\x1b(B", *map(str.encode, "$,()1sb!0 ")])))
+def test_no_escape_sequence_makes_the_marc8_decoder_print(parts):
+    with redirect_stderr(io.StringIO()) as stderr:
+        marc8.decode(b"".join(parts))
+    assert stderr.getvalue() == ""
 
 
 def test_the_owner_can_name_the_encoding(read):
@@ -92,7 +123,7 @@ def test_the_owner_can_name_the_encoding(read):
         lambda data: data[:-12] + b"\x1d",
     ],
 )
-def test_of_three_records_the_second_broken_two_load(read, damage):
+def test_a_damaged_binary_record_spoils_no_other(read, damage):
     first, second, third = (marc(f"245 $a{t}").as_marc() for t in ("Moss", "Peat fires", "Salt"))
     result = read(first + damage(second) + b"\r\n" + third)
     assert result.titles == ["Moss", "Salt"]
@@ -133,15 +164,15 @@ def test_marcmaker_mnemonics(read):
 @given(st.lists(st.text("a $\\{}\n=acute", min_size=1), min_size=1))
 def test_the_stored_text_gives_back_every_field(values):
     fields = [("001", values[0]), *(("500", f" 1{SUBFIELD}a{value}") for value in values)]
-    record = Marc("00000nam a2200000 a 4500", fields)
-    assert Marc.from_text(record.as_text()) == record
+    record = MarcRecord("00000nam a2200000 a 4500", fields)
+    assert MarcRecord.from_text(record.as_text()) == record
 
 
 @pytest.mark.parametrize("name", ["gpo-covid19-utf8", "gpo-nist-special-publications-marc8"])
 def test_real_records_have_the_fields_that_pymarc_finds(read, data, name):
     content = (data / "formats" / "marc" / f"{name}.mrc").read_bytes()
     for ours, theirs in zip(read(content).records, pymarc.MARCReader(content), strict=True):
-        fields = Marc.from_text(ours.original).fields
+        fields = MarcRecord.from_text(ours.original).fields
         assert [(tag, body.split(SUBFIELD)[1:]) for tag, body in fields] == [
             (field.tag, [code + value for code, value in field.subfields]) for field in theirs
         ]
