@@ -1,4 +1,4 @@
-"""Changes to kill, ways to kill them, and what must hold afterwards."""
+"""Test helpers that run a change in a subprocess, kill it, and check the catalog afterwards."""
 
 import itertools
 import multiprocessing
@@ -34,22 +34,22 @@ CHANGES = {
 _TASKS = CHANGES | {
     "backup": lambda library: library.backup(library.instance.folder.parent / "new.zip")
 }
-_OWN_FILES = "settings.toml", "mark.svg", "templates/home.html", "static/own.css"
+_SITE_FILES = "settings.toml", "mark.svg", "templates/home.html", "static/own.css"
 _FILE_EVENTS = "os.rename", "os.remove", "os.mkdir", "os.symlink", "sqlite3.connect"
 
 
 def with_a_backup(library):
     """Writes `saved.zip` beside the instance folder, and then changes something of every kind."""
 
-    def dress(word, settings):
-        for name in _OWN_FILES:
+    def write_site_files(word, settings):
+        for name in _SITE_FILES:
             (library.instance.folder / name).parent.mkdir(exist_ok=True)
             (library.instance.folder / name).write_text(word)
         configure(library, f'name = "{word}"\nlogo = "mark.svg"\n{settings}')
 
-    dress("Then", "show_full_text = true")
+    write_site_files("Then", "show_full_text = true")
     library.backup(backup := library.instance.folder.parent / "saved.zip")
-    dress("Now", 'private_fields = ["year"]')
+    write_site_files("Now", 'private_fields = ["year"]')
     library.remove("r1")
     library.edits.rename("t1", "Mine")
     library.add(records_on("bees", 3, first=50), source="hives")
@@ -59,13 +59,13 @@ def with_a_backup(library):
 def state(library):
     """All that the owner and the public can see, but for times."""
     seen = [list(library.export(public=public)) for public in (False, True)]
-    paths = (library.instance.folder / name for name in _OWN_FILES)
+    paths = (library.instance.folder / name for name in _SITE_FILES)
     files = {path.name: path.read_text() for path in paths if path.is_file()}
     return seen, library.topics(hidden=True), [e.summary for e in library.edits.history()], files
 
 
-def assert_whole(library):
-    """The snapshot that the store points to is sound as it is, and holds just its records."""
+def assert_consistent(library):
+    """The store's snapshot is usable without a rebuild, and holds exactly its live records."""
     library.close()
     snapshots = set(library.instance.snapshots.iterdir())
     with library.reading() as reader:
@@ -76,7 +76,7 @@ def assert_whole(library):
     assert all(row["topic_path"] for row in library.export())
 
 
-def assert_next_change_clears_up(library):
+def assert_next_change_cleans_up(library):
     assert library.add([{"title": "Mead"}], source="cellar", cluster=False).added == 1
     assert len(list(library.instance.snapshots.iterdir())) == 1
     assert list(library.instance.folder.parent.rglob(".*")) == []
@@ -97,15 +97,15 @@ def in_a_process(task, folder, **kill):
     context = multiprocessing.get_context("forkserver")
     heavy = "catalog.writing.backups", "catalog.formats.walking", "catalog_plugins.kmeans"
     context.set_forkserver_preload(["pytest", "catalog.library", *heavy])
-    answer, answering = context.Pipe(duplex=False)
-    process = context.Process(target=_carry_out, args=(task, folder, answering), kwargs=kill)
+    receiver, sender = context.Pipe(duplex=False)
+    process = context.Process(target=_run_task, args=(task, folder, sender), kwargs=kill)
     process.start()
     process.join()
     assert process.exitcode in (0, -signal.SIGKILL, -signal.SIGALRM)
-    return answer.recv() if answer.poll() else None
+    return receiver.recv() if receiver.poll() else None
 
 
-def _carry_out(task, folder, answering, after=None, delay=0, at_operation=None):
+def _run_task(task, folder, sender, after=None, delay=0, at_operation=None):
     """Dies `delay` seconds after the stage `after`, or just before its nth operation on a file.
 
     Unhandled, SIGALRM ends a process as SIGKILL does, and the kernel times it.
@@ -126,4 +126,4 @@ def _carry_out(task, folder, answering, after=None, delay=0, at_operation=None):
         sys.addaudithook(audit)
     progress("Start", None)
     _TASKS[task](Catalog(folder, progress))
-    answering.send({stage: time.perf_counter() - at for stage, at in times.items()})
+    sender.send({stage: time.perf_counter() - started for stage, started in times.items()})

@@ -1,4 +1,4 @@
-"""Invented sheets, and short ways to import them."""
+"""Test helpers that invent spreadsheet rows and MARC records, save them and import them."""
 
 import csv
 import random
@@ -9,7 +9,7 @@ _NAMES = ["Varga", "Okoro", "Lindqvist", "Tanaka", "Moreau", "Haddad", "Novak", 
 
 
 def add(library, *inputs, **options):
-    """How many records were added, updated and unchanged."""
+    """Import without clustering. Returns how many records were added, updated and unchanged."""
     report = library.add(*inputs, cluster=False, **options)
     return report.added, report.updated, report.unchanged
 

@@ -1,7 +1,7 @@
-"""Which source is a file, which record is a row, and what changes because of it?
+"""Imports records into the store: detects each file's source, links its rows, and applies them.
 
-`importer` runs an import. For each file, `choosing` finds the source and `matching` the records:
-by their ids, by `pairing` where there are none, or by `documents`' paths. `overlay` says what a
-row changes, and `changeset` makes and logs the change, so that `undoing` can take it back.
-Rows of the catalog's own exports go by `stamps` to the `corrections`.
+`importer` runs an import. For each file, `source_detection` finds the source, and `linkage` finds
+the stored record of each row. `file_import` then adds and updates records, `field_overlay` says
+which fields a row changes, and `changeset` writes and logs each change for `import_undo`. Rows of
+the catalog's own exports bypass linkage: `edited_exports` turns them into `corrections`.
 """

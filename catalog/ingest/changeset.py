@@ -1,4 +1,4 @@
-"""Makes the changes of one import in the store, and logs each so that it can be undone."""
+"""Writes an import's changes to the store, and logs each so that the import can be undone."""
 
 from collections.abc import Iterable
 from contextlib import closing
@@ -6,8 +6,8 @@ from dataclasses import asdict
 from sqlite3 import Connection
 from typing import Self
 
-from catalog.ingest.corrections import layered
-from catalog.ingest.keys import stored_keys
+from catalog.ingest.corrections import overlaid
+from catalog.ingest.linkage.keys import stored_keys
 from catalog.model.record import Record
 from catalog.store import (
     corrections,
@@ -15,22 +15,24 @@ from catalog.store import (
     imports,
     match_keys,
     records,
+    sequences,
     sources,
     versions,
     withdrawals,
 )
 from catalog.store.bulk import BulkInserter
 from catalog.store.corrections import Corrections
-from catalog.store.imports import Action, Change
+from catalog.store.imports import Action, ImportChange
 from catalog.store.sources import UNDONE, SourceProfile, SourceRow
 from catalog.store.withdrawals import Cause
 
-_BATCH = 1000
-_KEYS_AT_ONCE = 200_000
+_BATCH_RECORDS = 1000
 _BATCH_CHARACTERS = 20_000_000
 
 
 class Changeset:
+    """The changes of one import. `number` is the import's."""
+
     def __init__(self, db: Connection) -> None:
         self.db, self.number = db, imports.begin(db)
         self._profiles: dict[str, object] = {}
@@ -40,29 +42,29 @@ class Changeset:
 
     def correct(self, number: int, edits: Corrections) -> None:
         before = corrections.of(self.db, number)
-        corrections.put(self.db, number, after := layered(before, edits))
+        corrections.put(self.db, number, after := overlaid(before, edits))
         self._log(number, "corrected", [before, after])
 
-    def move(self, number: int, path: str) -> None:
+    def set_path(self, number: int, path: str) -> None:
         if (before := document_paths.of(self.db, number)) != path:
             document_paths.put(self.db, number, path)
             self._log(number, "moved", before)
 
     def withdraw(self, number: int, cause: Cause) -> bool:
-        """Whether the record was public until now."""
+        """Returns whether the record was public until now."""
         was_public = not withdrawals.causes(self.db, number)
         if withdrawals.add(self.db, number, cause):
             self._log(number, "withdrew", cause)
         return was_public
 
     def reinstate(self, number: int, causes: Iterable[Cause]) -> bool:
-        """Whether that makes the record public again."""
+        """Drop these causes. Returns whether that makes the record public again."""
         dropped = [cause for cause in causes if withdrawals.drop(self.db, number, cause)]
         for cause in dropped:
             self._log(number, "reinstated", cause)
         return bool(dropped) and not withdrawals.causes(self.db, number)
 
-    def pair(self, number: int, other: int, by: str) -> None:
+    def log_doubtful_pair(self, number: int, other: int, by: str) -> None:
         self._log(number, "paired", [other, by])
 
     def revive(self, number: int, source: int, record: Record) -> None:
@@ -72,7 +74,7 @@ class Changeset:
         withdrawals.drop(self.db, number, "undone")
         self._log(number, "revived", None)
 
-    def remember(self, source: SourceRow, profile: SourceProfile) -> None:
+    def set_profile(self, source: SourceRow, profile: SourceProfile) -> None:
         self._profiles.setdefault(source.name, asdict(source.profile))
         sources.set_profile(self.db, source.number, profile)
 
@@ -80,45 +82,45 @@ class Changeset:
         imports.finish(self.db, self.number, report, self._profiles)
 
     def changed(self) -> set[int]:
-        """The records that the index must follow."""
+        """The records that need reindexing."""
         added = imports.added_by(self.db, self.number)
         return {*added, *imports.changed_records(self.db, self.number)}
 
     def _log(self, number: int, action: Action, detail: object) -> None:
-        imports.log(self.db, self.number, Change(number, action, detail))
+        imports.log(self.db, self.number, ImportChange(number, action, detail))
 
 
-class Additions:
-    """Adds one file's new records to a source, in batches. They are all there after the block."""
+class RecordInserter:
+    """Inserts one file's new records in batches. All are stored when the `with` block ends."""
 
     def __init__(self, changeset: Changeset, source: int) -> None:
         self.changeset, self.db, self.source = changeset, changeset.db, source
-        self._first = self._next = versions.next_number(self.db)
+        self._first = self._next = sequences.next_record_number(self.db)
         self._may_revive = sources.size(self.db, UNDONE) > 0
         self._bulk = BulkInserter(self.db)
         self._rows: list[versions.NewRow] = []
-        self._marks: list[match_keys.Mark] = []
-        self._titles: list[match_keys.TitleKey] = []
+        self._match_keys: list[match_keys.MatchKey] = []
+        self._title_keys: list[match_keys.TitleKey] = []
         self._characters = 0
 
     def add(self, record: Record, fields: bytes, digest: int) -> int:
-        """Returns its number. Nothing may refer to that before `flush`."""
+        """Returns the record's number. No other row may refer to it before `flush`."""
         id = record.source_id
         if self._may_revive and (number := records.with_digest(self.db, UNDONE, id, digest)):
             self.changeset.revive(number, self.source, record)
             return number
         number, self._next = self._next, self._next + 1
         self._rows.append((number, self.source, id, digest, fields.decode(), record.original))
-        marks, titles = stored_keys(record, number, self.source)
-        self._marks += marks
-        self._titles += titles
+        keys, titles = stored_keys(record, number, self.source)
+        self._match_keys += keys
+        self._title_keys += titles
         self._characters += len(fields)
-        if len(self._rows) == _BATCH or self._characters > _BATCH_CHARACTERS:
-            self._send()
+        if len(self._rows) == _BATCH_RECORDS or self._characters > _BATCH_CHARACTERS:
+            self._insert_batch()
         return number
 
     def flush(self) -> None:
-        self._send()
+        self._insert_batch()
         self._bulk.wait()
 
     def __enter__(self) -> Self:
@@ -127,15 +129,15 @@ class Additions:
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
         with closing(self._bulk):
             if kind is None:
-                self._send()
-                match_keys.put_many(self._bulk, self._marks, self._titles)
+                self._insert_batch()
+                match_keys.put_many(self._bulk, self._match_keys, self._title_keys)
         if kind is None and (added := range(self._first, self._next)):
             imports.log_added(self.db, self.changeset.number, self.source, added)
 
-    def _send(self) -> None:
-        if len(self._titles) >= _KEYS_AT_ONCE:
-            match_keys.put_many(self._bulk, self._marks, self._titles)
-            self._marks, self._titles = [], []
+    def _insert_batch(self) -> None:
+        if len(self._title_keys) >= match_keys.BULK_RECORDS:
+            match_keys.put_many(self._bulk, self._match_keys, self._title_keys)
+            self._match_keys, self._title_keys = [], []
         versions.insert(self._bulk, self._rows)
         self._rows, self._characters = [], 0
 

@@ -1,4 +1,4 @@
-"""The one layer above the source's record, whether a form, a command or an export fills it."""
+"""Cleans, merges and diffs staff's corrections, the layer of values above an imported record."""
 
 import re
 from collections.abc import Mapping
@@ -17,34 +17,36 @@ _EXPECTED = {
 
 
 def cleaned(fields: Mapping[str, object]) -> Corrections:
-    """As an import would clean them. A value of which that leaves nothing is refused."""
+    """Clean the values as an import would. One that cleaning would empty is refused."""
     return {name: _cleaned(name, given) for name, given in fields.items()}
 
 
-def layered(lower: Corrections, upper: Corrections) -> Corrections:
-    columns = {**lower.get("columns", {}), **upper.get("columns", {})}
-    return lower | upper | ({"columns": columns} if columns else {})
+def with_columns(fields: Corrections, columns: Mapping[str, object]) -> Corrections:
+    """Corrections of these fields and columns. The key "columns" is left out if it is empty."""
+    return fields | {"columns": columns} if columns else fields
+
+
+def overlaid(lower: Corrections, upper: Corrections) -> Corrections:
+    return with_columns(lower | upper, {**lower.get("columns", {}), **upper.get("columns", {})})
 
 
 def differences(before: Record, after: Record) -> Corrections:
-    """The corrections that make the one into the other."""
+    """The corrections that turn `before` into `after`."""
     names = (name for name in CORRECTABLE_FIELDS if getattr(before, name) != getattr(after, name))
     columns = {
         name: after.columns.get(name, "")
         for name in {**before.columns, **after.columns}
         if before.columns.get(name) != after.columns.get(name)
     }
-    return {name: getattr(after, name) for name in names} | (
-        {"columns": columns} if columns else {}
-    )
+    return with_columns({name: getattr(after, name) for name in names}, columns)
 
 
 def correct(db: Connection, number: int, fields: Mapping[str, object] | None) -> None:
-    """None takes all corrections back."""
+    """Add to the record's corrections. None removes them all."""
     present = corrections.of(db, number)
     if fields is None and not present:
         return
-    corrections.put(db, number, {} if fields is None else layered(present, cleaned(fields)))
+    corrections.put(db, number, {} if fields is None else overlaid(present, cleaned(fields)))
 
 
 def _cleaned(name: str, given: object) -> object:

@@ -1,45 +1,55 @@
-"""Finds the records that a file says are deleted."""
+"""Finds the stored records that a file marks as deleted."""
 
 from collections import Counter
 from collections.abc import Iterator
 from sqlite3 import Connection
 
 from catalog.formats.crosswalk import OAI_IDENTIFIER
-from catalog.ingest.comparing import Comparison, agreement
-from catalog.ingest.inputs import File
+from catalog.ingest.file_info import FileInfo
+from catalog.ingest.linkage.comparison import Comparison, compare
 from catalog.model.record import Record
 from catalog.store import records
 from catalog.store.sources import SourceRow
 
 
-def deleted(db: Connection, file: File, source: SourceRow) -> Iterator[int]:
+def deleted(db: Connection, file: FileInfo, source: SourceRow) -> Iterator[int]:
     """The numbers of the source's records that the file deletes."""
-    return (n for n, found in _named(db, file, source) if found is not Comparison.CONTRADICTION)
+    return (
+        n
+        for n, comparison in _targets(db, file, source)
+        if comparison is not Comparison.CONTRADICTION
+    )
 
 
-def agreements(db: Connection, file: File, source: SourceRow) -> Counter[Comparison]:
-    """What the deletions say of whether the file is of this source."""
-    return Counter(found for _, found in _named(db, file, source))
+def comparisons(db: Connection, file: FileInfo, source: SourceRow) -> Counter[Comparison]:
+    """How the deletions compare with the source's records: evidence for source detection."""
+    return Counter(comparison for _, comparison in _targets(db, file, source))
 
 
-def _named(db: Connection, file: File, source: SourceRow) -> Iterator[tuple[int, Comparison]]:
+def _targets(db: Connection, file: FileInfo, source: SourceRow) -> Iterator[tuple[int, Comparison]]:
     if not file.deletions:
         return
     found = [
-        (id, n) for id, own, n in records.with_keys(db, file.deletions) if own == source.number
+        (id, n)
+        for id, record_source, n in records.with_keys(db, file.deletions)
+        if record_source == source.number
     ]
     if OAI_IDENTIFIER.casefold() in source.profile.known_columns:
         # MARC in an OAI-PMH reply goes by its 001, but is deleted by its OAI identifier.
         harvested = records.by_column(db, source.number, OAI_IDENTIFIER)
         found += [(id, harvested[id]) for id in file.deletions.keys() & harvested.keys()]
     stored = records.fetch_imported(db, (number for _, number in found))
-    is_alike = file.family in source.profile.columns
+    is_known_format = file.family in source.profile.columns
     for (id, number), old in zip(found, stored, strict=True):
-        yield number, _agreement(old, file.deletions[id], is_alike)
+        yield number, _compare_deletion(old, file.deletions[id], is_known_format)
 
 
-def _agreement(old: Record, deletion: Record, is_alike: bool) -> Comparison:
-    """A bare number, in a format that the source has never come in, may be anyone's id."""
+def _compare_deletion(old: Record, deletion: Record, is_known_format: bool) -> Comparison:
+    """A bare number, in a format family new to the source, may be another source's id."""
     if deletion.title:
-        return agreement(old, deletion)
-    return Comparison.SAME if is_alike or not deletion.source_id.isdecimal() else Comparison.NONE
+        return compare(old, deletion)
+    return (
+        Comparison.SAME
+        if is_known_format or not deletion.source_id.isdecimal()
+        else Comparison.NONE
+    )

@@ -1,22 +1,22 @@
-"""Records that seem to be one work. They are reported, and never merged."""
+"""Lists groups of stored records that seem to be one work. Nothing is merged."""
 
 from collections.abc import Collection
 from sqlite3 import Connection
 
-from catalog.ingest.keys import MARK_KINDS, stored_keys
+from catalog.ingest.linkage.keys import MATCH_KEY_KINDS, match_key_hashes
 from catalog.model.ids import RECORD_IDS
 from catalog.model.reports import Duplicate
 from catalog.store import imports, match_keys, records, sources
 
-_FEW = 2000
+_MAX_LOOKUPS = 2000
 
 
 def likely_duplicates(db: Connection, among: Collection[int] | None = None) -> list[Duplicate]:
     """All groups of public records, or those with a member `among` these.
 
-    A group is records of several sources that share a mark, or a pair that an import left in doubt.
+    A group is records of several sources that share a match key, or a doubtful pair.
     """
-    shared = [(members, MARK_KINDS[kind]) for kind, members in _shared_marks(db, among)]
+    shared = [(members, MATCH_KEY_KINDS[kind]) for kind, members in _shared_match_keys(db, among)]
     shared += [([earlier, later], by) for earlier, later, by in imports.doubtful_pairs(db)]
     reasons: dict[tuple[int, ...], str] = {}
     reported: dict[int, frozenset[int]] = {}
@@ -34,11 +34,15 @@ def likely_duplicates(db: Connection, among: Collection[int] | None = None) -> l
     ]
 
 
-def _shared_marks(db: Connection, among: Collection[int] | None) -> list[tuple[int, list[int]]]:
+def _shared_match_keys(
+    db: Connection, among: Collection[int] | None
+) -> list[tuple[int, list[int]]]:
     if len(sources.listed(db)) < 2:
         return []
-    if among is None or len(among) > _FEW:
-        return list(match_keys.shared_marks(db, None))
-    # A small import need not look at every mark in the catalog.
-    marks = [m[0] for r in records.fetch_imported(db, among) for m in stored_keys(r, 0, 0)[0]]
-    return list(match_keys.shared_marks(db, marks))
+    if among is None or len(among) > _MAX_LOOKUPS:
+        return list(match_keys.shared_by_sources(db, None))
+    # A small import need not look at every match key in the catalog.
+    hashes = [
+        key for record in records.fetch_imported(db, among) for key in match_key_hashes(record)
+    ]
+    return list(match_keys.shared_by_sources(db, hashes))

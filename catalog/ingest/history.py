@@ -1,4 +1,4 @@
-"""Sources and imports as the owner sees them."""
+"""Lists the sources and the past imports, and summarises an import's report for the log."""
 
 from sqlite3 import Connection
 
@@ -8,7 +8,7 @@ from catalog.store import imports, sources, withdrawals
 
 
 def summary(report: ImportReport) -> dict[str, object]:
-    """What the log keeps of a report."""
+    """The part of a report that the import log keeps."""
     read = [file for file in report.files if not file.error]
     return report.totals | {
         "files": list(dict.fromkeys(file.name.partition("/")[0] for file in read)),
@@ -18,7 +18,7 @@ def summary(report: ImportReport) -> dict[str, object]:
 
 
 def list_imports(db: Connection) -> list[Import]:
-    """Oldest first."""
+    """All imports, oldest first."""
     return [
         Import(
             row.number,
@@ -38,7 +38,8 @@ def list_sources(db: Connection, public: PublicFields) -> list[Source]:
     found = []
     for row in sources.listed(db):
         withdrawn = len(withdrawals.of_source(db, row.number))
-        columns = {n: field for own in row.profile.columns.values() for n, field in own.items()}
+        by_family = row.profile.columns.values()
+        columns = {name: field for fields in by_family for name, field in fields.items()}
         private = (
             n for n, field in columns.items() if not field and n.lower() not in public.columns
         )

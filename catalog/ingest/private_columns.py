@@ -1,4 +1,4 @@
-"""Takes a column that was public, and is now mapped to private, out of the stored records."""
+"""Keeps private columns out of public fields, through remapping, renaming and restores."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -8,10 +8,10 @@ from typing import Any
 from catalog.formats import round_trip
 from catalog.formats.crosswalk import PRIVATE, plain
 from catalog.ingest.changeset import replace_record
-from catalog.ingest.corrections import layered
-from catalog.ingest.inputs import File
-from catalog.ingest.mappings import combined, private_names, private_part
-from catalog.ingest.upgrading import complete_sources
+from catalog.ingest.column_mappings import combined, private_entries, private_names
+from catalog.ingest.corrections import overlaid
+from catalog.ingest.file_info import FileInfo
+from catalog.ingest.upgrading import upgrade_store
 from catalog.model import cleaning
 from catalog.model.record import Record
 from catalog.model.reports import Notice
@@ -20,8 +20,8 @@ from catalog.store.corrections import Corrections
 from catalog.store.sources import SourceProfile, SourceRow
 
 
-def newly_private(file: File, profile: SourceProfile) -> dict[str, str]:
-    """The columns that are now mapped to private, each with the field that it filled till now."""
+def newly_private(file: FileInfo, profile: SourceProfile) -> dict[str, str]:
+    """The columns that this file newly maps to private, each with the field that it filled."""
     known = profile.known_columns
     private = private_names(file.mapping) - private_names(profile.mapping)
     before = {
@@ -32,30 +32,32 @@ def newly_private(file: File, profile: SourceProfile) -> dict[str, str]:
     return {name: field for name, field in before.items() if field}
 
 
-def kept_out(profile: SourceProfile) -> dict[str, str]:
+def displaced_fields(profile: SourceProfile) -> dict[str, str]:
     """The columns that are mapped to private, each with the field that it would fill otherwise."""
     private = private_names(profile.mapping)
     return {name: field for name, field in profile.displaced.items() if plain(name) in private}
 
 
-def renamed_private(file: File, profile: SourceProfile) -> list[str]:
-    """New columns for a field whose private column the file lacks. They may be it, renamed."""
+def renamed_private(file: FileInfo, profile: SourceProfile) -> list[str]:
+    """New columns that may be a private one renamed: it is missing, and they fill its field."""
     given, mapped = set(map(plain, file.columns)), set(map(plain, file.mapping))
-    fields = {field for name, field in kept_out(profile).items() if plain(name) not in given}
+    fields = {
+        field for name, field in displaced_fields(profile).items() if plain(name) not in given
+    }
     known = profile.known_columns
     new = (name for name in file.columns if name.casefold() not in known)
     return [name for name in new if file.columns[name] in fields and plain(name) not in mapped]
 
 
-def inherited(db: Connection, name: str) -> dict[str, str]:
-    """What a new source keeps private, because one of its name does or did."""
-    if namesake := sources.called(db, name):
-        return private_part(namesake.profile.mapping)
+def inherited_mapping(db: Connection, name: str) -> dict[str, str]:
+    """The private columns that a new source inherits from a present or former one of its name."""
+    if source := sources.by_name(db, name):
+        return private_entries(source.profile.mapping)
     return sources.former_mappings(db).get(name.casefold(), {})
 
 
-def private_elsewhere(db: Connection, file: File) -> Iterator[Notice]:
-    """For a new source: its public columns that another source keeps private."""
+def private_elsewhere(db: Connection, file: FileInfo) -> Iterator[Notice]:
+    """A notice for each public column of a new source that another source keeps private."""
     public = {plain(name): name for name, field in file.columns.items() if field}
     for source in sources.listed(db):
         for name in sorted(private_names(source.profile.mapping) & public.keys()):
@@ -65,7 +67,7 @@ def private_elsewhere(db: Connection, file: File) -> Iterator[Notice]:
 
 
 def made_private(record: Record, columns: Mapping[str, str]) -> Record:
-    """With each of these columns taken back out of the field that it filled."""
+    """The record with each column's value moved from the field that it filled to `columns`."""
     cells = round_trip.cells_of(record)
     for column, field in columns.items():
         value = getattr(record, field)
@@ -77,7 +79,7 @@ def made_private(record: Record, columns: Mapping[str, str]) -> Record:
 
 
 def private_corrections(db: Connection, number: int, columns: Mapping[str, str]) -> Corrections:
-    """What makes staff's wording of these columns private too. Empty if there is none."""
+    """Corrections that move staff's values of these fields into the private columns, if any."""
     present = corrections.of(db, number)
     fields = {column: field for column, field in columns.items() if present.get(field)}
     blanks = {field: getattr(Record(), field) for field in fields.values()}
@@ -88,22 +90,22 @@ def private_corrections(db: Connection, number: int, columns: Mapping[str, str])
 def still_public(
     db: Connection, source: SourceRow, columns: Mapping[str, str]
 ) -> Iterator[tuple[int, Record, Record]]:
-    """Each record in which one of the columns fills its field: its number, it, and it without."""
+    """(number, record, `made_private` record) wherever one of the columns still fills a field."""
     numbers = records.of_source(db, source.number) if columns else []
     for number, stored in zip(numbers, records.fetch_imported(db, numbers), strict=True):
         if (record := made_private(stored, columns)) is not stored:
             yield number, stored, record
 
 
-def carry_over(restored: Connection, live: Connection) -> list[str]:
-    """Make private in a backup's store the columns that are so now. Returns their names."""
+def carry_into_restored(restored: Connection, live: Connection) -> list[str]:
+    """Make the live store's private columns private in a backup's store. Returns their names."""
     kept: list[str] = []
     for name in [*(source.name for source in sources.listed(live)), *sources.former_mappings(live)]:
-        if not (private := inherited(live, name)):
+        if not (private := inherited_mapping(live, name)):
             continue
-        complete_sources(restored)
-        if then := sources.called(restored, name):
-            kept += _make_private(restored, then, private)
+        upgrade_store(restored)
+        if restored_source := sources.by_name(restored, name):
+            kept += _make_private(restored, restored_source, private)
         else:
             sources.put_former_mapping(restored, name, private)
     return kept
@@ -111,15 +113,15 @@ def carry_over(restored: Connection, live: Connection) -> list[str]:
 
 def _make_private(db: Connection, source: SourceRow, private: Mapping[str, str]) -> list[str]:
     names, profile = private_names(private), source.profile
-    headers = profile.columns.items()
-    public = {n: f for _, header in headers for n, f in header.items() if f and plain(n) in names}
+    by_family = profile.columns.items()
+    public = {n: f for _, fields in by_family for n, f in fields.items() if f and plain(n) in names}
     for number, stored, record in still_public(db, source, public):
         replace_record(db, number, stored, record)
         if edits := private_corrections(db, number, public):
-            corrections.put(db, number, layered(corrections.of(db, number), edits))
+            corrections.put(db, number, overlaid(corrections.of(db, number), edits))
     columns = {
-        family: {name: None if name in public else field for name, field in header.items()}
-        for family, header in headers
+        family: {name: None if name in public else field for name, field in fields.items()}
+        for family, fields in by_family
     }
     mapping = combined(profile.mapping, private)
     sources.set_profile(

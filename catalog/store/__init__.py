@@ -1,1 +1,1 @@
-"""What cannot be made again, and where is it kept?"""
+"""The SQLite store: its schema, connections and queries, for all data that cannot be rebuilt."""

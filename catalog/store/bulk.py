@@ -1,4 +1,4 @@
-"""Inserts many rows on a second core, while the caller goes on reading its file."""
+"""Runs multi-row INSERT statements in a background thread, while the caller prepares more."""
 
 import sqlite3
 from collections.abc import Sequence
@@ -10,9 +10,9 @@ Row = Sequence[object]
 
 
 class BulkInserter:
-    """One statement takes many rows, and SQLite runs it without the interpreter's lock.
+    """One statement takes many rows, and SQLite runs it without the GIL.
 
-    Call `wait` before anything depends on the rows, and before the transaction ends either way.
+    Call `wait` before anything depends on the rows, and before a commit or a rollback.
     """
 
     def __init__(self, db: Connection) -> None:
@@ -38,9 +38,9 @@ class BulkInserter:
 
     def _execute(self, into: str, rows: Sequence[Row]) -> None:
         width = len(rows[0])
-        most = min(self._db.getlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER), 32_766) // width
-        marks = f"({','.join('?' * width)})"
-        for first in range(0, len(rows), most):
-            some = rows[first : first + most]
-            values = ",".join([marks] * len(some))
-            self._db.execute(f"{into} VALUES {values}", list(chain.from_iterable(some)))
+        batch_size = min(self._db.getlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER), 32_766) // width
+        placeholders = f"({','.join('?' * width)})"
+        for first in range(0, len(rows), batch_size):
+            batch = rows[first : first + batch_size]
+            values = ",".join([placeholders] * len(batch))
+            self._db.execute(f"{into} VALUES {values}", list(chain.from_iterable(batch)))

@@ -1,4 +1,4 @@
-"""What staff have put right in a record. It lies on top of whatever is imported, then or later."""
+"""Stores staff's corrections of a record, which override its imported values."""
 
 import json
 from collections.abc import Mapping
@@ -6,11 +6,11 @@ from sqlite3 import Connection
 from typing import Any
 
 Corrections = dict[str, Any]
-"""Values by field. Under "columns" are those of other columns, where "" clears one."""
+"""Corrected values by field. "columns" holds those of unmapped columns, where "" clears one."""
 
 
 def of(db: Connection, number: int) -> Corrections:
-    """Each row holds all the corrections of its time, so the last one counts."""
+    """The record's current corrections. Each row holds a complete set, so only the last counts."""
     query = "SELECT fields FROM corrections WHERE record = ? ORDER BY rowid DESC"
     row = db.execute(query, (number,)).fetchone()
     return dict(json.loads(row[0])) if row else {}
@@ -25,6 +25,6 @@ def put(db: Connection, number: int, corrections: Mapping[str, object]) -> None:
 
 
 def history(db: Connection, number: int) -> list[tuple[int, str, str]]:
-    """Oldest first: the imported version that each row was made on, its time, and its JSON."""
+    """(imported version that it was made on, time, JSON) for each row, oldest first."""
     query = "SELECT version, made, fields FROM corrections WHERE record = ? ORDER BY rowid"
     return db.execute(query, (number,)).fetchall()

@@ -1,5 +1,6 @@
-"""Connections and transactions on the one SQLite file."""
+"""Opens, creates, migrates and copies the SQLite file, and runs transactions on it."""
 
+import logging
 import os
 import sqlite3
 from collections.abc import Iterator
@@ -8,24 +9,27 @@ from pathlib import Path
 from sqlite3 import Connection
 
 from catalog.errors import CatalogError, DamagedStoreError
-from catalog.store import journal, pages, trees
+from catalog.store import trees, truncation
 from catalog.store.schema import MIGRATIONS
 from catalog.support.filesystem import cause, sync_folder, why_unwritable
 from catalog.support.instance import Instance
+from catalog.support.restore_journal import RestoreJournal
 
-_DISK_TROUBLE = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY")
+_DISK_ERRORS = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY")
+
+_log = logging.getLogger(__name__)
 
 
 class Database:
-    """Safe to share between threads. The file appears, whole, with the first write."""
+    """The store's file. Safe to share between threads. The first write creates it atomically."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self._instance = Instance(path.parent)
-        self._log = path.with_name(f"{path.name}-wal")
+        self._wal = path.with_name(f"{path.name}-wal")
         self._idle: list[tuple[int, Connection]] = []
-        """Each with the inode of the file that it has open, which a restore may replace."""
-        self._sound_length: int | None = None
+        """Pooled read connections, each with the inode of its file, which a restore may replace."""
+        self._checked_length: int | None = None
         # A restore that was killed after its commit is completed before any setting is read.
         with suppress(CatalogError, OSError):
             if self._instance.restore_journal.exists():
@@ -35,11 +39,11 @@ class Database:
     @property
     def files(self) -> list[Path]:
         """The store, its write-ahead log and the log's index, whether or not they exist."""
-        return [self.path, self._log, self.path.with_name(f"{self.path.name}-shm")]
+        return [self.path, self._wal, self.path.with_name(f"{self.path.name}-shm")]
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
-        """One unchanging view of the store. It never waits for a writer."""
+        """A read transaction: one unchanging view of the store. It never waits for a writer."""
         if (inode := self._inode()) is None:
             with closing(sqlite3.connect(":memory:", isolation_level=None)) as empty:
                 _migrate(empty)
@@ -47,11 +51,10 @@ class Database:
             return
         db = self._idle_connection(inode) or self._connect()
         try:
-            with reporting("Cannot read", self.path):
+            with translating_errors("Cannot read", self.path):
                 db.execute("BEGIN")
                 self._check_length(db)
-                with suppress(OSError):  # The next writer tries again, and reports it.
-                    journal.roll_forward(self._instance, db)
+                self._complete_restore(db)
                 yield db
         finally:
             db.rollback()
@@ -59,8 +62,8 @@ class Database:
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
-        """One transaction, which is on disk when the block ends and undone if it raises."""
-        with self._to_write() as db:
+        """A write transaction, on disk when the block ends and rolled back if it raises."""
+        with self._write_connection() as db:
             db.execute("PRAGMA foreign_keys = ON")
             db.execute("PRAGMA cache_size = -65536")
             db.execute("BEGIN IMMEDIATE")
@@ -71,25 +74,31 @@ class Database:
         """Whether any change has been committed. An older format is not migrated."""
         if self._inode() is None:
             return False
-        with closing(self._connect(migrate=False)) as db, reporting("Cannot read", self.path):
+        with (
+            closing(self._connect(migrate=False)) as db,
+            translating_errors("Cannot read", self.path),
+        ):
             return trees.published(db)[1] is not None
 
     def copy_to(self, path: Path) -> None:
-        """Copy one moment of the store, page by page. An older format is not migrated."""
-        with closing(self._connect(migrate=False)) as db, reporting("Cannot write to", path):
+        """Copy a consistent state of the store, page by page. An older format is not migrated."""
+        with (
+            closing(self._connect(migrate=False)) as db,
+            translating_errors("Cannot write to", path),
+        ):
             path.touch(0o600)
             with closing(sqlite3.connect(path)) as copy:
                 db.backup(copy)
 
     def overwrite_with(self, source: "Database") -> None:
-        """Take all the pages of another store, in one transaction."""
-        with source.reading() as new, self._to_write(migrate=False) as db:
+        """Replace all pages with those of another store, in one transaction."""
+        with source.reading() as new, self._write_connection(migrate=False) as db:
             new.backup(db)
 
     def checkpoint(self) -> None:
-        """Close, leaving everything in the store's own file, so that it can be moved alone."""
+        """Close, and empty the write-ahead log into the main file, which can then move alone."""
         self.close()
-        with self._to_write() as db:
+        with self._write_connection() as db:
             _checkpoint(db)
 
     def close(self) -> None:
@@ -98,18 +107,21 @@ class Database:
                 self._idle.pop()[1].close()
 
     @contextmanager
-    def _to_write(self, migrate: bool = True) -> Iterator[Connection]:
+    def _write_connection(self, migrate: bool = True) -> Iterator[Connection]:
         if self._inode() is None:
             self._create()
-        with closing(self._connect(migrate)) as db, reporting("Cannot write to", self.path):
+        with (
+            closing(self._connect(migrate)) as db,
+            translating_errors("Cannot write to", self.path),
+        ):
             db.execute("PRAGMA synchronous = FULL")
             db.execute("PRAGMA journal_size_limit = 4000000")
             yield db
 
     def _create(self) -> None:
-        """Made aside and renamed, so that a store without its tables is always a damaged one.
+        """Create the store under another name and rename it, so one without tables is damaged.
 
-        SQLite gives the log and its index the same permissions. The caller is the one writer.
+        SQLite gives the log and its index the same permissions. The caller holds the write lock.
         """
         draft = Database(self.path.with_name(f".new-{self.path.name}"))
         try:
@@ -117,7 +129,7 @@ class Database:
             draft.path.touch(0o600)
             with (
                 closing(sqlite3.connect(draft.path, isolation_level=None)) as db,
-                reporting("Cannot write to", self.path),
+                translating_errors("Cannot write to", self.path),
             ):
                 _migrate(db)
                 _checkpoint(db)
@@ -126,18 +138,26 @@ class Database:
         finally:
             draft._delete()
 
+    def _complete_restore(self, db: Connection) -> None:
+        try:
+            if journal := RestoreJournal.read(self._instance):
+                journal.roll_forward(self._instance, trees.published(db)[1])
+        except OSError as error:  # The next writer tries again, and reports it.
+            _log.info("Could not roll a restore forward: %s", error)
+
     def _delete(self) -> None:
         for file in self.files:
             file.unlink(missing_ok=True)
 
     def _inode(self) -> int | None:
-        """None before the first write. A store that is lost or empty is an error.
+        """The file's inode, or None before the first write. A lost or empty file is an error.
 
-        It looks before SQLite does, which takes an empty file for a new store and drops its log.
+        This must run before SQLite opens the file, since SQLite takes an empty file for a new
+        store and deletes its log.
         """
         try:
             if (stat := _stat(self.path)) is None:
-                if not (self._instance.has_snapshots() or _size(self._log)):
+                if not (self._instance.has_snapshots() or _size(self._wal)):
                     return None
                 # The first change may have made all three since the first look.
                 stat = _stat(self.path)
@@ -152,12 +172,15 @@ class Database:
         return stat.st_ino
 
     def _check_length(self, db: Connection) -> None:
-        """The log is read once for each length of the file, so a request pays only for a `stat`."""
+        """Raise if the file is truncated.
+
+        The log is read once for each length of the file, so a request pays only for a `stat`.
+        """
         count, size = _pragma(db, "page_count"), _pragma(db, "page_size")
-        if (length := _size(self.path)) != self._sound_length or not _size(self._log):
-            if not (length and pages.are_all_there(self.path, self._log, count, size)):
+        if (length := _size(self.path)) != self._checked_length or not _size(self._wal):
+            if not (length and truncation.has_all_pages(self.path, self._wal, count, size)):
                 raise damaged(self.path, "the file is cut short")
-            self._sound_length = length
+            self._checked_length = length
 
     def _idle_connection(self, inode: int) -> Connection | None:
         with suppress(IndexError):
@@ -167,12 +190,12 @@ class Database:
         return None
 
     def _connect(self, migrate: bool = True) -> Connection:
-        with reporting("Cannot open", self.path):
+        with translating_errors("Cannot open", self.path):
             db = sqlite3.connect(
                 self.path, timeout=30, isolation_level=None, check_same_thread=False
             )
         try:
-            with reporting("Cannot open", self.path):
+            with translating_errors("Cannot open", self.path):
                 db.execute("BEGIN")
                 version = _pragma(db, "user_version")
                 self._check_length(db)
@@ -185,6 +208,9 @@ class Database:
                     raise damaged(self.path, "the file holds no catalog")
                 if migrate and version < len(MIGRATIONS):
                     _migrate(db)
+                    _log.info(
+                        "Migrated %s from format %d to %d", self.path, version, len(MIGRATIONS)
+                    )
         except BaseException as error:
             db.close()
             if isinstance(error, UnicodeDecodeError):  # SQLite's message quotes the damage.
@@ -195,7 +221,7 @@ class Database:
 
 @contextmanager
 def savepoint(db: Connection) -> Iterator[None]:
-    """A part of a transaction that is undone alone if it raises."""
+    """A nested transaction, which alone is rolled back if the block raises."""
     db.execute("SAVEPOINT part")
     try:
         yield
@@ -207,7 +233,7 @@ def savepoint(db: Connection) -> Iterator[None]:
 
 
 def _checkpoint(db: Connection) -> None:
-    """Move the log into the store's own file. Closing does so too, but hides a failure."""
+    """Move the write-ahead log into the main file. Closing does so too, but hides a failure."""
     db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
@@ -218,25 +244,25 @@ def is_damage(error: sqlite3.DatabaseError) -> bool:
     )
 
 
-def damaged(path: Path, how: object) -> DamagedStoreError:
+def damaged(path: Path, reason: object) -> DamagedStoreError:
     return DamagedStoreError(
-        f"The store {path} is damaged: {how}. `catalog restore FILE` puts a backup back."
+        f"The store {path} is damaged: {reason}. `catalog restore FILE` puts a backup back."
     )
 
 
 @contextmanager
-def reporting(doing: str, path: Path) -> Iterator[None]:
-    """Turns SQLite's errors into ours. Its words for a full or read-only disk name neither."""
+def translating_errors(action: str, path: Path) -> Iterator[None]:
+    """Turn SQLite's errors into `CatalogError`, naming a full or read-only disk as the cause."""
     try:
         yield
     except sqlite3.DatabaseError as error:
         if is_damage(error):
             raise damaged(path, error) from error
         name = getattr(error, "sqlite_errorname", "")
-        found = why_unwritable(path) if name.startswith(_DISK_TROUBLE) else None
+        reason = why_unwritable(path) if name.startswith(_DISK_ERRORS) else None
         if name == "SQLITE_FULL":  # The rollback may have freed the space again.
-            found = found or "the disk is full"
-        raise CatalogError(f"{doing} {path}: {found or error}.") from error
+            reason = reason or "the disk is full"
+        raise CatalogError(f"{action} {path}: {reason or error}.") from error
 
 
 def _stat(path: Path) -> os.stat_result | None:

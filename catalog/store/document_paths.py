@@ -1,4 +1,4 @@
-"""Where on disk each imported document was last seen."""
+"""Stores the path on disk at which each imported document was last seen."""
 
 from sqlite3 import Connection
 

@@ -1,4 +1,4 @@
-"""The log of imports. It holds what is needed to undo each."""
+"""Stores the log of imports: each one's report, and the changes needed to undo it."""
 
 import json
 from collections.abc import Iterator, Mapping
@@ -7,11 +7,19 @@ from sqlite3 import Connection
 from typing import Any, Literal, NamedTuple
 
 Action = Literal["revived", "updated", "moved", "corrected", "withdrew", "reinstated", "paired"]
-"""Their details, in order: none; the position of the version before; the document's path before;
-the corrections before and after; the cause; the cause; the other record and what they share."""
 
 
-class Change(NamedTuple):
+class ImportChange(NamedTuple):
+    """One thing that an import did to a record. `detail` depends on `action`:
+
+    revived: None
+    updated: the position of the replaced version in `versions.imported`
+    moved: the document's previous path
+    corrected: the corrections before and after
+    withdrew, reinstated: the withdrawal's cause
+    paired: the other record of a doubtful pair, and what the two share
+    """
+
     record: int
     action: Action
     detail: Any
@@ -24,6 +32,7 @@ class ImportRow:
     undone: str | None
     report: Mapping[str, Any]
     profiles: Mapping[str, Any]
+    """The profile of each of its sources before the import, by source name."""
 
 
 def begin(db: Connection) -> int:
@@ -36,7 +45,7 @@ def finish(db: Connection, number: int, report: object, profiles: object) -> Non
     db.execute(query, (json.dumps(report), json.dumps(profiles), number))
 
 
-def log(db: Connection, number: int, change: Change) -> None:
+def log(db: Connection, number: int, change: ImportChange) -> None:
     values = number, change.record, change.action, json.dumps(change.detail)
     db.execute("INSERT INTO import_changes VALUES (?, ?, ?, ?)", values)
 
@@ -51,19 +60,19 @@ def mark_undone(db: Connection, number: int) -> None:
 
 
 def listed(db: Connection) -> list[ImportRow]:
-    """Oldest first."""
+    """All imports, oldest first."""
     rows = db.execute("SELECT number, made, undone, report, profiles FROM imports ORDER BY number")
     return [ImportRow(n, made, undone, *map(json.loads, rest)) for n, made, undone, *rest in rows]
 
 
-def changes(db: Connection, number: int) -> list[Change]:
-    """In the order in which they were made."""
+def changes(db: Connection, number: int) -> list[ImportChange]:
+    """The import's changes, in the order in which they were made."""
     query = "SELECT record, action, detail FROM import_changes WHERE import = ? ORDER BY rowid"
-    return [Change(r, action, json.loads(d)) for r, action, d in db.execute(query, (number,))]
+    return [ImportChange(r, action, json.loads(d)) for r, action, d in db.execute(query, (number,))]
 
 
 def changed_records(db: Connection, number: int) -> list[int]:
-    """Those that it changed, other than by adding them."""
+    """The records that the import changed, other than by adding them."""
     query = """
         SELECT record FROM import_changes WHERE import = ? AND action NOT IN ('paired', 'moved')
     """
@@ -75,8 +84,8 @@ def added_by(db: Connection, number: int) -> list[int]:
     return [record for row in db.execute(query, (number,)) for record in range(*row)]
 
 
-def files_of(db: Connection, source: int) -> list[range]:
-    """The records that each file has added to the source."""
+def ranges_added_to(db: Connection, source: int) -> list[range]:
+    """The record numbers that each file added to the source, undone imports aside."""
     query = """
         SELECT first, stop FROM import_files JOIN imports ON number = import
         WHERE source = ? AND undone IS NULL
@@ -85,7 +94,7 @@ def files_of(db: Connection, source: int) -> list[range]:
 
 
 def doubtful_pairs(db: Connection) -> Iterator[tuple[int, int, str]]:
-    """The earlier record, the later one, and what they share, while both are public."""
+    """(earlier record, later record, what they share) for each pair of which both are public."""
     query = """
         SELECT json_extract(detail, '$[0]') AS other, record, json_extract(detail, '$[1]')
         FROM imports CROSS JOIN import_changes ON import = number

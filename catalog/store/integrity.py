@@ -1,4 +1,4 @@
-"""Tells whether a copy of a store is whole. It reads any version of the schema."""
+"""Checks a store file of any schema version for corruption, for backups and restores."""
 
 import sqlite3
 from contextlib import closing
@@ -8,7 +8,7 @@ from sqlite3 import Connection
 import orjson
 
 from catalog.store import records
-from catalog.store.database import is_damage, reporting
+from catalog.store.database import is_damage, translating_errors
 
 _JSON_COLUMNS = {"fields", "recipe", "keywords", "see_also", "taken", "profile", "report", "detail"}
 _STRUCTURED = ("{", "[", "=LDR")
@@ -16,11 +16,11 @@ _ZEROED_SECTOR = "\0" * 512
 
 
 def damage_in(path: Path) -> str | None:
-    """The first fault found, or None.
+    """A description of the first fault found, or None.
 
-    SQLite checks its trees and indexes, but keeps no checksum of values. So every value is read.
+    SQLite checks its B-trees and indexes, but keeps no checksum of values. So every value is read.
     """
-    with reporting("Cannot read", path), closing(sqlite3.connect(path)) as db:
+    with translating_errors("Cannot read", path), closing(sqlite3.connect(path)) as db:
         db.text_factory = bytes.decode
         try:
             return _structural_damage(db) or _damaged_table(db)
@@ -46,13 +46,13 @@ def _damaged_table(db: Connection) -> str | None:
     (page_size,) = db.execute("PRAGMA page_size").fetchone()
     for (table,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall():
         try:
-            _read_whole(db, table, page_size)
+            _read_all_values(db, table, page_size)
         except (ValueError, TypeError):
             return f"a value in the table {table} cannot be read"
     return None
 
 
-def _read_whole(db: Connection, table: str, page_size: int) -> None:
+def _read_all_values(db: Connection, table: str, page_size: int) -> None:
     """Raises `ValueError` or `TypeError` at a value that cannot be what was stored."""
     rows = db.execute('SELECT * FROM "{}"'.format(table.replace('"', '""')))
     columns = [column[0] for column in rows.description]

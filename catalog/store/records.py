@@ -1,4 +1,4 @@
-"""Reading stored records."""
+"""Encodes records as JSON for the store, and fetches them by number, source or source id."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -16,13 +16,13 @@ from catalog.model.record import FIELDS, LIST_FIELDS, Record
 
 _STORED_FIELDS = (*FIELDS, "columns")
 _stored_values = attrgetter(*_STORED_FIELDS)
-_BATCH = 500
-_RUN_RECORDS = 20_000
-_RUN_CHARACTERS = 30_000_000
-_CORRECTION = "SELECT fields FROM corrections WHERE record = number ORDER BY rowid DESC"
+_NUMBERS_PER_QUERY = 500
+_BATCH_RECORDS = 20_000
+_BATCH_CHARACTERS = 30_000_000
+_LATEST_CORRECTION = "SELECT fields FROM corrections WHERE record = number ORDER BY rowid DESC"
 
 _Row = tuple[int, str, str, str | None]
-"""What `decode` takes."""
+"""The arguments of `decode`."""
 
 
 def encode(record: Record) -> bytes:
@@ -33,12 +33,12 @@ def encode(record: Record) -> bytes:
 
 
 def digest(record: Record, fields: bytes) -> int:
-    """Tells whether a record has changed. MARC is exported whole, so all of it counts."""
+    """A hash that changes when the record does. MARC is exported whole, so its original counts."""
     return hashed(fields + record.original.encode() if record.is_marc else fields)
 
 
 def hashed(data: bytes) -> int:
-    """A hash that fits SQLite's integers."""
+    """A signed 64-bit hash, which fits SQLite's integers."""
     return int.from_bytes(blake2b(data, digest_size=8).digest(), signed=True)
 
 
@@ -62,25 +62,25 @@ def fetch(db: Connection, numbers: Iterable[int], originals: bool = False) -> It
 
 
 def fetch_public(db: Connection, public: PublicFields, numbers: Iterable[int]) -> Iterator[Record]:
-    """The way from the store to the tree and the pages. It passes no private field."""
+    """Stream records without their private fields, for the tree and the pages."""
     return map(public.view, fetch(db, numbers))
 
 
 def public_runs(
     db: Connection, public: PublicFields, numbers: Iterable[int]
-) -> Iterator["_Undecoded | list[Record]"]:
-    """The same for the index, in runs that are small enough to hand to a worker.
+) -> Iterator["_EncodedBatch | list[Record]"]:
+    """Stream records without their private fields, in batches for the indexing workers.
 
-    Our own workers decode them. A caller's executor may be on other machines, so it gets them
-    decoded, and without their private fields.
+    Local workers decode a batch themselves. A caller's executor may be on other machines, so it
+    gets batches that are already decoded and stripped of private fields.
     """
     rows = _rows(db, numbers)
-    while run := _Undecoded(_next_run(rows), public):
-        yield list(run) if parallel.is_chosen() else run
+    while batch := _EncodedBatch(_next_batch(rows), public):
+        yield list(batch) if parallel.is_chosen() else batch
 
 
 @dataclass(frozen=True)
-class _Undecoded:
+class _EncodedBatch:
     rows: list[_Row]
     public: PublicFields
 
@@ -91,19 +91,19 @@ class _Undecoded:
         return map(self.public.view, starmap(decode, self.rows))
 
 
-def _next_run(rows: Iterator[_Row]) -> list[_Row]:
-    run, characters = [], 0
-    for row in islice(rows, _RUN_RECORDS):
-        run.append(row)
-        if (characters := characters + len(row[1])) > _RUN_CHARACTERS:
+def _next_batch(rows: Iterator[_Row]) -> list[_Row]:
+    batch, characters = [], 0
+    for row in islice(rows, _BATCH_RECORDS):
+        batch.append(row)
+        if (characters := characters + len(row[1])) > _BATCH_CHARACTERS:
             break
-    return run
+    return batch
 
 
 def _rows(db: Connection, numbers: Iterable[int], originals: bool = False) -> Iterator[_Row]:
-    columns = f"number, fields, {'original' if originals else repr('')}, ({_CORRECTION})"
+    columns = f"number, fields, {'original' if originals else repr('')}, ({_LATEST_CORRECTION})"
     numbers = iter(numbers)
-    while batch := list(islice(numbers, _BATCH)):
+    while batch := list(islice(numbers, _NUMBERS_PER_QUERY)):
         query = f"SELECT {columns} FROM records WHERE number IN ({','.join('?' * len(batch))})"
         rows = {row[0]: row for row in db.execute(query, batch)}
         yield from map(rows.__getitem__, batch)
@@ -115,24 +115,39 @@ def live_numbers(db: Connection) -> list[int]:
     return [number for (number,) in db.execute(query)]
 
 
+def live_count(db: Connection) -> int:
+    """How many records are not withdrawn."""
+    query = "SELECT (SELECT count(*) FROM records) - count(DISTINCT record) FROM withdrawals"
+    return int(db.execute(query).fetchone()[0])
+
+
+def is_live(db: Connection, number: int) -> bool:
+    """Whether the record exists and is not withdrawn."""
+    query = """
+        SELECT 1 FROM records WHERE number = :number
+        AND NOT EXISTS (SELECT 1 FROM withdrawals WHERE record = :number)
+    """
+    return db.execute(query, {"number": number}).fetchone() is not None
+
+
 def fetch_imported(db: Connection, numbers: Iterable[int]) -> Iterator[Record]:
     """The records as their sources last gave them: with their originals, and uncorrected."""
     return (decode(*row[:3]) for row in _rows(db, numbers, originals=True))
 
 
-def with_keys(db: Connection, keys: Iterable[str]) -> Iterator[tuple[str, int, int]]:
-    """The key, source and number of every record whose source gave it one of these ids."""
+def with_keys(db: Connection, ids: Iterable[str]) -> Iterator[tuple[str, int, int]]:
+    """(source id, source, number) for every record whose source gave it one of these ids."""
     query = """
         SELECT key, source, number FROM records
         WHERE key IN (SELECT value FROM json_each(?)) AND source
     """
-    return db.execute(query, (orjson.dumps(list(filter(None, keys))).decode(),))
+    return db.execute(query, (orjson.dumps(list(filter(None, ids))).decode(),))
 
 
-def with_digest(db: Connection, source: int, key: str, digest: int) -> int | None:
-    """The number of the source's record that has this id and is this very record."""
+def with_digest(db: Connection, source: int, source_id: str, digest: int) -> int | None:
+    """The number of the source's record that has this id and exactly this content, if any."""
     query = "SELECT number FROM records WHERE key = ? AND source = ? AND digest = ?"
-    row = db.execute(query, (key, source, digest)).fetchone()
+    row = db.execute(query, (source_id, source, digest)).fetchone()
     return int(row[0]) if row else None
 
 
@@ -143,7 +158,7 @@ def by_column(db: Connection, source: int, column: str) -> dict[str, int]:
 
 
 def source_of(db: Connection, number: int) -> int:
-    """0 if there is no such record, or if its import was undone."""
+    """The record's source number: 0 if there is no such record, or if its import was undone."""
     row = db.execute("SELECT source FROM records WHERE number = ?", (number,)).fetchone()
     return int(row[0]) if row else 0
 

@@ -1,4 +1,13 @@
-"""The tables. Version n of the schema is the result of the first n migrations."""
+"""The store's SQL schema, as a list of migrations. Format n is the result of the first n.
+
+A migration is never edited, so some stored names differ from those in the code:
+
+    marks, mark     match keys
+    seats, is_home  assignments of records to leaves, and whether the leaf is the primary one
+    heirs, heir     redirects of topic ids
+    sources.family  the format family
+    records.key     the source id
+"""
 
 MIGRATIONS = [
     """
@@ -194,5 +203,11 @@ MIGRATIONS = [
         detail TEXT NOT NULL
     );
     CREATE INDEX import_changes_by_import ON import_changes (import, action);
+    """,
+    """
+    -- One row: the `KEYS_VERSION` that computed `marks` and `title_keys`. A write that uses those
+    -- tables first recomputes them if its own version differs.
+    CREATE TABLE keys_version (version TEXT NOT NULL);
+    INSERT INTO keys_version VALUES ('');
     """,
 ]

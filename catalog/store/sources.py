@@ -1,4 +1,4 @@
-"""Sources, and what each remembers from one import to the next."""
+"""Stores the sources, each with a profile: its column mapping and the columns it has had."""
 
 import json
 from collections.abc import Mapping
@@ -8,13 +8,18 @@ from sqlite3 import Connection
 UNDONE = 0
 """The source that holds the records of undone imports. It is never listed."""
 
+ColumnFields = Mapping[str, str | None]
+"""Columns or tags, each with the field that it fills, or None if it fills none."""
+
 
 @dataclass(frozen=True)
 class SourceProfile:
+    """What a source remembers from one import to the next."""
+
     mapping: Mapping[str, str] = field(default_factory=dict)
     """The owner's `--map`: a target, or "private", by column."""
-    columns: Mapping[str, Mapping[str, str | None]] = field(default_factory=dict)
-    """For each family of formats, every column that was met, with the field that it filled."""
+    columns: Mapping[str, ColumnFields] = field(default_factory=dict)
+    """By format family, every column that the source's files have had."""
     displaced: Mapping[str, str] = field(default_factory=dict)
     """For each column that was ever mapped to private, the field that it would fill otherwise."""
     has_unique_ids: bool = True
@@ -24,8 +29,12 @@ class SourceProfile:
 
     @property
     def known_columns(self) -> dict[str, str | None]:
-        """Those of all families, in lower case."""
-        return {n.casefold(): field for own in self.columns.values() for n, field in own.items()}
+        """The columns of all format families, with case-folded names."""
+        return {
+            name.casefold(): field
+            for columns in self.columns.values()
+            for name, field in columns.items()
+        }
 
 
 @dataclass(frozen=True)
@@ -33,7 +42,7 @@ class SourceRow:
     number: int
     name: str
     family: str
-    """The family of formats that its first file was in."""
+    """The format family of its first file."""
     profile: SourceProfile
 
 
@@ -45,8 +54,8 @@ def listed(db: Connection) -> list[SourceRow]:
     ]
 
 
-def called(db: Connection, name: str) -> SourceRow | None:
-    """Letter case counts only between sources that differ in nothing else."""
+def by_name(db: Connection, name: str) -> SourceRow | None:
+    """The source with this name, ignoring case unless two sources differ only in that."""
     found = [source for source in listed(db) if source.name.casefold() == name.casefold()]
     return max(found, key=lambda source: source.name == name, default=None)
 
@@ -56,13 +65,13 @@ def numbered(db: Connection, number: int) -> SourceRow:
 
 
 def without_profile(db: Connection) -> list[SourceRow]:
-    """Those stored in format 1."""
+    """The sources that were stored in format 1, and have not been given a profile since."""
     numbers = {n for (n,) in db.execute("SELECT number FROM sources WHERE profile IS NULL")}
     return [source for source in listed(db) if source.number in numbers]
 
 
 def column_names(db: Connection) -> set[str] | None:
-    """Those of all sources. None while there is no source, or one whose columns are not known."""
+    """The column names of all sources. None if there is no source, or one without a profile."""
     if without_profile(db) or not (found := listed(db)):
         return None
     return {name for source in found for name in source.profile.known_columns}
@@ -79,7 +88,7 @@ def set_profile(db: Connection, source: int, profile: SourceProfile) -> None:
 
 
 def size(db: Connection, source: int) -> int:
-    """Withdrawn records included."""
+    """The number of the source's records, withdrawn ones included."""
     return int(db.execute("SELECT count(*) FROM records WHERE source = ?", (source,)).fetchone()[0])
 
 
@@ -99,6 +108,6 @@ def put_former_mapping(db: Connection, name: str, mapping: Mapping[str, str]) ->
 
 
 def former_mappings(db: Connection) -> dict[str, dict[str, str]]:
-    """By the case-folded name of the source that is gone."""
+    """The private columns of sources that an undo or a restore removed, by case-folded name."""
     rows = db.execute("SELECT name, mapping FROM former_mappings")
     return {name: json.loads(mapping) for name, mapping in rows}

@@ -1,4 +1,4 @@
-"""Writes a record's first version, and each later one. No version is ever lost."""
+"""Inserts and updates records, keeping every earlier version, and lists a record's history."""
 
 from collections.abc import Iterator, Sequence
 from sqlite3 import Connection
@@ -10,13 +10,7 @@ from catalog.store.bulk import BulkInserter
 from catalog.store.records import decode, digest, encode
 
 NewRow = tuple[int, int, str, int, str, str]
-"""Number, source, key, digest, fields and original."""
-
-
-def next_number(db: Connection) -> int:
-    """No number is used twice, even after a restore."""
-    query = "SELECT coalesce(max(seq), 0) + 1 FROM sqlite_sequence WHERE name = 'records'"
-    return int(db.execute(query).fetchone()[0])
+"""Number, source, source id, digest, fields and original."""
 
 
 def insert(bulk: BulkInserter, rows: Sequence[NewRow]) -> None:
@@ -24,7 +18,7 @@ def insert(bulk: BulkInserter, rows: Sequence[NewRow]) -> None:
 
 
 def update(db: Connection, number: int, record: Record) -> int:
-    """Returns the position, in `imported`, of the version that it replaces."""
+    """Store a new version. Returns the position, in `imported`, of the one that it replaces."""
     query = "SELECT count(*) FROM earlier_versions WHERE record = ?"
     (position,) = db.execute(query, (number,)).fetchone()
     db.execute(
@@ -47,7 +41,7 @@ def set_source(db: Connection, number: int, source: int) -> None:
 
 def imported(db: Connection, number: int) -> list[Record]:
     """Each version that the source gave, oldest first."""
-    return [decode(number, fields, original) for _, fields, original in _imported(db, number)]
+    return [decode(number, fields, original) for _, fields, original in _imported_rows(db, number)]
 
 
 def history(db: Connection, number: int) -> list[Version]:
@@ -60,14 +54,14 @@ def history(db: Connection, number: int) -> list[Version]:
 
 
 def _states(db: Connection, number: int) -> Iterator[tuple[str, str, Record]]:
-    corrected, layer = corrections.history(db, number), None
-    for position, (stored, fields, original) in enumerate(_imported(db, number)):
-        yield stored, "imported", decode(number, fields, original, layer)
-        for made, layer in (row[1:] for row in corrected if row[0] == position):
-            yield made, "corrected", decode(number, fields, original, layer)
+    correction_rows, correction = corrections.history(db, number), None
+    for position, (stored, fields, original) in enumerate(_imported_rows(db, number)):
+        yield stored, "imported", decode(number, fields, original, correction)
+        for made, correction in (row[1:] for row in correction_rows if row[0] == position):
+            yield made, "corrected", decode(number, fields, original, correction)
 
 
-def _imported(db: Connection, number: int) -> list[tuple[str, str, str]]:
+def _imported_rows(db: Connection, number: int) -> list[tuple[str, str, str]]:
     query = """
         SELECT stored, fields, original FROM (
             SELECT rowid AS age, stored, fields, original FROM earlier_versions WHERE record = :n

@@ -1,4 +1,4 @@
-"""Why a record is not public. Each cause comes and goes by itself."""
+"""Stores why records are withdrawn. A record is public only while it has no such cause."""
 
 from collections.abc import Iterable
 from sqlite3 import Connection
@@ -10,13 +10,13 @@ same item as a withdrawn record; or the import that added it was undone."""
 
 
 def add(db: Connection, number: int, cause: Cause) -> bool:
-    """Whether the cause is new."""
+    """Returns whether the record did not have this cause yet."""
     query = "INSERT OR IGNORE INTO withdrawals (record, cause) VALUES (?, ?)"
     return db.execute(query, (number, cause)).rowcount > 0
 
 
 def drop(db: Connection, number: int, cause: Cause) -> bool:
-    """Whether the cause was there."""
+    """Returns whether the record had this cause."""
     query = "DELETE FROM withdrawals WHERE record = ? AND cause = ?"
     return db.execute(query, (number, cause)).rowcount > 0
 
@@ -46,7 +46,7 @@ def numbers(db: Connection) -> list[int]:
 
 
 def partition(db: Connection, among: Iterable[int]) -> tuple[list[int], list[int]]:
-    """Those of the records that are public and those that are not, each in order."""
+    """Split record numbers into the public and the withdrawn, each sorted."""
     withdrawn = {number for (number,) in db.execute("SELECT record FROM withdrawals")}
     wanted = set(among)
     return sorted(wanted - withdrawn), sorted(wanted & withdrawn)

@@ -1,1 +1,1 @@
-"""How does the catalog change, all at once or not at all?"""
+"""Makes every change to the catalog atomically: imports, edits, trees, rebuilds and restores."""

@@ -1,4 +1,4 @@
-"""A backup's file: a zip of the store, the settings and the site's look. The rest is derived."""
+"""Packs and unpacks a backup: a zip of the store, settings, logo, templates and static files."""
 
 import errno
 import lzma
@@ -10,20 +10,20 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from catalog.errors import CatalogError
 from catalog.snapshot import sync
-from catalog.store.journal import PENDING_PREFIX
 from catalog.support.filesystem import cause
 from catalog.support.instance import Instance
+from catalog.support.restore_journal import PENDING_PREFIX
 
-_IMAGES = ".svg", ".png", ".jpg", ".jpeg", ".webp", ".gif"
-_BROKEN = BadZipFile, KeyError, EOFError, RuntimeError, ValueError, zlib.error, lzma.LZMAError
+_IMAGE_SUFFIXES = ".svg", ".png", ".jpg", ".jpeg", ".webp", ".gif"
+_ZIP_ERRORS = BadZipFile, KeyError, EOFError, RuntimeError, ValueError, zlib.error, lzma.LZMAError
 
 
 def pack(instance: Instance, store: Path, path: Path) -> None:
-    """Write a new zip of `store`, which is a copy of the instance's, and the owner's files."""
+    """Write a new zip of `store`, which is a copy of the instance's, and its `site_files`."""
     path.touch(0o600)  # It holds the private fields.
     with ZipFile(path, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as zip:
         zip.write(store, instance.store.name)
-        for name in own_files(instance):
+        for name in site_files(instance):
             try:
                 zip.write(instance.folder / name, name)
             except UnicodeEncodeError as error:
@@ -47,12 +47,12 @@ def unpack(path: Path, staged: Instance) -> None:
         if error.filename == str(path) or error.errno == errno.EINVAL:
             raise CatalogError(f"Cannot read {path}: {cause(error)}.") from error
         raise
-    except _BROKEN as error:
+    except _ZIP_ERRORS as error:
         raise CatalogError(f"{path} is not a whole backup of a catalog.") from error
 
 
-def own_files(instance: Instance) -> list[str]:
-    """The settings, the logo, the templates and the static files, named from the folder."""
+def site_files(instance: Instance) -> list[str]:
+    """The paths of the settings, logo, templates and static files, relative to the instance."""
     files = {instance.settings, *instance.templates.rglob("*"), *instance.static.rglob("*")}
     if logo := _logo(instance):
         files.add(instance.folder / logo)
@@ -64,10 +64,10 @@ def own_files(instance: Instance) -> list[str]:
 
 
 def _logo(instance: Instance) -> str | None:
-    """Its name inside the instance folder. A mistake in another setting must not lose it."""
+    """The logo's relative path, read from raw TOML so that no other faulty setting hides it."""
     with suppress(OSError, ValueError):
         name = tomllib.loads(instance.settings.read_text("utf-8-sig")).get("logo")
         logo = Path(name if isinstance(name, str) else "")
-        if logo.suffix.lower() in _IMAGES and not (logo.anchor or ".." in logo.parts):
+        if logo.suffix.lower() in _IMAGE_SUFFIXES and not (logo.anchor or ".." in logo.parts):
             return logo.as_posix()
     return None

@@ -1,4 +1,4 @@
-"""Writing a backup that is known to restore."""
+"""Writes a backup and verifies that it can be restored."""
 
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from catalog.writing.restoring import restore_backup
 
 
 def write_backup(instance: Instance, database: Database, path: Path) -> None:
-    """It reads one moment of the store, and so neither waits for a writer nor holds one up.
+    """Back up one consistent state of the store, without waiting for a writer or blocking one.
 
     The zip gets its name only after it has been unpacked and checked, as a restore will do.
     """
@@ -43,7 +43,7 @@ def write_backup(instance: Instance, database: Database, path: Path) -> None:
 
 
 def restore(instance: Instance, database: Database, path: Path, progress: Progress) -> Path | None:
-    """Returns where what the backup replaced is kept."""
+    """Restore a backup. Returns the path of the copy of what it replaced."""
     return restore_backup(instance, database, path, progress).replaced
 
 

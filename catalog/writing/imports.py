@@ -1,4 +1,4 @@
-"""An import is a plan, and then a logged change that can be undone."""
+"""Runs an import, its dry run or its undo in a transaction, and reindexes what changed."""
 
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from catalog.errors import QuestionError, UnreadableError
 from catalog.formats.walking import Walker
-from catalog.ingest import history, undoing
+from catalog.ingest import history, import_undo
 from catalog.ingest.duplicates import likely_duplicates
 from catalog.ingest.importer import Importer, Options
 from catalog.ingest.inputs import Input
@@ -28,17 +28,17 @@ _ERRORS_SHOWN = 3
 def add(
     writer: SnapshotWriter, inputs: Sequence[Input], walker: Walker, options: Options
 ) -> ImportReport:
-    """If no file can be read, or one raises a question, nothing changes."""
-    report, changed = _stored(writer, inputs, walker, options)
+    """Import the inputs. If no file can be read, or one raises a question, nothing changes."""
+    report, changed = _store_files(writer, inputs, walker, options)
     follow(writer, changed)
     duplicates = likely_duplicates(writer.db, changed) if changed else []
     return replace(report, duplicates=tuple(duplicates))
 
 
-def _stored(
+def _store_files(
     writer: SnapshotWriter, inputs: Sequence[Input], walker: Walker, options: Options
 ) -> tuple[ImportReport, set[int]]:
-    """The report, and the records that changed. What matching held is freed before indexing."""
+    """Returns the report and the changed records. The importer's memory is freed on return."""
     importer = Importer(writer.db, writer.settings.public, walker, options)
     files = importer.run(inputs)
     errors = [file.error for file in files if file.error]
@@ -47,7 +47,7 @@ def _stored(
         raise UnreadableError(" ".join(errors[:_ERRORS_SHOWN]) + more or "Found no file to import.")
     for file in files:
         if file.question:
-            raise _asking(file.question, importer.paths.get(file.name), walker.columns)
+            raise _question_error(file.question, importer.paths.get(file.name), walker.columns)
     report = ImportReport(tuple(f.as_report() for f in files), number=importer.changeset.number)
     importer.changeset.finish(history.summary(report))
     return report, importer.changeset.changed()
@@ -57,7 +57,7 @@ def _stored(
 def trial(
     instance: Instance, database: Database, progress: Progress, timeout: float | None
 ) -> Iterator[Connection]:
-    """A transaction that is rolled back, so that a preview can be the very import."""
+    """A transaction that is always rolled back, so that a preview can run the real import."""
     with ExitStack() as stack:
         if instance.store.exists():
             stack.enter_context(write_lock(instance, progress, timeout))
@@ -69,19 +69,21 @@ def trial(
 
 
 def undo(writer: SnapshotWriter, number: int | None, force: bool) -> Import:
-    undone, changed = undoing.undo(writer.db, number, force)
+    undone, changed = import_undo.undo(writer.db, number, force)
     follow(writer, changed)
     return next(entry for entry in history.list_imports(writer.db) if entry.number == undone)
 
 
 def follow(writer: SnapshotWriter, changed: set[int]) -> None:
-    """Bring the index and the tree into step with these records."""
+    """Update the index and the tree for these changed records."""
     public, withdrawn = withdrawals.partition(writer.db, changed)
     index = writer.snapshot.index
     writer.reindex(put=public, drop=index.numbers[index.docs_of(withdrawn)].tolist())
 
 
-def _asking(question: Question, path: Path | None, columns: Mapping[str, str]) -> QuestionError:
+def _question_error(
+    question: Question, path: Path | None, columns: Mapping[str, str]
+) -> QuestionError:
     if question.about == "sync":
         advice = "If that is meant, add --force."
     elif path is None:

@@ -1,5 +1,6 @@
-"""Keeps the machine's other users out of the files that hold private data."""
+"""Tightens file permissions, so that the machine's other users cannot read private data."""
 
+import logging
 import os
 import stat
 from contextlib import suppress
@@ -8,22 +9,24 @@ from pathlib import Path
 from catalog.store.database import Database
 from catalog.support.instance import Instance
 
+_log = logging.getLogger(__name__)
 
-def restrict(instance: Instance, database: Database) -> None:
-    """Close a world-readable store, and let nobody read beside it who may not read the store.
+
+def restrict_permissions(instance: Instance, database: Database) -> None:
+    """Close a world-readable store, and close the other private files to whoever cannot read it.
 
     Permissions are only ever taken away. A file that another user owns is left as it is.
     """
     with suppress(FileNotFoundError):
-        barred = _barred(instance.store.stat(), instance.folder.stat())
+        forbidden = _forbidden_bits(instance.store.stat(), instance.folder.stat())
         with suppress(OSError):
             instance.snapshots.mkdir(exist_ok=True)
-        beside = instance.snapshots, instance.cache, instance.jobs
-        for path in (*database.files, *beside, *instance.folder.glob("before-restore-*")):
-            _take_away(barred, path)
+        derived = instance.snapshots, instance.cache, instance.jobs
+        for path in (*database.files, *derived, *instance.folder.glob("before-restore-*")):
+            _clear_bits(forbidden, path)
 
 
-def _barred(store: os.stat_result, folder: os.stat_result) -> int:
+def _forbidden_bits(store: os.stat_result, folder: os.stat_result) -> int:
     """The permission bits that no private file should have.
 
     A server that runs as another user must be able to write in the folder, for SQLite's log. So
@@ -40,7 +43,11 @@ def _barred(store: os.stat_result, folder: os.stat_result) -> int:
     return 0 if writes_as_other else stat.S_IRWXO | (0 if group_writes else stat.S_IRWXG)
 
 
-def _take_away(bits: int, path: Path) -> None:
-    with suppress(OSError):
+def _clear_bits(bits: int, path: Path) -> None:
+    try:
         if (mode := stat.S_IMODE(path.stat().st_mode)) & bits:
             path.chmod(mode & ~bits)
+    except FileNotFoundError:
+        pass
+    except OSError as error:
+        _log.info("Could not restrict permissions: %s", error)

@@ -1,4 +1,4 @@
-"""The settings that a restore puts in place: the backup's, but making nothing public."""
+"""Edits a backup's settings before a restore, so that nothing now private becomes public."""
 
 from pathlib import Path
 
@@ -7,10 +7,10 @@ import tomlkit
 from catalog.settings import Settings
 
 
-def keep_private(path: Path, restored: Settings, present: Settings) -> list[str]:
+def keep_settings_private(path: Path, restored: Settings, present: Settings) -> list[str]:
     """Edit the file that `restored` was read from, keeping its comments.
 
-    Returns the names of what it had public that is private in the present settings.
+    Returns the fields, columns and settings that were public in it but are private in `present`.
     """
     fields = [name for name in present.private_fields if name not in restored.private_fields]
     columns = [

@@ -1,4 +1,4 @@
-"""One writer at a time, and one transaction that ends by pointing at a fresh snapshot."""
+"""The write lock, and the write transaction whose commit switches to a new snapshot."""
 
 import secrets
 from collections.abc import Iterator
@@ -14,8 +14,8 @@ from catalog.store.database import Database
 from catalog.support.filesystem import cause, describe
 from catalog.support.instance import Instance
 from catalog.support.progress import Progress
-from catalog.writing.permissions import restrict
-from catalog.writing.recovery import settle_restore, sweep
+from catalog.writing.permissions import restrict_permissions
+from catalog.writing.recovery import cleaning_up
 from catalog.writing.snapshot_writer import SnapshotWriter
 
 
@@ -36,10 +36,10 @@ def write_transaction(
 
     with (
         write_lock(instance, progress, timeout),
-        tidy(instance, database),
+        cleaning_up(instance, database),
         database.writing() as db,
     ):
-        restrict(instance, database)
+        restrict_permissions(instance, database)
         yield SnapshotWriter(db, instance, settings.current(), fresh_folder, progress)
         progress("Saving", None)
 
@@ -48,30 +48,15 @@ def write_transaction(
 def write_lock(
     instance: Instance, progress: Progress, timeout: float | None = None
 ) -> Iterator[None]:
-    """Be the one writer. The system frees the lock of a process that dies."""
+    """Hold the lock that allows one writer at a time. The system frees it if the process dies."""
     lock = FileLock(instance.lock)
     try:
         _acquire(lock, instance, progress, timeout)
         yield
     except OSError as error:
-        raise CatalogError(describe(error, _written_to(instance))) from error
+        raise CatalogError(describe(error, _write_locations(instance))) from error
     finally:
         lock.release()
-
-
-@contextmanager
-def tidy(instance: Instance, database: Database) -> Iterator[None]:
-    """Clears away what killed changes left, and then what this one leaves. For the one writer."""
-    settle_restore(instance, database)
-    sweep(instance, database)
-    try:
-        yield
-    finally:
-        # An error here would hide the change's own, or deny a change that was made.
-        with suppress(CatalogError, OSError):
-            settle_restore(instance, database)
-            sweep(instance, database)
-            restrict(instance, database)
 
 
 def _acquire(
@@ -90,8 +75,8 @@ def _acquire(
         raise CatalogError(f"Cannot write to {instance.folder}: {cause(error)}.") from error
 
 
-def _written_to(instance: Instance) -> str:
-    """A change writes to the instance folder and to temporary files, which may be another disk."""
+def _write_locations(instance: Instance) -> str:
+    """Where a change writes, for messages. The temporary folder is named if on another disk."""
     with suppress(OSError):
         if Path(gettempdir()).stat().st_dev != instance.folder.stat().st_dev:
             return f"{instance.folder} or to the temporary folder {gettempdir()}"

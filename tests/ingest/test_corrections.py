@@ -1,4 +1,4 @@
-"""Corrections are one layer, whether they come by a command or in an edited export."""
+"""Tests corrections of records, made by command or in an edited export, and restoring versions."""
 
 import csv
 import io

@@ -1,4 +1,4 @@
-"""A document is known by where it lies."""
+"""Tests that re-imported documents are linked by path, or by name and text once moved."""
 
 import shutil
 
@@ -18,7 +18,7 @@ def fill(folder, *names):
 
 @pytest.mark.parametrize("source", [None, "reports"])
 @pytest.mark.parametrize("given", ["{}", "{}/papers", "{}/papers/report.txt"])
-def test_namesakes_in_other_folders_are_both_kept(library, tmp_path, source, given):
+def test_files_of_one_name_in_other_folders_are_both_kept(library, tmp_path, source, given):
     for year in ("2022", "2023"):
         save(tmp_path / year / "papers/report.txt", REPORT.format(year))
         assert add(library, tmp_path / given.format(year), source=source) == (1, 0, 0)

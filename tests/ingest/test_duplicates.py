@@ -1,3 +1,5 @@
+"""Tests the report of duplicates: records of different sources that share a match key."""
+
 import pytest
 
 from support import titled
@@ -35,7 +37,7 @@ def test_one_work_from_two_sources_is_reported_once(library, first, second, by):
         ({"isbn": "097111224X", "type": "Chapter"}, {"title": "Peat fires"}),
     ],
 )
-def test_other_works_are_not(library, shared, change):
+def test_different_works_are_not_reported(library, shared, change):
     assert duplicates(library, SALT | shared, SALT | shared | change) == []
 
 

@@ -1,6 +1,6 @@
-"""What version 0.1.0 stored opens whole, and takes imports by today's rules.
+"""Tests that a store, backup or export of format 1 (version 0.1.0) opens and takes imports.
 
-The two files stay as they are for good. A change to the schema is a new migration.
+The files `format_1.*` must never change. A change to the schema is a new migration.
 """
 
 import sqlite3

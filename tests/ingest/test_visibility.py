@@ -1,4 +1,4 @@
-"""The source's word on what is public is obeyed: deleted, suppressed, absent or private."""
+"""Tests that deleted, suppressed and absent records and private columns stay out of public view."""
 
 import pytest
 
@@ -47,8 +47,8 @@ def test_deleted_and_suppressed_marc_is_never_public(library, tmp_path):
 
 
 @pytest.mark.parametrize(("statuses", "count"), [("nd", 0), ("dn", 1)])
-def test_a_files_last_word_on_a_record_counts(library, tmp_path, statuses, count):
-    add(library, save(tmp_path / "a.mrk", "".join(marc(1, "Moss", own) for own in statuses)))
+def test_the_last_status_of_a_record_in_a_file_counts(library, tmp_path, statuses, count):
+    add(library, save(tmp_path / "a.mrk", "".join(marc(1, "Moss", status) for status in statuses)))
     assert len(library) == count
 
 
@@ -82,7 +82,7 @@ def test_a_sync_of_several_files_takes_them_together(library, tmp_path):
 
 
 @pytest.mark.parametrize(("size", "left"), [(100, 70), (12, 4), (3, 1)])
-def test_a_sync_that_would_withdraw_much_needs_the_owners_word(library, size, left):
+def test_a_sync_that_would_withdraw_much_needs_force(library, size, left):
     add(library, books := numbered(shelf(size)), source="shelf")
     later = [book | {"year": 1800} for book in books[:left]]
     before = list(library.export())
@@ -218,7 +218,7 @@ def test_a_private_value_does_not_leave_under_a_second_tag(library, tmp_path):
 
 
 @pytest.mark.parametrize("between", ["nothing", "undo", "restore"])
-def test_a_new_source_keeps_private_what_its_namesake_did(small, tmp_path, between):
+def test_a_new_source_inherits_the_private_columns_of_one_of_its_name(small, tmp_path, between):
     small.backup(tmp_path / "saved.zip")
     add(small, sheet(tmp_path / "loans.csv", PATRONS[:1]), columns={"description": "private"})
     if between != "nothing":

@@ -1,3 +1,5 @@
+"""Tests opening the store: migrations, newer formats, and missing or truncated files."""
+
 import os
 import shutil
 import sqlite3
@@ -7,9 +9,10 @@ import pytest
 
 from catalog import Catalog, CatalogError
 from catalog.errors import DamagedStoreError
+from catalog.store import records
 from catalog.store.database import Database
 from catalog.store.schema import MIGRATIONS
-from crashes import assert_whole, state
+from crashes import assert_consistent, state
 from support import titled
 
 
@@ -18,13 +21,16 @@ def test_reading_creates_nothing(library):
     assert not library.instance.folder.exists()
 
 
-def test_an_older_store_is_migrated_with_its_records(library, monkeypatch):
+def test_an_older_store_is_migrated_with_its_records(library, monkeypatch, caplog):
+    caplog.set_level("INFO", "catalog.store")
     library.add(titled("Moss"), cluster=False)
     later = [*MIGRATIONS, "CREATE TABLE later (x)"]
     monkeypatch.setattr("catalog.store.database.MIGRATIONS", later)
     with closing(Database(library.instance.store)) as database, database.reading() as db:
         assert db.execute("PRAGMA user_version").fetchone() == (len(later),)
         assert db.execute("SELECT count(*) FROM records LEFT JOIN later").fetchone() == (1,)
+    (message,) = caplog.messages
+    assert message.endswith(f"from format {len(MIGRATIONS)} to {len(later)}")
 
 
 def test_a_newer_store_is_refused_and_untouched(library):
@@ -46,8 +52,18 @@ def test_withdrawing_is_all_or_nothing(library):
     assert len(library) == 1
 
 
+def test_withdrawn_and_undone_records_are_not_live(library):
+    library.add(titled("Moss", "Peat"), cluster=False)
+    library.add([{"title": "Ice"}], new_source=True, cluster=False)
+    library.remove("r2", "r3")
+    library.undo_import()
+    with library.reading() as reader:
+        assert [number for number in range(5) if records.is_live(reader.db, number)] == [1]
+        assert records.live_count(reader.db) == 1
+
+
 def contents(folder):
-    """Without the lock files, and SQLite's index of its log."""
+    """The bytes of each file, except lock files and SQLite's index of its log."""
     files = (p for p in folder.rglob("*") if not p.name.endswith((".lock", "-shm")))
     return {path: path.read_bytes() for path in files if path.is_file() and path.stat().st_size}
 
@@ -75,7 +91,7 @@ def test_a_missing_or_cut_store_is_damaged_and_nothing_is_deleted(small, tmp_pat
     kept = small.restore(tmp_path / "saved.zip")
     assert contents(kept).get(kept / store.name) == before.get(store)
     assert state(small) == saved
-    assert_whole(small)
+    assert_consistent(small)
 
 
 def test_a_cut_store_is_damaged_however_long_its_log(small):

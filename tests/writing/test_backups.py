@@ -1,4 +1,4 @@
-"""Backups, and putting them back."""
+"""Tests backups and restores: damaged stores and zips, older formats, and private settings."""
 
 import shutil
 import sqlite3
@@ -13,11 +13,11 @@ from catalog import Catalog, CatalogError
 from catalog.errors import DamagedStoreError
 from catalog.store.schema import MIGRATIONS
 from catalog.writing.recovery import backup_folder
-from crashes import assert_whole, state, with_a_backup
+from crashes import assert_consistent, state, with_a_backup
 from support import configure, found, records_on, run
 
 PAGE = 16384
-OPEN = """# Agreed in May.
+PUBLIC_SETTINGS = """# Agreed in May.
 name = "Annexe"
 public_columns = ["Shelf", "Price"]  # For the sale.
 private_fields = ["url"]
@@ -42,11 +42,11 @@ def test_a_restore_is_seen_by_an_open_catalog_and_can_itself_be_undone(small, tm
     assert state(small) == later
 
 
-@pytest.mark.parametrize("mishap", ["deleted", "overwritten"])
-def test_a_lost_store_is_restored(small, tmp_path, mishap):
+@pytest.mark.parametrize("loss", ["deleted", "overwritten"])
+def test_a_lost_store_is_restored(small, tmp_path, loss):
     small.backup(tmp_path / "saved.zip")
     saved = state(small)
-    if mishap == "deleted":
+    if loss == "deleted":
         shutil.rmtree(small.instance.folder)
     else:
         small.close()
@@ -120,7 +120,7 @@ def test_with_any_page_zeroed_a_backup_fails_or_restores_whole(small, tmp_path):
             else:
                 damaged.restore(folder / "saved.zip")
             assert (state(damaged), damaged.record("r37").original) == (saved, original)
-            assert_whole(damaged)
+            assert_consistent(damaged)
     assert overlooked_by_sqlite >= 2
 
 
@@ -168,14 +168,14 @@ def test_an_older_store_is_backed_up_as_it_is_and_restored_in_the_new_format(
 
 
 def test_a_restore_makes_nothing_public_and_says_what_it_brings_back(small, tmp_path):
-    configure(small, OPEN)
+    configure(small, PUBLIC_SETTINGS)
     small.add([{"title": "Mead", "location": "vault", "Shelf": "oak", "Price": "guinea"}])
     small.remove("r3")
     small.backup(tmp_path / "saved.zip")
     small.remove("r1", "r2")
     small.edits.hide(small.search("violins").topics[0].id)
     configure(small, 'private_fields = ["location"]\npublic_columns = ["SHELF"]')
-    said = run("restore", tmp_path / "saved.zip", instance=small.instance.folder).stderr
+    stderr = run("restore", tmp_path / "saved.zip", instance=small.instance.folder).stderr
     text = small.instance.settings.read_text()
     assert tomllib.loads(text) == {
         "name": "Annexe",
@@ -185,26 +185,26 @@ def test_a_restore_makes_nothing_public_and_says_what_it_brings_back(small, tmp_
         "documents_folder": "",
     }
     assert "# Agreed in May." in text and "# For the sale." in text
-    assert_whole(small)
+    assert_consistent(small)
     public = str(list(small.export(public=True)))
     assert ("oak" in public, "vault" in public, "guinea" in public) == (True, False, False)
-    assert "kept private: location, Price, show_full_text, documents_folder." in said
-    assert "2 withdrawn records" in said and "1 hidden topic." in said
+    assert "kept private: location, Price, show_full_text, documents_folder." in stderr
+    assert "2 withdrawn records" in stderr and "1 hidden topic." in stderr
 
 
 def test_without_settings_a_catalog_has_the_defaults_and_a_new_folder_has_none(small, tmp_path):
-    configure(small, OPEN)
+    configure(small, PUBLIC_SETTINGS)
     small.backup(tmp_path / "saved.zip")
     with Catalog(tmp_path / "elsewhere") as other:
         assert other.restore(tmp_path / "saved.zip") is None
-    assert other.instance.settings.read_text() == OPEN
+    assert other.instance.settings.read_text() == PUBLIC_SETTINGS
     small.instance.settings.unlink()
     small.restore(tmp_path / "saved.zip")
     assert tomllib.loads(small.instance.settings.read_text())["public_columns"] == []
 
 
 def test_settings_without_a_catalog_are_obeyed_and_kept(small, tmp_path):
-    configure(small, OPEN)
+    configure(small, PUBLIC_SETTINGS)
     small.backup(tmp_path / "saved.zip")
     with Catalog(tmp_path / "elsewhere") as other:
         configure(other, 'private_fields = ["year"]')
@@ -235,7 +235,8 @@ def test_a_field_made_private_during_a_restore_stays_private(small):
     assert "with the" not in str(list(small.export(public=True)))
 
 
-def test_a_file_that_cannot_be_replaced_stops_the_restore_before_it_commits(small):
+def test_a_file_that_cannot_be_replaced_stops_the_restore_before_it_commits(small, caplog):
+    caplog.set_level("INFO", "catalog.writing.recovery")
     backup = with_a_backup(small)
     shutil.rmtree(small.instance.templates)
     small.instance.templates.write_text("not a folder")
@@ -243,7 +244,24 @@ def test_a_file_that_cannot_be_replaced_stops_the_restore_before_it_commits(smal
     with pytest.raises(CatalogError, match="templates"):
         small.restore(backup)
     assert state(small) == before
-    assert_whole(small)
+    assert_consistent(small)
+    assert "Discarded an unfinished restore" in caplog.text
+
+
+def test_a_restore_that_commits_is_logged_as_rolled_forward(small, caplog):
+    caplog.set_level("INFO", "catalog")
+    small.restore(with_a_backup(small))
+    assert "Rolled a restore forward" in caplog.text and "Discarded" not in caplog.text
+
+
+def test_a_failed_clean_up_is_logged_and_does_not_fail_the_change(small, caplog, monkeypatch):
+    def fail(instance, database):
+        raise DamagedStoreError("Could not decode 'Lost by Zebulon'")
+
+    caplog.set_level("INFO", "catalog.writing.recovery")
+    monkeypatch.setattr("catalog.writing.recovery.restrict_permissions", fail)
+    assert small.remove("r1") == 1
+    assert caplog.messages == ["Could not clean up after a change: DamagedStoreError"]
 
 
 def test_a_change_leaves_a_running_backup_alone(small, tmp_path):

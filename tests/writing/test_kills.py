@@ -1,4 +1,4 @@
-"""A killed change is all there or not there at all. CATALOG_TEST_KILLS=300 makes the long run."""
+"""Tests that a change killed at any moment is atomic. CATALOG_TEST_KILLS=300 makes a long run."""
 
 import itertools
 import os
@@ -14,8 +14,8 @@ from catalog import Catalog
 from catalog.errors import DamagedStoreError
 from crashes import (
     CHANGES,
-    assert_next_change_clears_up,
-    assert_whole,
+    assert_consistent,
+    assert_next_change_cleans_up,
     in_a_process,
     state,
     with_a_backup,
@@ -61,10 +61,10 @@ def test_a_kill_leaves_the_state_before_or_the_state_after(small, copy_of, chang
         delay = aim * rng.uniform(0.7, 1.3) if stage == "Saving" else seconds[stage] * rng.random()
         ended = in_a_process(change, folder := copy_of(small), after=stage, delay=delay)
         with Catalog(folder) as library:
-            assert_whole(library)
+            assert_consistent(library)
             now = state(library)
             assert now in ([after] if ended else [before, after])
-            assert_next_change_clears_up(library)
+            assert_next_change_cleans_up(library)
         outcomes["too late" if ended else "committed" if now == after else "not committed"] += 1
         if stage == "Saving":
             aim *= 1.4 if now == before else 1 / 1.4
@@ -103,7 +103,7 @@ def test_a_restore_killed_at_any_step_is_all_or_nothing(small, copy_of, store):
                 assert store == "emptied" and "Now" in settings
                 outcomes.add(False)
                 CHANGES["restore"](library)
-            assert_next_change_clears_up(library)
+            assert_next_change_cleans_up(library)
     assert outcomes == {False, True}
 
 
@@ -116,12 +116,12 @@ def test_a_killed_first_change_is_no_damage(small, copy_of, task):
         with Catalog(folder) as library:
             count, has_settings = len(library), library.instance.settings.exists()
             assert (count, has_settings) in {(0, False), (12, False), (36, True)}
-            assert_next_change_clears_up(library)
+            assert_next_change_cleans_up(library)
 
 
 def test_a_killed_backup_is_cleared_away_by_the_next_change(small, copy_of):
     for folder in killed_at_each_step("backup", small, copy_of):
         with Catalog(folder) as library:
-            assert_next_change_clears_up(library)
+            assert_next_change_cleans_up(library)
             if (folder.parent / "new.zip").exists():
                 library.restore(folder.parent / "new.zip")

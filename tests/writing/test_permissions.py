@@ -1,4 +1,4 @@
-"""Who on the machine can read the private files."""
+"""Tests the file permissions of the store, snapshots and backups after writes and restores."""
 
 import os
 import stat

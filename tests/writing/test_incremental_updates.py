@@ -1,4 +1,4 @@
-"""Corrections, drift, and updates against a fresh build."""
+"""Tests changes to a built catalog: corrections, drift, and searches that equal a fresh build's."""
 
 import shutil
 import sqlite3
@@ -46,7 +46,7 @@ def test_drift_counts_turnover_though_the_size_is_the_same(small):
 
 
 def test_a_stored_catalog_of_version_1_opens_with_everything_in_it(library):
-    """The file stays as it is for good. A change to the schema is a new migration."""
+    """`version_1.sql` must never change. A change to the schema is a new migration."""
     library.instance.folder.mkdir()
     with closing(sqlite3.connect(library.instance.store)) as db:
         db.executescript(Path(__file__).with_name("version_1.sql").read_text(encoding="utf-8"))

@@ -1,4 +1,4 @@
-"""Within a source, an id is the record."""
+"""Tests when a row updates the stored record that has its id, and when both are kept."""
 
 import pytest
 
@@ -176,13 +176,13 @@ def test_of_two_sources_with_the_same_ids_the_one_that_is_repeated_is_joined(lib
         ({"author": ""}, {"author": "", "title": "School log book", "year": 1902}),
     ],
 )
-def test_an_id_with_nothing_to_bear_it_out_overwrites_nothing(library, source, first, second):
+def test_an_unconfirmed_id_overwrites_nothing(library, source, first, second):
     add(library, [MOSS, ODES | first], source=source)
     assert add(library, [MOSS, ODES | second], source=source) == (1, 0, 1)
 
 
 @pytest.mark.parametrize("by_staff", [True, False])
-def test_a_withdrawal_holds_for_what_may_be_the_record_corrected(library, by_staff):
+def test_a_withdrawal_also_hides_a_possible_link(library, by_staff):
     add(library, [MOSS, ODES])
     if by_staff:
         library.remove("r2")
@@ -190,7 +190,7 @@ def test_a_withdrawal_holds_for_what_may_be_the_record_corrected(library, by_sta
     assert public_titles(library) == ["Moss gardens"]
 
 
-def test_a_last_row_that_has_moved_up_is_known(library):
+def test_a_renumbered_last_row_is_still_linked(library):
     add(library, numbered(books := shelf(20)))
     library.remove("r20")
     assert (add(library, numbered([*books[:18], books[19]])), len(library)) == ((0, 1, 18), 19)

@@ -1,7 +1,9 @@
+"""Tests which titles and author names count as spelling variants of each other."""
+
 import pytest
 
-from catalog.ingest.comparing import is_respelling, share_an_author
-from catalog.ingest.keys import title_words
+from catalog.ingest.linkage.comparison import have_same_author, is_spelling_variant
+from catalog.ingest.linkage.keys import title_words
 from catalog.model.record import Record
 
 
@@ -13,6 +15,8 @@ from catalog.model.record import Record
         ("Tides & moons of a marsh", "Tides and moons of the marsh", True),
         ("A history fo lighthouses", "A history of lighthouses", True),
         ("Principles of microeconomics", "Principles of macroeconomics", False),
+        ("Æsop’s Fables", "Aesop's fables", True),
+        ("L’Œuvre", "Oeuvre", True),
         ("Dune", "Dune Messiah", False),
         ("Little men", "Little women", False),
         ("Annual report 1990", "Annual report 1991", False),
@@ -23,8 +27,8 @@ from catalog.model.record import Record
         ("山村茶叶贸易史第一卷", "山村茶叶贸易史第二卷", False),
     ],
 )
-def test_a_respelt_title_is_told_from_another(one, other, expected):
-    assert is_respelling(title_words(one), title_words(other)) is expected
+def test_a_spelling_variant_is_told_from_another_title(one, other, expected):
+    assert is_spelling_variant(title_words(one), title_words(other)) is expected
 
 
 @pytest.mark.parametrize(
@@ -39,4 +43,4 @@ def test_a_respelt_title_is_told_from_another(one, other, expected):
     ],
 )
 def test_an_author_is_known_in_any_spelling(other, expected):
-    assert share_an_author(Record(authors=("Varga, Ilse",)), Record(authors=(other,))) is expected
+    assert have_same_author(Record(authors=("Varga, Ilse",)), Record(authors=(other,))) is expected

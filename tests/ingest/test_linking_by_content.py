@@ -1,4 +1,4 @@
-"""Without ids, nothing is overwritten on a guess."""
+"""Tests linking rows without ids to stored records, and detecting their file's source."""
 
 import pytest
 
@@ -13,8 +13,8 @@ BOOKS = [
 SOURCES = pytest.mark.parametrize("source", [None, "shelf"])
 
 
-def each(books, **cells):
-    """A cell may be a function of the row's position."""
+def with_cells(books, **cells):
+    """The books with these cells set. A cell may be a function of the row's position."""
     return [
         book | {name: cell(n) if callable(cell) else cell for name, cell in cells.items()}
         for n, book in enumerate(books)
@@ -43,20 +43,26 @@ def test_a_row_of_the_whole_source_is_corrected_in_place(library, source, change
 @pytest.mark.parametrize(
     ("first", "second"),
     [
-        (each(BOOKS[:1] * 2, volume=lambda n: n + 1), each(BOOKS[:1] * 2, volume=lambda n: n + 3)),
-        (each(shelf(30), vol=1), each(shelf(30), vol=2)),
         (
-            each(BOOKS, location="North", barcode=lambda n: n),
-            each(BOOKS, location="South", barcode=lambda n: n + 900),
+            with_cells(BOOKS[:1] * 2, volume=lambda n: n + 1),
+            with_cells(BOOKS[:1] * 2, volume=lambda n: n + 3),
         ),
-        (each(BOOKS[:1], type="Text", language="en"), each(BOOKS[:1], type="Sound", language="de")),
+        (with_cells(shelf(30), vol=1), with_cells(shelf(30), vol=2)),
+        (
+            with_cells(BOOKS, location="North", barcode=lambda n: n),
+            with_cells(BOOKS, location="South", barcode=lambda n: n + 900),
+        ),
+        (
+            with_cells(BOOKS[:1], type="Text", language="en"),
+            with_cells(BOOKS[:1], type="Sound", language="de"),
+        ),
         (BOOKS, [*BOOKS[1:], BOOKS[0] | {"title": "Peat fires of the north revisited"}]),
         (BOOKS, [*BOOKS[1:], BOOKS[0] | {"author": "Okoro, Ada"}]),
         (
             [BOOKS[0] | {"publisher": "Fen Press"}, *BOOKS[1:]],
             [BOOKS[0] | {"publisher": "Harbour Books", "year": 2020}, *BOOKS[1:]],
         ),
-        (BOOKS, [*BOOKS[1:], *each(BOOKS[:1] * 2, year=lambda n: 2020 + n)]),
+        (BOOKS, [*BOOKS[1:], *with_cells(BOOKS[:1] * 2, year=lambda n: 2020 + n)]),
         (BOOKS, [*BOOKS, BOOKS[1] | {"year": 2020}]),
     ],
 )
@@ -68,7 +74,9 @@ def test_other_items_replace_nothing(library, source, first, second):
 
 @pytest.mark.parametrize("column", ["Inventarnummer", "location", "year"])
 def test_a_short_list_that_differs_throughout_is_a_question_and_overwrites_nothing(library, column):
-    first, second = (each(BOOKS, **{column: lambda n, at=at: at + n}) for at in (1900, 2000))
+    first, second = (
+        with_cells(BOOKS, **{column: lambda n, base=base: base + n}) for base in (1900, 2000)
+    )
     add(library, first)
     with pytest.raises(QuestionError):
         add(library, second)
@@ -78,25 +86,25 @@ def test_a_short_list_that_differs_throughout_is_a_question_and_overwrites_nothi
     assert add(library, second, source="records", sync=True) == (0, 3, 0)
 
 
-def test_a_collection_in_ten_files_keeps_every_namesake(library):
+def test_a_collection_in_ten_files_keeps_every_item_of_one_title(library):
     for part in range(10):
-        namesakes = each(BOOKS, url=f"https://example.org/{part}")
-        assert add(library, shelf(20, part) + namesakes, source="all") == (23, 0, 0)
+        same_titles = with_cells(BOOKS, url=f"https://example.org/{part}")
+        assert add(library, shelf(20, part) + same_titles, source="all") == (23, 0, 0)
 
 
 def test_one_of_several_files_comes_again_with_corrections(library):
     for part in range(5):
         add(library, shelf(20, part), source="all")
-    again = each(shelf(20, 2), notes="on loan")
+    again = with_cells(shelf(20, 2), notes="on loan")
     again[0]["year"] = 1800
     assert add(library, again) == (0, 20, 0)
 
 
 @SOURCES
 def test_a_change_of_status_is_an_update_and_revives_nothing(library, source):
-    add(library, each(BOOKS, status="on order"), source=source)
+    add(library, with_cells(BOOKS, status="on order"), source=source)
     library.remove("r3")
-    assert add(library, each(BOOKS, status="available"), source=source) == (0, 3, 0)
+    assert add(library, with_cells(BOOKS, status="available"), source=source) == (0, 3, 0)
     assert len(library) == 2
 
 
@@ -108,13 +116,13 @@ RESTYLINGS = {
     "location": lambda rows: [
         r | {"location": r["location"].replace("Annexe", "Loft")} for r in rows
     ],
-    "every location": lambda rows: each(rows, location="Depot"),
+    "every location": lambda rows: with_cells(rows, location="Depot"),
     "column dropped": lambda rows: [without(row, "call number") for row in rows],
     "call numbers": lambda rows: [
         row | {"call number": f"REF {row['call number']}"} for row in rows
     ],
     "id added": numbered,
-    "column added": lambda rows: each(rows, subject="Moss"),
+    "column added": lambda rows: with_cells(rows, subject="Moss"),
     "heading": lambda rows: [without(r, "author") | {"Creator": r["author"]} for r in rows],
 }
 
@@ -123,7 +131,7 @@ RESTYLINGS = {
 @pytest.mark.parametrize("second", ["location", "call numbers", "id added"])
 def test_a_restyled_sheet_updates_at_once_or_after_a_question(library, tmp_path, first, second):
     books = shelf(90)
-    books += each(books[:10], notes="second copy")
+    books += with_cells(books[:10], notes="second copy")
     add(library, sheet(tmp_path / "stock.csv", books))
     path = sheet(tmp_path / "later.csv", RESTYLINGS[first](RESTYLINGS[second](books)))
     try:
@@ -141,13 +149,13 @@ def test_many_small_corrections_are_all_updates(library):
     add(library, books)
     later = shelf(200)
     for n in range(2, 20):
-        slip = [("'", "’"), ("'", ""), ("The ", ""), ("book", "boko")][n % 4]
-        later[n]["title"] = later[n]["title"].replace(*slip)
+        typo = [("'", "’"), ("'", ""), ("The ", ""), ("book", "boko")][n % 4]
+        later[n]["title"] = later[n]["title"].replace(*typo)
     assert add(library, later) == (0, 20, 180)
 
 
 def test_a_barcode_follows_a_copy_through_any_change(library):
-    copies = each(BOOKS[:1] * 2, barcode=lambda n: 100 + n, location="North")
+    copies = with_cells(BOOKS[:1] * 2, barcode=lambda n: 100 + n, location="North")
     add(library, [*copies, *shelf(10)], source="shelf")
     moved = copies[1] | {"location": "South", "year": 1999}
     assert add(library, [moved], source="shelf") == (0, 1, 0)
@@ -155,14 +163,14 @@ def test_a_barcode_follows_a_copy_through_any_change(library):
 
 
 @pytest.mark.parametrize("change", [{"year": 1976}, {"title": "Lantern keeprs"}])
-def test_a_doubtful_twin_of_a_withdrawn_record_is_not_published(library, change):
+def test_a_possible_link_to_a_withdrawn_record_is_not_published(library, change):
     add(library, BOOKS + shelf(10), source="shelf")
     library.remove("r3")
-    twin = [BOOKS[2] | change]
-    (report,) = library.add(twin, source="shelf", cluster=False).files
+    similar = [BOOKS[2] | change]
+    (report,) = library.add(similar, source="shelf", cluster=False).files
     assert (report.added, report.withdrawn, len(library)) == (0, 1, 12)
     assert [(pair.other, pair.is_held) for pair in report.pairs] == [("r3", True)]
-    assert (add(library, twin, source="shelf"), len(library)) == ((0, 0, 1), 12)
+    assert (add(library, similar, source="shelf"), len(library)) == ((0, 0, 1), 12)
     assert library.reinstate(report.pairs[0].id) == 1
 
 
@@ -192,26 +200,33 @@ def test_a_file_that_repeats_two_sources_is_a_question(library):
 @pytest.mark.parametrize("column", ["Branch", "Zweigstelle"])
 def test_two_branches_in_one_import_do_not_overwrite_each_other(library, column):
     books = shelf(30)
-    west, east = each(books[:20], **{column: "West"}), each(books[10:], **{column: "East"})
+    west, east = (
+        with_cells(books[:20], **{column: "West"}),
+        with_cells(books[10:], **{column: "East"}),
+    )
     assert add(library, west, east, source="all") == (40, 0, 0)
     assert add(library, west, east, source="all", sync=True) == (0, 0, 40)
 
 
 def test_another_branch_is_a_question(library):
-    add(library, each(BOOKS[:2], Branch="West"))
+    add(library, with_cells(BOOKS[:2], Branch="West"))
     with pytest.raises(QuestionError):
-        add(library, each(BOOKS[1:], Branch="East"))
+        add(library, with_cells(BOOKS[1:], Branch="East"))
 
 
 @pytest.mark.parametrize(("standing", "issues"), [(1, 1), (0, 12), (20, 12)])
 def test_next_years_issues_replace_nothing(library, standing, issues):
     for year in (1990, 1991):
-        add(library, shelf(standing) + each(shelf(issues, seed=1), year=year), source="reports")
+        add(
+            library,
+            shelf(standing) + with_cells(shelf(issues, seed=1), year=year),
+            source="reports",
+        )
     assert len(library) == standing + 2 * issues
 
 
 def test_a_record_that_returns_changed_is_the_same_record(library):
-    add(library, books := each(BOOKS, abstract="Old."))
+    add(library, books := with_cells(BOOKS, abstract="Old."))
     add(library, books[1:], sync=True)
     add(library, [books[0] | {"abstract": "New."}, *books[1:]], sync=True)
     assert (library.record("r1").abstract, len(library)) == ("New.", 3)

@@ -1,6 +1,6 @@
-"""How many rows are enough to say which source a file is, and what its differences mean."""
+"""Defines "most", "few" and "many" rows, for linkage, source detection and the check of a sync."""
 
-HANDFUL = 10
+MIN_EVIDENCE = 10
 """Fewer records than this can agree by chance."""
 
 
@@ -15,4 +15,4 @@ def is_few(count: int, total: int) -> bool:
 
 def is_many(count: int, total: int) -> bool:
     """At least a handful, and more than a tenth."""
-    return count >= HANDFUL and not is_few(count, total)
+    return count >= MIN_EVIDENCE and not is_few(count, total)

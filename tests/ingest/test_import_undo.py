@@ -1,4 +1,4 @@
-"""An import is a plan, and then a logged change that can be undone."""
+"""Tests that a preview equals the import, and that undoing an import restores the earlier state."""
 
 import pytest
 

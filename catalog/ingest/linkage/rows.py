@@ -1,4 +1,4 @@
-"""The records of one file, held on disk while they are matched, with their keys in memory."""
+"""Buffers one file's parsed records on disk during linkage, with ids and hashes in memory."""
 
 from array import array
 from collections import Counter
@@ -6,29 +6,29 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Self
 
-from catalog.ingest.keys import title_key
+from catalog.ingest.linkage.keys import title_key
 from catalog.model.record import Record
 from catalog.store.records import digest, encode
 from catalog.support.spool import Spool
 
 
 class Rows:
-    """A row is a record that has been read, and is known by its position among the file's."""
+    """A row is a record that has been read but not stored. It is addressed by its position."""
 
     def __init__(self) -> None:
         self._spool = Spool[Record]()
         self.ids: list[str] = []
-        self.digests, self.titles = array("q"), array("q")
-        self.hidden: set[int] = set()
-        """The rows that their source says are not public."""
+        self.digests, self.title_keys = array("q"), array("q")
+        self.suppressed: set[int] = set()
+        """The rows that their source marks as not public."""
 
     def put(self, row: Record) -> None:
         if row.status:
-            self.hidden.add(len(self))
+            self.suppressed.add(len(self))
         self._spool.put(row)
         self.ids.append(row.source_id)
         self.digests.append(digest(row, encode(row)))
-        self.titles.append(title_key(row))
+        self.title_keys.append(title_key(row))
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -47,11 +47,11 @@ class Rows:
 
     @cached_property
     def repeats(self) -> set[int]:
-        """The rows that are an earlier row over again."""
+        """The rows that are identical to an earlier row."""
         firsts: dict[int, int] = {}
-        return {at for at, own in enumerate(self.digests) if firsts.setdefault(own, at) != at}
+        return {i for i, hashed in enumerate(self.digests) if firsts.setdefault(hashed, i) != i}
 
     @cached_property
     def id_counts(self) -> Counter[str]:
         """How many different rows have each id."""
-        return Counter(id for at, id in enumerate(self.ids) if id and at not in self.repeats)
+        return Counter(id for i, id in enumerate(self.ids) if id and i not in self.repeats)

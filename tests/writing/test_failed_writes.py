@@ -1,4 +1,4 @@
-"""Failed writes and busy servers."""
+"""Tests that a full disk or closed output fails cleanly, and that readers see no partial write."""
 
 import errno
 import json
@@ -14,7 +14,7 @@ import pytest
 from catalog import Catalog, CatalogError
 from catalog.support.progress import silent
 from catalog.writing.transaction import write_lock
-from crashes import assert_whole, files_limited_to, state, with_a_backup
+from crashes import assert_consistent, files_limited_to, state, with_a_backup
 from support import records_on, run, serving
 
 
@@ -37,7 +37,7 @@ def test_a_failed_write_is_one_line_and_leaves_the_catalog_as_it_was(
     assert result.stderr.splitlines()[-1].startswith("Error: Cannot")
     assert "too large" in result.stderr
     assert "Traceback" not in result.stderr
-    assert_whole(small)
+    assert_consistent(small)
     assert (list(small.export()), small.topics()) == before
 
 
@@ -48,7 +48,7 @@ def test_a_restore_without_room_changes_nothing(small, room):
     result = run("restore", backup, instance=small.instance.folder, preexec_fn=limit)
     assert (result.returncode, "too large" in result.stderr) == (1, True)
     assert state(small) == before
-    assert_whole(small)
+    assert_consistent(small)
 
 
 def test_a_restore_whose_commit_fails_changes_nothing(small):
@@ -65,7 +65,7 @@ def test_a_restore_whose_commit_fails_changes_nothing(small):
             Catalog(small.instance.folder, fill_the_disk).restore(backup)
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-    assert_whole(small)
+    assert_consistent(small)
     assert state(small) == before
     assert not list(small.instance.folder.glob("before-restore-*"))
 

@@ -1,22 +1,22 @@
-"""Accounts for every record of a file."""
+"""Counts what an import did with each record of a file, and builds the file's report."""
 
 from collections import Counter
 from collections.abc import Container
 from dataclasses import dataclass, field
 
-from catalog.ingest.inputs import LISTED, File
+from catalog.ingest.file_info import MAX_LISTED, FileInfo
 from catalog.model.ids import RECORD_IDS
 from catalog.model.privacy import PublicFields
 from catalog.model.record import Record, opening
 from catalog.model.reports import DoubtfulPair, Example, Outcome, Preview, Question, changes_between
 
-_EXAMPLES = {"added": 5, "updated": 5, "unchanged": 0, "withdrawn": LISTED, "reinstated": 5}
-_WIDTH = 120
+_MAX_EXAMPLES = {"added": 5, "updated": 5, "unchanged": 0, "withdrawn": MAX_LISTED, "reinstated": 5}
+_MAX_WIDTH = 120
 
 
 @dataclass
-class Outcomes:
-    file: File
+class ReportBuilder:
+    file: FileInfo
     source: str | None = None
     is_new_source: bool = False
     counts: Counter[Outcome] = field(default_factory=Counter)
@@ -28,36 +28,36 @@ class Outcomes:
     pairs: list[DoubtfulPair] = field(default_factory=list)
     question: Question | None = None
 
-    def note(
+    def count(
         self,
         outcome: Outcome,
         number: int,
         record: Record,
-        was: Record | None = None,
+        before: Record | None = None,
         corrected: Container[str] = (),
     ) -> None:
-        """An update is also an example if it is the first to change some field."""
-        changes = changes_between(was, record) if was and outcome != "unchanged" else {}
-        is_novel = bool(changes) and len(self.examples) < LISTED and changes.keys() - self.changed
-        if self.counts[outcome] < _EXAMPLES[outcome] or is_novel:
-            shown = {n: (opening(a, _WIDTH), opening(b, _WIDTH)) for n, (a, b) in changes.items()}
-            title, standing = (
-                opening(record.display_title, _WIDTH),
-                (n for n in changes if n in corrected),
-            )
-            self.examples.append(
-                Example(outcome, RECORD_IDS.of(number), title, shown, tuple(standing))
-            )
+        """Count one outcome. The first few are examples, as is the first to change each field."""
+        changes = changes_between(before, record) if before and outcome != "unchanged" else {}
+        changes_new_field = (
+            bool(changes) and len(self.examples) < MAX_LISTED and changes.keys() - self.changed
+        )
+        if self.counts[outcome] < _MAX_EXAMPLES[outcome] or changes_new_field:
+            shown = {
+                n: (opening(a, _MAX_WIDTH), opening(b, _MAX_WIDTH)) for n, (a, b) in changes.items()
+            }
+            title = opening(record.display_title, _MAX_WIDTH)
+            overridden = tuple(name for name in changes if name in corrected)
+            self.examples.append(Example(outcome, RECORD_IDS.of(number), title, shown, overridden))
         if changes:
             self.changed.update(changes.keys())
         self.counts[outcome] += 1
 
-    def note_pair(self, number: int, row: Record, other: Record, by: str, is_held: bool) -> None:
+    def add_pair(self, number: int, row: Record, other: Record, by: str, is_held: bool) -> None:
         self.doubtful += 1
-        if len(self.pairs) < LISTED:
-            own, others = _described(row), _described(other)
+        if len(self.pairs) < MAX_LISTED:
+            citation, other_citation = _short_citation(row), _short_citation(other)
             self.pairs.append(
-                DoubtfulPair(RECORD_IDS.of(number), own, other.id, others, by, is_held)
+                DoubtfulPair(RECORD_IDS.of(number), citation, other.id, other_citation, by, is_held)
             )
 
     def preview(self, public: PublicFields) -> Preview:
@@ -84,12 +84,12 @@ class Outcomes:
             private_columns=tuple(n for n in file.kept_columns if n.lower() not in public.columns),
             columns=file.columns,
             count=file.count,
-            records=tuple(file.first),
+            records=tuple(file.first_records),
             question=self.question,
         )
 
 
-def _described(record: Record) -> str:
-    """The two of a pair often have one title."""
+def _short_citation(record: Record) -> str:
+    """Title, first author and year, since the two records of a pair often share a title."""
     details = ", ".join(filter(None, (*record.authors[:1], str(record.year or ""))))
-    return opening(record.display_title, _WIDTH) + (f" ({details})" if details else "")
+    return opening(record.display_title, _MAX_WIDTH) + (f" ({details})" if details else "")

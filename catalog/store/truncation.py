@@ -1,4 +1,4 @@
-"""Tells whether a store's file is cut short, which SQLite finds only as it reads each page."""
+"""Detects a truncated store file up front. SQLite notices only when it reads a missing page."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -8,7 +8,7 @@ _LOCK_BYTE = 2**30
 """The page that holds this offset is never written."""
 
 
-def are_all_there(store: Path, log: Path, count: int, size: int) -> bool:
+def has_all_pages(store: Path, log: Path, count: int, size: int) -> bool:
     """Whether each of `count` pages of `size` bytes is in the file or in its write-ahead log.
 
     The caller's read transaction keeps SQLite from resetting a log that has pages it needs.

@@ -1,4 +1,4 @@
-"""Random imports, syncs, corrections, exports and undos, against a plain model.
+"""Checks random sequences of imports, syncs, corrections, exports and undos against a model.
 
 The model knows which item each row is. The catalog has only the rows, and must agree with it: no
 item lost, none doubled, and none public that should not be.
@@ -45,7 +45,7 @@ class Model:
 
 
 def stock(source):
-    """Its first two items are editions of one work. The link never changes, and names the item."""
+    """A source's rows. The first two are editions of one work, and the URL identifies each item."""
     books = shelf(SIZE, seed=SOURCES.index(source))
     books[1] |= {name: books[0][name] for name in ("title", "author")}
     return [
@@ -79,7 +79,7 @@ class Imports(RuleBasedStateMachine):
 
     @rule(source=sources, pick=picks, year=years, is_named=st.booleans())
     def the_whole_source_with_a_correction(self, source, pick, year, is_named):
-        if known := [n for own, n in self.live() if own == source]:
+        if known := [n for owner, n in self.live() if owner == source]:
             self.stock[source][known[pick % len(known)]]["year"] = year
             self.send(source, range(SIZE), is_named=is_named, sync=source == "unnumbered")
 
