@@ -11,7 +11,7 @@ from catalog.model.record import Record, opening
 from catalog.model.reports import DoubtfulPair, Example, Outcome, Preview, Question, changes_between
 
 _MAX_EXAMPLES = {"added": 5, "updated": 5, "unchanged": 0, "withdrawn": MAX_LISTED, "reinstated": 5}
-_MAX_WIDTH = 120
+_WIDTH = 120
 
 
 @dataclass
@@ -42,10 +42,8 @@ class ReportBuilder:
             bool(changes) and len(self.examples) < MAX_LISTED and changes.keys() - self.changed
         )
         if self.counts[outcome] < _MAX_EXAMPLES[outcome] or changes_new_field:
-            shown = {
-                n: (opening(a, _MAX_WIDTH), opening(b, _MAX_WIDTH)) for n, (a, b) in changes.items()
-            }
-            title = opening(record.display_title, _MAX_WIDTH)
+            shown = {n: (opening(a, _WIDTH), opening(b, _WIDTH)) for n, (a, b) in changes.items()}
+            title = opening(record.display_title, _WIDTH)
             overridden = tuple(name for name in changes if name in corrected)
             self.examples.append(Example(outcome, RECORD_IDS.of(number), title, shown, overridden))
         if changes:
@@ -92,4 +90,4 @@ class ReportBuilder:
 def _short_citation(record: Record) -> str:
     """Title, first author and year, since the two records of a pair often share a title."""
     details = ", ".join(filter(None, (*record.authors[:1], str(record.year or ""))))
-    return opening(record.display_title, _MAX_WIDTH) + (f" ({details})" if details else "")
+    return opening(record.display_title, _WIDTH) + (f" ({details})" if details else "")

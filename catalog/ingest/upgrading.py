@@ -30,7 +30,7 @@ def refresh_keys(db: Connection) -> None:
     """
     if match_keys.version(db) == KEYS_VERSION:
         return
-    match_keys.reset(db, KEYS_VERSION)
+    match_keys.clear(db)
     keys: list[match_keys.MatchKey] = []
     titles: list[match_keys.TitleKey] = []
     count = 0
@@ -46,6 +46,7 @@ def refresh_keys(db: Connection) -> None:
                     match_keys.put_many(bulk, keys, titles)
                     keys, titles = [], []
         match_keys.put_many(bulk, keys, titles)
+    match_keys.set_version(db, KEYS_VERSION)
     if count:
         _log.info("Recomputed the match keys of %d records for version %s", count, KEYS_VERSION)
 

@@ -38,11 +38,15 @@ def version(db: Connection) -> str:
     return str(db.execute("SELECT version FROM keys_version").fetchone()[0])
 
 
-def reset(db: Connection, version: str) -> None:
-    """Delete all keys, and record the version of those that the caller will insert."""
+def set_version(db: Connection, version: str) -> None:
+    db.execute("UPDATE keys_version SET version = ?", (version,))
+
+
+def clear(db: Connection) -> None:
+    """Delete all keys, and their version."""
     db.execute("DELETE FROM marks")
     db.execute("DELETE FROM title_keys")
-    db.execute("UPDATE keys_version SET version = ?", (version,))
+    set_version(db, "")
 
 
 def with_titles(db: Connection, hashes: Iterable[int]) -> Iterator[TitleKey]:

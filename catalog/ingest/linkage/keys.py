@@ -33,7 +33,7 @@ _ARTICLES = frozenset({"the", "a", "an", "le", "la", "les", "l", "der", "die", "
 
 
 def key_words(text: str) -> list[str]:
-    """Words folded as for search, but split at all punctuation and nowhere else.
+    """Words folded as for search, but split only at spaces and punctuation, apostrophes included.
 
     The search tokenizer makes a word of each Korean or Chinese character, so all people with one
     last syllable would share a surname.

@@ -1,7 +1,7 @@
 """Defines "most", "few" and "many" rows, for linkage, source detection and the check of a sync."""
 
 MIN_EVIDENCE = 10
-"""Fewer records than this can agree by chance."""
+"""Fewer records than this can agree by coincidence."""
 
 
 def is_most(count: int, total: int) -> bool:
@@ -14,5 +14,5 @@ def is_few(count: int, total: int) -> bool:
 
 
 def is_many(count: int, total: int) -> bool:
-    """At least a handful, and more than a tenth."""
+    """At least `MIN_EVIDENCE`, and more than a tenth."""
     return count >= MIN_EVIDENCE and not is_few(count, total)
