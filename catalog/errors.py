@@ -1,34 +1,44 @@
-"""Errors that a user can act on. Each message is one line that names the cause."""
+"""The exceptions that the catalog raises. Each message is one line that names the cause."""
 
 
 class CatalogError(Exception):
-    """The request cannot be carried out, and the catalog is as it was."""
+    """The base of every error that a user can act on. The failed call has changed nothing."""
 
 
 class NotFoundError(CatalogError):
-    """No record or topic has that id."""
+    """No record, topic, source, import or other item has that id, or the caller may not see it."""
 
 
 class NoRecordsError(CatalogError):
+    """A tree was requested for a catalog that has no live records."""
+
     def __init__(self) -> None:
         super().__init__("There are no records to cluster. Add some with: catalog add FILE")
 
 
 class DamagedStoreError(CatalogError):
-    """SQLite finds that the store's file is corrupt."""
+    """The SQLite file is corrupt, truncated or lost. `Catalog.restore` can replace it."""
 
 
 class QueryError(CatalogError):
-    """A search is past a stated limit, or one of its options makes no sense."""
+    """A search or export exceeds a documented limit, or has an invalid option."""
 
 
 class UnreadableError(CatalogError):
-    """A file cannot be imported."""
+    """An input to an import is missing, or cannot be read as records."""
 
 
 class QuestionError(CatalogError):
-    """An import needs the owner's word: which source a file is, or that a risk is meant."""
+    """An import or its undo needs a decision: which source a file is, or `force` for a risk."""
 
 
 class PluginError(CatalogError):
-    """An algorithm is missing or broken, or was given a setting that it does not take."""
+    """A clustering algorithm is missing or broken, or was given a setting that it does not take."""
+
+
+class RebuildingError(Exception):
+    """The call needs the index or the tree, which a background thread is still rebuilding.
+
+    Only `Catalog.reading(max_wait=...)` and its readers raise it. It is not a `CatalogError`,
+    because nothing is wrong and the same call will succeed later.
+    """

@@ -1,4 +1,4 @@
-"""Runs independent steps side by side, through any standard executor."""
+"""Parallel `map` over threads, a local process pool, a Dask cluster or the caller's executor."""
 
 import gc
 import os
@@ -15,16 +15,16 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 POOL_PAYS_FROM = 50_000
-"""Records. A smaller job is done sooner than a pool can start."""
-_MOST_LOCAL_WORKERS = 8
-_MOST_THREADS = 4
-_AHEAD_OF_A_CLUSTER = 64
+"""A job with fewer records is done sooner than a process pool can start."""
+_MAX_LOCAL_WORKERS = 8
+_MAX_THREADS = 4
+_MAX_PENDING_ON_EXECUTOR = 64
 
-_chosen: ContextVar[Executor | None] = ContextVar("executor", default=None)
+_executor: ContextVar[Executor | None] = ContextVar("executor", default=None)
 
 
 def tune_process() -> None:
-    """For a process that is ours alone, before it imports NumPy.
+    """Tune the garbage collector and BLAS. Call it before importing NumPy, in our own processes.
 
     Our work makes millions of objects and few cycles. Idle BLAS threads spin, and none is used.
     """
@@ -34,35 +34,46 @@ def tune_process() -> None:
 
 @contextmanager
 def using(executor: Executor) -> Iterator[None]:
-    """Within the block, shards and subtrees go to this executor, however small the job."""
-    token = _chosen.set(executor)
+    """Within the `with` block, analyse shards and grow subtrees on the given executor.
+
+    It is used however small the job, and only by calls in the current thread or context. The
+    index and the tree are the same as without it.
+
+    Args:
+        executor: Any `concurrent.futures` executor. The caller shuts it down. Workers in other
+            processes need the same versions of this package and of any plugin.
+
+    Raises:
+        CatalogError: From a call in the block, if the executor breaks because a worker died.
+    """
+    token = _executor.set(executor)
     try:
         yield
     finally:
-        _chosen.reset(token)
+        _executor.reset(token)
 
 
 def is_chosen() -> bool:
     """Whether the caller is `using` an executor."""
-    return _chosen.get() is not None
+    return _executor.get() is not None
 
 
 def in_order(step: Callable[[T], R], tasks: Iterable[T], records: int) -> Iterator[R]:
-    """The step's result for each task. Only a few tasks are made ahead, to keep memory flat.
+    """Map `step` over the tasks, in order. Only a few are submitted ahead, to keep memory flat.
 
     Unless an executor is in use, the job's number of records decides whether to start a pool.
     """
-    if executor := _chosen.get():
-        yield from _through(executor, step, tasks, _AHEAD_OF_A_CLUSTER)
+    if executor := _executor.get():
+        yield from _bounded_map(executor, step, tasks, _MAX_PENDING_ON_EXECUTOR)
         return
     if records >= POOL_PAYS_FROM:
         # Unlike the standard pool, loky neither forks threads nor runs the caller's script again.
         import loky
 
-        if (workers := min(loky.cpu_count(), _MOST_LOCAL_WORKERS)) > 1:
+        if (workers := min(loky.cpu_count(), _MAX_LOCAL_WORKERS)) > 1:
             pool = loky.ProcessPoolExecutor(workers, initializer=tune_process)
             try:
-                yield from _through(pool, step, tasks, workers + 1)
+                yield from _bounded_map(pool, step, tasks, workers + 1)
             finally:
                 pool.shutdown(kill_workers=True)
             return
@@ -70,20 +81,20 @@ def in_order(step: Callable[[T], R], tasks: Iterable[T], records: int) -> Iterat
 
 
 def in_threads(step: Callable[[T], R], tasks: Iterable[T]) -> Iterator[R]:
-    """The same for a step that shares large arrays, and spends its time in NumPy or SciPy."""
-    threads = min(os.cpu_count() or 1, _MOST_THREADS)
+    """Map in threads, in order. For a step that shares large arrays and runs in NumPy or SciPy."""
+    threads = min(os.cpu_count() or 1, _MAX_THREADS)
     with ThreadPoolExecutor(threads) as pool:
-        yield from _through(pool, step, tasks, threads)
+        yield from _bounded_map(pool, step, tasks, threads)
 
 
-def _through(
-    executor: Executor, step: Callable[[T], R], tasks: Iterable[T], ahead: int
+def _bounded_map(
+    executor: Executor, step: Callable[[T], R], tasks: Iterable[T], max_pending: int
 ) -> Iterator[R]:
     running: deque[Future[R]] = deque()
     try:
         for task in tasks:
             running.append(executor.submit(step, task))
-            if len(running) > ahead:
+            if len(running) > max_pending:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()

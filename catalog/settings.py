@@ -1,25 +1,25 @@
-"""The owner's choices, read from `settings.toml` in the instance folder."""
+"""`Settings`: reads and validates `settings.toml` in the instance folder, and reloads changes."""
 
 import os
 import re
 import tomllib
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, fields
-from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
 
 from catalog.errors import CatalogError
 from catalog.model.privacy import PublicFields
 from catalog.model.record import FIELDS
+from catalog.support.filesystem import cause
 
-_KINDS = {
+_TYPE_DESCRIPTIONS = {
     str: "text in quotes",
     bool: "true or false",
     int: "a whole number",
     tuple: 'a list such as ["a", "b"]',
 }
-_FORMS = {
+_PATTERNS = {
     "colour": (r"#[0-9a-f]{6}", 'a colour such as "#7a2e3b"'),
     "logo": (r".+\.(svg|png|jpe?g|webp|gif)", "the name of an SVG, PNG, JPEG, WebP or GIF file"),
     "base_url": (
@@ -28,6 +28,8 @@ _FORMS = {
     ),
     "regroupings_per_minute": (r"\d+", "0 or more"),
 }
+_MIN_HINT_SIMILARITY = 60
+"""Of 100. A column's name must be this close to a misspelt one to be suggested."""
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,7 @@ class Settings:
         )
 
     def problems(self, folder: Path, columns: Collection[str] | None) -> list[str]:
-        """A line for each setting that names something which is not there.
+        """A message for each setting that names a missing file, folder or column.
 
         These are not errors: nothing leaks by them, and a folder may only be unmounted.
         `folder` is the instance folder. `columns` are the names of the records' own columns,
@@ -69,25 +71,25 @@ class Settings:
         logo, documents = folder / self.logo, folder / self.documents_folder
         if Path(self.logo).is_absolute() or os.path.normpath(self.logo).startswith(f"..{os.sep}"):
             found.append(f"logo: {self.logo} must be named from {folder}, and be inside it.")
-        elif self.logo and not _is_there(logo.is_file):
+        elif self.logo and not _exists(logo.is_file):
             found.append(f"logo: there is no file {logo}.")
-        if self.documents_folder and not _is_there(documents.is_dir):
+        if self.documents_folder and not _exists(documents.is_dir):
             found.append(f"documents_folder: there is no folder {documents}.")
         known = {name.lower(): name for name in columns or ()}
         for name in self.public_columns if columns is not None else ():
             if (wanted := name.strip().lower()) not in known:
-                near = get_close_matches(wanted, known, n=1)
-                hint = f" Did you mean {known[near[0]]!r}?" if near else ""
+                closest = _closest(wanted, list(known))
+                hint = f" Did you mean {known[closest]!r}?" if closest else ""
                 found.append(f"public_columns: no record has a column {name!r}.{hint}")
         return found
 
 
 class SettingsFile:
-    """Follows the file, so that a running server never shows what has just been made private."""
+    """Rereads the file when it changes, so that a server never shows a newly private field."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._read: tuple[tuple[int, int] | None, Settings] = None, Settings()
+        self._cached: tuple[tuple[int, int] | None, Settings] = None, Settings()
 
     def current(self) -> Settings:
         try:
@@ -95,14 +97,23 @@ class SettingsFile:
         except (FileNotFoundError, NotADirectoryError):
             return Settings()
         except OSError as error:
-            raise CatalogError(f"Cannot read {self.path}: {error.strerror}.") from error
-        if self._read[0] != (stamp := (stat.st_mtime_ns, stat.st_size)):
-            self._read = stamp, _read_settings(self.path)
-        return self._read[1]
+            raise CatalogError(f"Cannot read {self.path}: {cause(error)}.") from error
+        if self._cached[0] != (stamp := (stat.st_mtime_ns, stat.st_size)):
+            self._cached = stamp, _read_settings(self.path)
+        return self._cached[1]
 
 
-def _is_there(test: Callable[[], bool]) -> bool:
-    """What may not be looked at, or lies on a dead mount, is as good as missing."""
+def _closest(name: str, candidates: list[str]) -> str | None:
+    from rapidfuzz import fuzz, process
+
+    best = process.extractOne(
+        name, candidates, scorer=fuzz.ratio, score_cutoff=_MIN_HINT_SIMILARITY
+    )
+    return best[0] if best else None
+
+
+def _exists(test: Callable[[], bool]) -> bool:
+    """A path that is forbidden, or on a dead mount, counts as missing."""
     try:
         return test()
     except OSError:
@@ -116,18 +127,18 @@ def _read_settings(path: Path) -> Settings:
     except (OSError, ValueError) as error:
         raise CatalogError(f"Cannot read {path}: {error}.") from error
 
-    kinds = {field.name: type(field.default) for field in fields(Settings)}
+    types = {field.name: type(field.default) for field in fields(Settings)}
     for key, value in given.items():
-        if key not in kinds:
-            raise CatalogError(f"{path}: {key!r} is not one of the settings ({', '.join(kinds)}).")
+        if key not in types:
+            raise CatalogError(f"{path}: {key!r} is not one of the settings ({', '.join(types)}).")
         if isinstance(value, list) and all(isinstance(item, str) for item in value):
             given[key] = tuple(value)
-        if type(given[key]) is not kinds[key]:
-            raise CatalogError(f"{path}: {key} must be {_KINDS[kinds[key]]}.")
-        if key in _FORMS and value != "":
-            pattern, form = _FORMS[key]
+        if type(given[key]) is not types[key]:
+            raise CatalogError(f"{path}: {key} must be {_TYPE_DESCRIPTIONS[types[key]]}.")
+        if key in _PATTERNS and value != "":
+            pattern, expected = _PATTERNS[key]
             if not re.fullmatch(pattern, str(value), re.IGNORECASE | re.ASCII):
-                raise CatalogError(f"{path}: {key} must be {form}.")
+                raise CatalogError(f"{path}: {key} must be {expected}.")
 
     settings = Settings(**given)
     for name in settings.private_fields:

@@ -1,8 +1,10 @@
-"""Everything derived from the store at one moment: a folder that never changes."""
+"""`Snapshot`: opens, verifies and seals the immutable folder of index, tree and topic profiles."""
 
 import json
+import logging
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -20,11 +22,20 @@ FORMAT = 5
 
 _MANIFEST = "snapshot.json"
 _ARRAY_FILES = ".segment", ".profiles", ".arrays"
-_UNREADABLE = OSError, ValueError, KeyError, TypeError
+_READ_ERRORS = OSError, ValueError, KeyError, TypeError
+_MISMATCH_REASONS = {
+    "format": "it has another format",
+    "schema": "it has another index schema",
+    "public": "it was made from other public fields",
+}
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
+    """Everything that is derived from the store, as of one commit."""
+
     folder: Path | None
     """None for a catalog that has never been written to."""
     index: Index
@@ -39,22 +50,22 @@ class Snapshot:
 
     @staticmethod
     def open(folder: Path, public: PublicFields) -> "Snapshot | None":
-        """None if it is missing or cut short, or was made by other rules. It does not verify."""
+        """None if it is missing, truncated or outdated. Checksums are not verified."""
         try:
             if _manifest(folder)["summary"] != _summary(folder, public):
                 return None
             index, tree = Index.open(folder), Tree.open(folder)
             return Snapshot(folder, index, tree, Profiles.open(folder, index, tree), public)
-        except _UNREADABLE:
+        except _READ_ERRORS:
             return None
 
     @staticmethod
     def open_subset(folder: Path, public: PublicFields) -> "Snapshot | None":
-        """The same, but it may be made from fewer fields than are public now."""
+        """Like `open`, but accepts a snapshot made from a subset of the public fields."""
         try:
             summary = _manifest(folder)["summary"]
             hidden, columns = tuple(summary["hidden"]), tuple(summary["columns"])
-        except _UNREADABLE:
+        except _READ_ERRORS:
             return None
         if set(hidden) >= set(public.hidden) and set(columns) <= set(public.columns):
             return Snapshot.open(folder, replace(public, hidden=hidden, columns=columns))
@@ -63,11 +74,46 @@ class Snapshot:
     @staticmethod
     def for_writing(folder: Path, public: PublicFields) -> "Snapshot | None":
         """The snapshot that a change starts from, verified. None if it must be rebuilt."""
-        return Snapshot.open(folder, public) if is_intact(folder) else None
+        snapshot = Snapshot.open(folder, public) if is_intact(folder) else None
+        if snapshot is None:
+            _log.info("Cannot use the snapshot %s: %s.", folder, why_unusable(folder, public))
+        return snapshot
+
+
+class SnapshotCache:
+    """Keeps the last snapshot that it opened. Threads may share it."""
+
+    def __init__(
+        self, opener: Callable[[Path, PublicFields], Snapshot | None] = Snapshot.open
+    ) -> None:
+        self._open = opener
+        self._last: tuple[tuple[Path, PublicFields] | None, Snapshot | None] = None, None
+
+    def get(self, folder: Path, public: PublicFields) -> Snapshot | None:
+        key, snapshot = self._last
+        if key != (folder, public) or snapshot is None:
+            snapshot = self._open(folder, public)
+            self._last = (folder, public), snapshot
+        return snapshot
+
+    def clear(self) -> None:
+        self._last = None, None
+
+
+def why_unusable(folder: Path, public: PublicFields) -> str:
+    """For the log: why a snapshot that failed to open or to verify did so."""
+    with suppress(*_READ_ERRORS):
+        if not folder.is_dir():
+            return "it is missing"
+        stored, expected = dict(_manifest(folder)["summary"]), _summary(folder, public)
+        for key, reason in _MISMATCH_REASONS.items():
+            if stored.get(key) != expected[key]:
+                return reason
+    return "it is damaged"
 
 
 def is_intact(folder: Path) -> bool:
-    """Whether every file is as it was written. This reads all of them."""
+    """Whether every file matches its checksum. This reads all of them."""
     try:
         found = {path.name: _checksum(path) for path in _files(folder)}
         return found == _manifest(folder)["checksums"] and all(
@@ -75,12 +121,12 @@ def is_intact(folder: Path) -> bool:
             for path in _files(folder)
             if path.suffix in _ARRAY_FILES
         )
-    except _UNREADABLE:
+    except _READ_ERRORS:
         return False
 
 
 def seal(folder: Path, public: PublicFields) -> None:
-    """Finish a snapshot, and see that it is on disk before the store points to it."""
+    """Write the manifest and fsync the folder, which must be on disk before the store names it."""
     checksums = {path.name: _checksum(path) for path in _files(folder)}
     manifest = {"summary": _summary(folder, public), "checksums": checksums}
     (folder / _MANIFEST).write_text(json.dumps(manifest))
@@ -102,7 +148,7 @@ def _manifest(folder: Path) -> Any:
 
 
 def _summary(folder: Path, public: PublicFields) -> dict[str, object]:
-    """What can be compared without reading the files."""
+    """The part of the manifest that can be checked without reading the files."""
     return {
         "format": FORMAT,
         "schema": SCHEMA_HASH,
@@ -114,10 +160,10 @@ def _summary(folder: Path, public: PublicFields) -> dict[str, object]:
 
 
 def _files(folder: Path) -> list[Path]:
-    ours = *_ARRAY_FILES, ".toc"
-    return [path for path in folder.iterdir() if path.suffix in ours or path.name == MANIFEST]
+    suffixes = *_ARRAY_FILES, ".toc"
+    return [path for path in folder.iterdir() if path.suffix in suffixes or path.name == MANIFEST]
 
 
 def _checksum(path: Path) -> int:
-    """Only files of arrays are shared between snapshots, and they carry their own."""
+    """Array files, the only ones shared between snapshots, end in a checksum of their own."""
     return stored_checksum(path) if path.suffix in _ARRAY_FILES else crc32(path.read_bytes())

@@ -1,4 +1,4 @@
-"""What staff and the owner look up in the store. None of it is public."""
+"""`StaffReader`: private look-ups of sources, imports, record versions and withdrawals."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -16,7 +16,7 @@ from catalog.store import corrections, records, sources, versions, withdrawals
 
 @dataclass(frozen=True)
 class StaffReader:
-    """Records come whole, and may be withdrawn."""
+    """Needs no index. Its records include their private fields, and may be withdrawn."""
 
     db: Connection
     public: PublicFields
@@ -30,8 +30,8 @@ class StaffReader:
     def records(self, ids: Sequence[str]) -> list[Record]:
         return list(records.fetch(self.db, map(self._number, ids)))
 
-    def ids_named(self, id: str) -> list[str]:
-        """The records that have this as the catalog's id or as their source's."""
+    def resolve_id(self, id: str) -> list[str]:
+        """The ids of the records whose catalog id or source id is this."""
         numbers = [number for _, _, number in records.with_keys(self.db, [id])]
         with suppress(NotFoundError):
             numbers.insert(0, self._number(id.lower()))
@@ -46,22 +46,22 @@ class StaffReader:
     def corrected_fields(self, id: str) -> list[str]:
         return list(corrections.of(self.db, self._number(id)))
 
-    def causes(self, id: str) -> list[withdrawals.Cause]:
+    def withdrawal_causes(self, id: str) -> list[withdrawals.Cause]:
         """Why the record is withdrawn. Empty if it is public."""
         return withdrawals.causes(self.db, self._number(id))
 
     def withdrawn(self, query: str = "") -> list[str]:
-        """The latest first. With a query, those that have its words in an id, title or author."""
+        """Withdrawn records' ids, latest first. A query is matched to ids, titles and authors."""
         numbers, wanted = withdrawals.numbers(self.db), query.casefold().split()
         if not wanted:
             return list(map(RECORD_IDS.of, numbers))
-        return [r.id for r in records.fetch(self.db, numbers) if _has_all(r, wanted)]
+        return [r.id for r in records.fetch(self.db, numbers) if _has_all_words(r, wanted)]
 
     def _number(self, id: str) -> int:
         return records.number_of(self.db, id)
 
 
-def _has_all(record: Record, words: Sequence[str]) -> bool:
+def _has_all_words(record: Record, words: Sequence[str]) -> bool:
     ids = record.id, record.source_id.casefold()
     text = " ".join([record.display_title, *record.authors]).casefold()
     return all(word in ids or word in text for word in words)

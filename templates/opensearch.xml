@@ -1,3 +1,4 @@
+{# The OpenSearch description, with which a browser adds the catalog as a search engine. #}
 <?xml version="1.0" encoding="UTF-8"?>
 <OpenSearchDescription xmlns="http://a9.com/-/spec/opensearch/1.1/">
   <ShortName>{{ name[:16] }}</ShortName>

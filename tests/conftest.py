@@ -1,4 +1,4 @@
-"""Fixtures that all tests share."""
+"""Shared pytest fixtures (empty, small and sample catalogs) and the Hypothesis profile."""
 
 import os
 from pathlib import Path
@@ -21,7 +21,7 @@ settings.load_profile("seeded")
 
 
 def pytest_make_parametrize_id(val, argname):
-    """Packed files hold the time, and every process must give a test the same name."""
+    """Archives contain timestamps, and every xdist worker must give a test the same id."""
     return argname if isinstance(val, bytes) else None
 
 

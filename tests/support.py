@@ -1,12 +1,15 @@
-"""Invented records, and short ways to run the product and read its answers."""
+"""Shared test helpers: generated records, shortcuts for results, and running the command line."""
 
 import os
 import random
 import re
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 from pathlib import Path
+
+import pytest
 
 ROOT = Path(__file__).parents[1]
 
@@ -62,6 +65,15 @@ def homes(library):
 def configure(library, text):
     library.instance.folder.mkdir(exist_ok=True)
     library.instance.settings.write_text(text)
+
+
+def eventually(condition):
+    """Wait up to a minute for a condition that another thread or process makes true."""
+    for _ in range(1200):
+        if condition():
+            return
+        time.sleep(0.05)
+    pytest.fail("It did not happen.")
 
 
 def run(*arguments, instance=None, command=(sys.executable, "-m", "catalog"), **options):

@@ -1,4 +1,4 @@
-"""The manual keeps up with the product."""
+"""Tests that the docs cover every command, option, setting and method, and that links work."""
 
 import re
 from dataclasses import fields
@@ -8,6 +8,7 @@ import pytest
 
 from catalog import Catalog
 from catalog.cli import main
+from catalog.reader import Reader
 from catalog.settings import Settings
 from support import ROOT
 
@@ -33,6 +34,11 @@ def test_every_setting_and_method_is_documented():
     methods = [name for name in vars(Catalog) if not name.startswith("_")]
     assert [name for name in methods if not re.search(rf"[.`]{name}\b", MANUAL)] == []
     assert [field.name for field in fields(Settings) if f"`{field.name}`" not in MANUAL] == []
+
+
+def test_every_public_method_has_a_docstring():
+    members = [(name, value) for cls in (Catalog, Reader) for name, value in vars(cls).items()]
+    assert [name for name, value in members if not (name.startswith("_") or value.__doc__)] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -1,4 +1,4 @@
-"""The product as users get it: installed, and run away from the checkout."""
+"""Tests that the demo runs after installing from a wheel or from git into a fresh environment."""
 
 import json
 import shutil
@@ -37,9 +37,9 @@ def wheel_of(source):
 
 @pytest.mark.parametrize("package_of", [wheel_of, lambda source: f"git+{source.as_uri()}"])
 def test_the_demo_works_in_a_fresh_environment(package_of, source, tmp_path):
-    home = tmp_path / "environment"
-    subprocess.run([sys.executable, "-m", "venv", home], check=True)
-    scripts = Path(sysconfig.get_path("scripts", "venv", {"base": home}))
+    environment = tmp_path / "environment"
+    subprocess.run([sys.executable, "-m", "venv", environment], check=True)
+    scripts = Path(sysconfig.get_path("scripts", "venv", {"base": environment}))
     subprocess.run(
         [scripts / "pip", "install", "-q", "--no-compile", package_of(source)], check=True
     )

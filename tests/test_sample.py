@@ -1,3 +1,6 @@
+"""Tests that the sample books have all their fields and cluster into recognisable topics."""
+
+
 def test_every_book_is_complete(sample):
     books = list(sample.export())
     assert len(books) >= 300

@@ -1,4 +1,4 @@
-"""Only listed fields are public."""
+"""Tests settings.toml: which fields are public, and how mistakes in the file are reported."""
 
 from dataclasses import fields, replace
 
@@ -12,7 +12,7 @@ from support import ROOT, configure, found, three_subjects, walk
 
 
 @pytest.fixture
-def noted(library):
+def with_notes(library):
     """Every bee record has a word in an unknown column, and a heading."""
     extra = {"Private Notes": "zanzibar", "subjects": ["Apiculture"]}
     library.add([r | extra if "bees" in r["id"] else r for r in three_subjects()], cluster=False)
@@ -26,28 +26,28 @@ def public_text(library, client):
     return " ".join(client.get(page).text for page in pages).lower()
 
 
-def test_an_unknown_column_is_kept_but_private_until_it_is_listed(noted):
-    client = create_app(noted.instance.folder).test_client()
-    assert noted.record("r1").columns == {"Private Notes": "zanzibar"}
-    assert found(noted, "zanzibar") == found(noted, "other:zanzibar") == []
-    assert "zanzibar" not in public_text(noted, client)
+def test_an_unknown_column_is_kept_but_private_until_it_is_listed(with_notes):
+    client = create_app(with_notes.instance.folder).test_client()
+    assert with_notes.record("r1").columns == {"Private Notes": "zanzibar"}
+    assert found(with_notes, "zanzibar") == found(with_notes, "other:zanzibar") == []
+    assert "zanzibar" not in public_text(with_notes, client)
 
-    configure(noted, 'public_columns = ["private notes"]')
-    assert len(found(noted, "zanzibar")) == 12
+    configure(with_notes, 'public_columns = ["private notes"]')
+    assert len(found(with_notes, "zanzibar")) == 12
     assert "zanzibar" in client.get("/records/r1").text
 
-    configure(noted, "")
-    assert "zanzibar" not in public_text(noted, client)
-    assert found(noted, "zanzibar") == []
+    configure(with_notes, "")
+    assert "zanzibar" not in public_text(with_notes, client)
+    assert found(with_notes, "zanzibar") == []
 
 
-def test_a_field_made_private_leaves_the_topic_names_too(noted):
-    client = create_app(noted.instance.folder).test_client()
-    ids = [topic.id for topic in noted.topics()]
-    assert "Apiculture" in [topic.label for topic in noted.topics()]
-    configure(noted, 'private_fields = ["subjects"]')
-    assert "apiculture" not in public_text(noted, client)
-    assert [topic.id for topic in noted.topics()] == ids
+def test_a_field_made_private_leaves_the_topic_names_too(with_notes):
+    client = create_app(with_notes.instance.folder).test_client()
+    ids = [topic.id for topic in with_notes.topics()]
+    assert "Apiculture" in [topic.label for topic in with_notes.topics()]
+    configure(with_notes, 'private_fields = ["subjects"]')
+    assert "apiculture" not in public_text(with_notes, client)
+    assert [topic.id for topic in with_notes.topics()] == ids
 
 
 def test_full_text_is_searched_but_served_whole_only_on_request(library):
@@ -79,10 +79,10 @@ def test_an_untitled_record_does_not_show_the_opening_of_a_private_field(library
     assert "zanzibar" not in public_text(library, client) + downloads.lower()
 
 
-def test_no_page_links_to_the_list_of_a_private_field(noted):
-    client = create_app(noted.instance.folder).test_client()
-    configure(noted, 'private_fields = ["authors"]')
-    assert len(noted) == 36
+def test_no_page_links_to_the_list_of_a_private_field(with_notes):
+    client = create_app(with_notes.instance.folder).test_client()
+    configure(with_notes, 'private_fields = ["authors"]')
+    assert len(with_notes) == 36
     for url in ("/", "/search", "/search?q=nowhere", "/authors", "/records/r1"):
         page = client.get(url).text
         assert "/subjects" in page

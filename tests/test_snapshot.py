@@ -1,4 +1,4 @@
-"""Damage to a snapshot is found by checksum, and mended from the store."""
+"""Tests that damage to a snapshot is detected by checksum and repaired from the store."""
 
 import os
 from pathlib import Path
@@ -15,14 +15,14 @@ from support import records_on
 FILES = ["*.segment", "*.profiles", "tree.arrays", "deleted.arrays", "*.toc", "*.json"]
 
 
-def flip(path, at=None):
+def flip(path, offset=None):
     """Change one byte in place, and keep the file's size and times."""
     stat = path.stat()
-    at = stat.st_size // 3 if at is None else at % stat.st_size
+    offset = stat.st_size // 3 if offset is None else offset % stat.st_size
     with path.open("r+b") as file:
-        file.seek(at)
+        file.seek(offset)
         byte = file.read(1)[0]
-        file.seek(at)
+        file.seek(offset)
         file.write(bytes([byte ^ 0xFF]))
     os.utime(path, ns=(stat.st_atime_ns, stat.st_mtime_ns))
 
@@ -31,10 +31,10 @@ def test_a_change_to_any_byte_of_any_file_is_noticed(small):
     folder = Path(small.status().index)
 
     @given(st.sampled_from(sorted(folder.iterdir())), st.integers(-20, 10**6))
-    def check(path, at):
-        flip(path, at)
+    def check(path, offset):
+        flip(path, offset)
         noticed = Snapshot.for_writing(folder, PublicFields()) is None
-        flip(path, at)
+        flip(path, offset)
         assert noticed and is_intact(folder)
 
     check()

@@ -1,5 +1,4 @@
-"""Who is staff, and how does their long work run in another process?
+"""Staff authentication and background jobs, which the staff pages use.
 
-The staff pages stand on this. It is apart from `web`, so that `catalog passwd` and a job's
-process start without Flask.
+It is apart from `web`, so that `catalog passwd` and a job's process start without Flask.
 """

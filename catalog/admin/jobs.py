@@ -1,10 +1,11 @@
-"""Long changes, each run by a process of its own, so that its crash cannot harm the server.
+"""Runs long staff tasks, such as imports and clustering, in subprocesses, and tracks them.
 
-A job is a folder. Its process holds a lock there for as long as it lives, so a job that is
-neither ended nor locked has crashed.
+A crash in a subprocess cannot harm the server. Each job has a folder, in which its process holds a
+lock for as long as it lives, so a job that has neither ended nor is locked has crashed.
 """
 
 import json
+import logging
 import os
 import re
 import secrets
@@ -13,6 +14,7 @@ import subprocess
 import sys
 import threading
 import time
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -25,11 +27,13 @@ from catalog.support.filesystem import describe
 from catalog.support.instance import Instance
 from catalog.support.progress import Progress
 
-_KEPT = 20
+_JOBS_KEPT = 20
 _SECONDS_BETWEEN_REPORTS = 0.3
-_CRASHED = (
+_CRASH_MESSAGE = (
     "The job stopped unexpectedly. What it had not finished was undone, so it can be run again."
 )
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -54,17 +58,17 @@ class Job:
 class Jobs:
     instance: Instance
 
-    def new(self, taking_over: str | None = None) -> str:
-        """The id of a job to be. Its input files go in `uploads`, or are those of another job."""
+    def new(self, uploads_from: str | None = None) -> str:
+        """Make a job's folder and return its id. It may take over another job's uploaded files."""
         id = f"{time.time_ns():x}{secrets.token_hex(2)}"
         try:
             self.uploads(id).parent.mkdir(0o700, parents=True)
-            if taking_over:
-                self.uploads(taking_over).rename(self.uploads(id))
+            if uploads_from:
+                self.uploads(uploads_from).rename(self.uploads(id))
             self.uploads(id).mkdir(exist_ok=True)
         except OSError as error:
             raise CatalogError(describe(error, self.instance.jobs)) from error
-        for old in self.recent()[_KEPT:]:
+        for old in self.recent()[_JOBS_KEPT:]:
             if old.has_ended:
                 shutil.rmtree(self.instance.jobs / old.id, ignore_errors=True)
         return id
@@ -77,10 +81,10 @@ class Jobs:
         return self.instance.jobs / id / "uploads"
 
     def start(self, id: str, title: str, task: str, /, **arguments: object) -> None:
-        """Returns when the process has its lock."""
+        """Start the job's process, and return once it holds its lock."""
         job = Job(id, title, task, arguments, f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S}")
         command = [sys.executable, "-P", "-m", "catalog.admin.jobs", str(self.instance.folder)]
-        with (self.instance.jobs / id / "log.txt").open("w") as log:
+        with self._output_file(id).open("w") as log:
             process = subprocess.Popen(
                 command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log, text=True
             )
@@ -90,15 +94,15 @@ class Jobs:
         with process.stdout:
             if not process.stdout.readline():
                 self._save(job)
-        threading.Thread(target=process.wait, daemon=True).start()
+        _log.info("Job %s (%s) started as process %d.", id, task, process.pid)
+        threading.Thread(target=self._log_exit, args=(job, process), daemon=True).start()
 
     def get(self, id: str) -> Job:
-        path = self.instance.jobs / id / "job.json"
-        if not (re.fullmatch("[0-9a-f]{1,30}", id) and path.exists()):
+        if not (re.fullmatch("[0-9a-f]{1,30}", id) and self._state_file(id).exists()):
             raise NotFoundError("There is no such job.")
         is_alive = self._is_alive(id)
-        job = Job(**json.loads(path.read_bytes()))
-        return job if is_alive or job.has_ended else replace(job, error=_CRASHED)
+        job = self._load(id)
+        return job if is_alive or job.has_ended else replace(job, error=_CRASH_MESSAGE)
 
     def recent(self) -> list[Job]:
         """Newest first."""
@@ -106,7 +110,7 @@ class Jobs:
         return [self.get(path.parent.name) for path in paths]
 
     def run(self, job: Job) -> None:
-        """The life of the job's own process."""
+        """The main function of the job's process."""
         next_report = 0.0
 
         def progress(stage: str, done: float | None) -> None:
@@ -120,13 +124,32 @@ class Jobs:
             print("started", flush=True)
             os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
             try:
-                result = _carry_out(job, self, progress)
+                result = _run_task(job, self, progress)
                 job = replace(job, result=result)
             except CatalogError as error:
                 job = replace(job, error=str(error))
             if job.result and "log" not in job.result:  # A plan's files wait for its approval.
                 shutil.rmtree(self.uploads(job.id), ignore_errors=True)
             self._save(job)
+
+    def _log_exit(self, job: Job, process: subprocess.Popen[str]) -> None:
+        """Wait for the process. A job's title and error may quote records, so neither is logged."""
+        status = process.wait()
+        with suppress(OSError):
+            job = self._load(job.id)
+        if job.has_ended:
+            _log.info("Job %s (%s) %s.", job.id, job.task, "failed" if job.error else "finished")
+        else:
+            output = self._output_file(job.id)
+            _log.error(
+                "Job %s (%s) crashed with status %d. See %s", job.id, job.task, status, output
+            )
+
+    def _state_file(self, id: str) -> Path:
+        return self.instance.jobs / id / "job.json"
+
+    def _output_file(self, id: str) -> Path:
+        return self.instance.jobs / id / "log.txt"
 
     def _lock(self, id: str) -> FileLock:
         return FileLock(self.instance.jobs / id / "alive.lock")
@@ -138,13 +161,16 @@ class Jobs:
         except Timeout:
             return True
 
+    def _load(self, id: str) -> Job:
+        return Job(**json.loads(self._state_file(id).read_bytes()))
+
     def _save(self, job: Job) -> None:
-        draft = self.instance.jobs / job.id / "job.draft"
+        draft = self._state_file(job.id).with_suffix(".draft")
         draft.write_text(json.dumps(asdict(job)))
-        draft.replace(draft.with_suffix(".json"))
+        draft.replace(self._state_file(job.id))
 
 
-def _carry_out(job: Job, jobs: Jobs, progress: Progress) -> dict[str, Any]:
+def _run_task(job: Job, jobs: Jobs, progress: Progress) -> dict[str, Any]:
     from catalog.admin.uploads import plan_or_import
     from catalog.library import Catalog
     from catalog.topics.building.builder import Recipe

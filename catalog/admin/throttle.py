@@ -1,8 +1,14 @@
-"""Limits each address's wrong passwords, across all of a catalog's server processes.
+"""Rate-limits wrong staff passwords by client address, across all server processes.
 
-A wrong password is an empty file, named by a hash of the address and dated by the guess.
+A wrong password is an empty file, named by a hash of the address and dated by the attempt.
+
+The `limits` library is not used here, because it shares counts between processes only through a
+service such as Redis. `pyrate-limiter` can share them through SQLite, but it cannot take back an
+attempt. Here an attempt is recorded before the password is checked, so that none goes uncounted,
+and is erased if the password was right.
 """
 
+import logging
 import secrets
 import time
 from collections.abc import Callable
@@ -18,6 +24,8 @@ _LIMITS = {60: 5, 3600: 30}
 """The most wrong passwords in each window of seconds."""
 _LOCK_TIMEOUT = 5
 
+_log = logging.getLogger(__name__)
+
 
 class ThrottledError(CatalogError):
     def __init__(self, seconds: int) -> None:
@@ -27,24 +35,30 @@ class ThrottledError(CatalogError):
 
 
 def throttled(folder: Path, address: str, check: Callable[[], bool]) -> bool:
-    """Check a password, unless the address is at a limit. Guesses take turns, so all count."""
+    """Check a password, unless the address is at a limit. A lock makes concurrent tries count."""
     client = sha256(address.encode()).hexdigest()[:16]
     try:
         with FileLock(folder / "lock", timeout=_LOCK_TIMEOUT, mode=0o600):
-            if (wait := _seconds_to_wait(_ages(folder, client))) > 0:
+            ages = _failure_ages(folder, client)
+            if (wait := _seconds_to_wait(ages)) > 0:
                 raise ThrottledError(ceil(wait))
             # It is written first, so that no guess is checked that could not be counted.
             guess = folder / f"{client}-{secrets.token_hex(8)}.guess"
             guess.touch(0o600)
-            if is_right := check():
+            if check():
                 guess.unlink()
-            return is_right
+                return True
+            _log.warning("Wrong staff password from %s.", address)
+            # Logged once, as the lock-out begins, so that refused attempts cannot flood the log.
+            if (wait := _seconds_to_wait([0, *ages])) > 0:
+                _log.warning("Locked out %s for %d seconds.", address, ceil(wait))
+            return False
     except Timeout as error:
         raise ThrottledError(_LOCK_TIMEOUT) from error
 
 
-def _ages(folder: Path, client: str) -> list[float]:
-    """Of the client's wrong passwords, newest first. Anyone's that no longer count are deleted."""
+def _failure_ages(folder: Path, client: str) -> list[float]:
+    """Seconds since each of the client's failures, newest first. Deletes all expired files."""
     ages = []
     for guess in folder.glob("*.guess"):
         # A clock that was set back must not lock staff out for longer.
@@ -56,5 +70,5 @@ def _ages(folder: Path, client: str) -> list[float]:
 
 
 def _seconds_to_wait(ages: list[float]) -> float:
-    waits = (window - ages[most - 1] for window, most in _LIMITS.items() if len(ages) >= most)
+    waits = (window - ages[n - 1] for window, n in _LIMITS.items() if len(ages) >= n)
     return max(waits, default=0)

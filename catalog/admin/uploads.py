@@ -1,4 +1,4 @@
-"""An upload's job. It shows the plan first, and imports only what that plan was made for."""
+"""The job behind a staff upload: previews the import, or runs it once its plan is approved."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
@@ -12,9 +12,10 @@ from catalog.model.reports import ImportReport
 def plan_or_import(
     library: Catalog, paths: Sequence[Path], options: Mapping[str, Any], approved: str | None
 ) -> dict[str, Any]:
-    """`approved` is the `log` of the plan that staff have seen.
+    """Return the import's report or its plan, as JSON.
 
-    If an import has been made or undone since then, the plan is made again instead.
+    A plan's `log` identifies the state of the import log, and `approved` is that value from the
+    plan that staff have seen. If an import has been made or undone since, it is planned again.
     """
     imports = library.imports()
     log = f"{imports[-1].number if imports else 0}-{sum(bool(entry.undone) for entry in imports)}"

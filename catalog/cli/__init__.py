@@ -1,4 +1,8 @@
-"""The `catalog` command. It only translates; the logic is behind `Catalog`."""
+"""The `catalog` command's entry point, which registers every subcommand.
+
+Commands only translate between the terminal and `Catalog`. They import the rest of the package
+inside their functions, so that `--help` starts quickly.
+"""
 
 import click
 

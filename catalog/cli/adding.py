@@ -1,4 +1,4 @@
-"""Commands that put records in, and find those that went in twice."""
+"""The `add` and `duplicates` commands: import files, and list likely duplicate records."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -6,18 +6,17 @@ from typing import Any
 
 import click
 
-from catalog.cli import import_reports
 from catalog.cli.options import (
     instance_option,
     json_option,
     open_catalog,
+    report_settings_problems,
     scheduler_option,
-    tell_of_settings,
 )
-from catalog.cli.output import counted, show, show_json, tell
+from catalog.cli.output import counted, echo, echo_err, echo_json
 
 
-def _mapping(
+def _parse_column_map(
     context: click.Context, option: click.Parameter, pairs: Sequence[str]
 ) -> dict[str, str]:
     """`title=Werk` can only mean `Werk=title`, so it is taken too."""
@@ -41,7 +40,7 @@ def _mapping(
     "columns",
     multiple=True,
     metavar="COLUMN=FIELD",
-    callback=_mapping,
+    callback=_parse_column_map,
     help="The field that a column fills, or `private`. Can be repeated.",
 )
 @click.option(
@@ -66,37 +65,43 @@ def add(
     They may hold MARC, Dublin Core, RIS, BibTeX, CSL-JSON, MEDLINE, Web of Science, CSV, Excel
     or JSON, or documents in plain text, Markdown, HTML, PDF, DOCX or EPUB.
     """
+    from catalog.cli import import_reports
+
     if dry_run:
         _dry_run(paths, as_json, options)
         return
     with open_catalog() as library:
         report = library.add(*paths, cluster=not no_cluster, **options)
         with library.reading() as reader:
-            now = reader.status()
-        tell_of_settings(library)
+            status = reader.status()
+        report_settings_problems(library)
     for line in import_reports.report_lines(report):
-        tell(line)
-    tell(f"The catalog has {counted(now.records, 'record')} in {counted(now.topics, 'topic')}.")
-    if now.should_cluster and now.topics:
-        tell(
+        echo_err(line)
+    echo_err(
+        f"The catalog has {counted(status.records, 'record')} in {counted(status.topics, 'topic')}."
+    )
+    if status.should_cluster and status.topics:
+        echo_err(
             "It has changed much since its topics were found. To find them afresh: catalog cluster"
         )
     if as_json:
-        show_json(report.as_json())
+        echo_json(report.as_json())
     if any(file.error and file.was_named for file in report.files):
         raise SystemExit(1)
 
 
 def _dry_run(paths: Sequence[str], as_json: bool, options: dict[str, Any]) -> None:
+    from catalog.cli import import_reports
+
     with open_catalog() as library:
         previews = library.preview(*paths, **options)
     if as_json:
-        show_json([asdict(preview) for preview in previews])
+        echo_json([asdict(preview) for preview in previews])
     else:
         for preview in previews:
             for line in import_reports.preview_lines(preview):
-                show(line)
-    tell("Nothing was stored.")
+                echo(line)
+    echo_err("Nothing was stored.")
     if all(preview.error for preview in previews):
         raise SystemExit(1)
 
@@ -106,12 +111,14 @@ def _dry_run(paths: Sequence[str], as_json: bool, options: dict[str, Any]) -> No
 @instance_option
 def duplicates(as_json: bool) -> None:
     """List records that seem to be one work."""
+    from catalog.cli import import_reports
+
     with open_catalog() as library:
         found = library.duplicates()
     if as_json:
-        show_json([asdict(duplicate) for duplicate in found])
+        echo_json([asdict(duplicate) for duplicate in found])
         return
     for duplicate in found:
-        show(import_reports.duplicate_line(duplicate))
+        echo(import_reports.duplicate_line(duplicate))
     advice = " To withdraw a record: catalog remove ID" if found else ""
-    tell(f"{counted(len(found), 'likely duplicate')}.{advice}")
+    echo_err(f"{counted(len(found), 'likely duplicate')}.{advice}")

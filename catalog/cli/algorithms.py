@@ -1,4 +1,4 @@
-"""Commands that list, install and remove clustering algorithms."""
+"""The `algorithms`, `install` and `uninstall` commands, for clustering plugins."""
 
 from collections.abc import Iterable
 from textwrap import fill
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from catalog.cli.options import instance_option, json_option
-from catalog.cli.output import plugins_print_to_stderr, show, show_json, tell
+from catalog.cli.output import echo, echo_err, echo_json, plugins_print_to_stderr
 
 if TYPE_CHECKING:
     from catalog.plugin.parameters import Parameter
@@ -28,11 +28,11 @@ def algorithms(as_json: bool) -> None:
     with plugins_print_to_stderr():
         found = plugins()
     if as_json:
-        show_json([plugin.as_json() for plugin in found])
+        echo_json([plugin.as_json() for plugin in found])
         return
     for plugin in found:
         _show_plugin(plugin)
-    show("Every algorithm also takes")
+    echo("Every algorithm also takes")
     _show_parameters(parameters_of(Preparation).values())
 
 
@@ -51,13 +51,15 @@ def install(package: str, as_json: bool) -> None:
         appeared = installer.install(package)
     for plugin in appeared:
         if plugin.error:
-            tell(f"Error: {plugin.error}\nTo remove it: catalog uninstall {plugin.package}")
+            echo_err(f"Error: {plugin.error}\nTo remove it: catalog uninstall {plugin.package}")
         else:
-            tell(f"Installed the algorithm {plugin.name}. To try it: catalog compare {plugin.name}")
+            echo_err(
+                f"Installed the algorithm {plugin.name}. To try it: catalog compare {plugin.name}"
+            )
     if not appeared:
-        tell(f"{package} is installed, but no new algorithm appeared. See: catalog algorithms")
+        echo_err(f"{package} is installed, but no new algorithm appeared. See: catalog algorithms")
     if as_json:
-        show_json([plugin.as_json() for plugin in appeared])
+        echo_json([plugin.as_json() for plugin in appeared])
     if any(plugin.error for plugin in appeared):
         raise SystemExit(1)
 
@@ -71,24 +73,24 @@ def uninstall(package: str, as_json: bool) -> None:
     from catalog.plugin import installer
 
     names = installer.uninstall(package)
-    tell(f"Removed {', '.join(names)}.")
+    echo_err(f"Removed {', '.join(names)}.")
     if as_json:
-        show_json([{"name": name} for name in names])
+        echo_json([{"name": name} for name in names])
 
 
 def _show_plugin(plugin: "Plugin") -> None:
     default = ", the default" if plugin.default else ""
-    show(f"{plugin.name} ({plugin.package} {plugin.version}{default})")
-    show(_indented(plugin.error or plugin.summary, 1))
+    echo(f"{plugin.name} ({plugin.package} {plugin.version}{default})")
+    echo(_indented(plugin.error or plugin.summary, 1))
     _show_parameters(plugin.parameters)
-    show()
+    echo()
 
 
 def _show_parameters(parameters: Iterable["Parameter"]) -> None:
     for parameter in parameters:
-        show(_indented(f"{parameter.name}={parameter.default} ({parameter.range})", 1))
+        echo(_indented(f"{parameter.name}={parameter.default} ({parameter.range})", 1))
         if parameter.help:
-            show(_indented(parameter.help, 2))
+            echo(_indented(parameter.help, 2))
 
 
 def _indented(text: str, level: int) -> str:

@@ -1,4 +1,4 @@
-"""The subcommands of `catalog topics` that edit the live tree."""
+"""The subcommands of `catalog topics` that edit the live tree: rename, merge, split and others."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
@@ -12,7 +12,7 @@ from catalog.cli.options import (
     json_option,
     open_catalog,
 )
-from catalog.cli.output import plugins_print_to_stderr, show, show_json, tell
+from catalog.cli.output import echo, echo_err, echo_json, plugins_print_to_stderr
 
 if TYPE_CHECKING:
     from catalog.topics.curation.diff import Edit
@@ -22,13 +22,13 @@ if TYPE_CHECKING:
 _force_option = click.option("--force", is_flag=True, help="Go ahead if the topic is hidden.")
 
 
-def tell_of_lapses(lapsed: Sequence["Edit"]) -> None:
-    for edit in lapsed:
-        tell(f"Not carried over: edit {edit.number}, {edit.summary}, since {edit.lapse}.")
+def report_inapplicable_edits(edits: Sequence["Edit"]) -> None:
+    for edit in edits:
+        echo_err(f"Not carried over: edit {edit.number}, {edit.summary}, since {edit.lapse}.")
 
 
 def edit_command(make: Callable[..., "EditOutcome"]) -> click.Command:
-    """A command that is given the catalog's `Edits`, and whose outcome is reported."""
+    """Turn a function of the catalog's `Edits` into a command that reports the outcome."""
 
     @click.command()
     @json_option
@@ -37,10 +37,10 @@ def edit_command(make: Callable[..., "EditOutcome"]) -> click.Command:
     def command(as_json: bool, **arguments: Any) -> None:
         with plugins_print_to_stderr(), open_catalog() as library:
             outcome = make(library.edits, **arguments)
-        tell(f"{outcome.summary} (edit {outcome.edit}).")
-        tell_of_lapses(outcome.lapsed)
+        echo_err(f"{outcome.summary} (edit {outcome.edit}).")
+        report_inapplicable_edits(outcome.lapsed)
         if as_json:
-            show_json(outcome.as_json())
+            echo_json(outcome.as_json())
 
     return command
 
@@ -109,11 +109,11 @@ def history(as_json: bool) -> None:
     with open_catalog() as library:
         edits = library.edits.history()
     if as_json:
-        show_json([asdict(edit) for edit in edits])
+        echo_json([asdict(edit) for edit in edits])
         return
     for edit in edits:
-        lapse = f"  [no effect: {edit.lapse}]" if edit.lapse else ""
-        show(f"{edit.number:>5}  {edit.made}  {edit.summary}{lapse}")
+        note = f"  [no effect: {edit.lapse}]" if edit.lapse else ""
+        echo(f"{edit.number:>5}  {edit.made}  {edit.summary}{note}")
 
 
 COMMANDS = rename, merge, split, hide, unhide, move, undo, history

@@ -1,4 +1,4 @@
-"""Commands that score the live tree, and try other algorithms beside it."""
+"""The `evaluate` and `compare` commands: score the live tree, searches or other algorithms."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -12,7 +12,7 @@ from catalog.cli.options import (
     read_settings,
     recipe_options,
 )
-from catalog.cli.output import counted, plugins_print_to_stderr, show, show_json, tell
+from catalog.cli.output import counted, echo, echo_err, echo_json, plugins_print_to_stderr
 from catalog.errors import CatalogError
 
 if TYPE_CHECKING:
@@ -51,24 +51,24 @@ def evaluate(
     with open_catalog() as library:
         scores = library.evaluate(against)
     if as_json:
-        show_json(scores.as_json())
+        echo_json(scores.as_json())
         return
-    show(f"{'Records':>9}  {'Covered':>7}  Top topic")
+    echo(f"{'Records':>9}  {'Covered':>7}  Top topic")
     for topic in scores.top_topics:
-        show(f"{topic.size:>9,}  {topic.coverage:>7.0%}  {topic.label}")
-    show(
+        echo(f"{topic.size:>9,}  {topic.coverage:>7.0%}  {topic.label}")
+    echo(
         f"\n{counted(scores.records, 'record')}, {scores.unsorted:,} of them unsorted, in"
         f" {counted(len(scores.top_topics), 'top topic')} and {scores.topics:,} at all levels"
     )
-    show(f"  Overall similarity  {scores.overall_similarity:.3f}")
-    show(
+    echo(f"  Overall similarity  {scores.overall_similarity:.3f}")
+    echo(
         f"  Name coverage       {scores.top_name_coverage:.0%} at the top,"
         f" {scores.name_coverage:.0%} at all levels"
     )
     if scores.against:
-        show(f"\n{_heading(scores.against)}")
+        echo(f"\n{_heading(scores.against)}")
         for name, figure in _agreement(scores.against).items():
-            show(f"  {name:<20}{figure}")
+            echo(f"  {name:<20}{figure}")
 
 
 @click.command()
@@ -96,21 +96,21 @@ def compare(
             algorithms, count, against=against, depth=depth, settings=settings, seed=seed
         )
     if as_json:
-        show_json([trial.as_json() for trial in trials])
+        echo_json([trial.as_json() for trial in trials])
     else:
         _show_trials(trials)
     for trial in trials:
         if trial.error:
-            tell(f"Error: {trial.error}")
+            echo_err(f"Error: {trial.error}")
     if all(trial.error for trial in trials):
         raise SystemExit(1)
 
 
 def _show_retrieval(rows: Sequence["Retrieval"], as_json: bool) -> None:
     if as_json:
-        show_json([row.as_json() for row in rows])
+        echo_json([row.as_json() for row in rows])
         return
-    show(f"Judged queries: {rows[0].queries:,}")
+    echo(f"Judged queries: {rows[0].queries:,}")
     _show_table(
         [
             {
@@ -130,12 +130,12 @@ def _show_trials(trials: Sequence["Trial"]) -> None:
     if not scored:
         return
     if against := scored[0][1].against:
-        show(f"{_heading(against)}\n")
+        echo(f"{_heading(against)}\n")
     _show_table([_row(trial, scores) for trial, scores in scored])
     for trial, scores in scored:
-        show(f"\n{trial.algorithm}")
+        echo(f"\n{trial.algorithm}")
         for topic in sorted(scores.top_topics, key=lambda topic: -topic.size)[:_SAMPLE_LABELS]:
-            show(f"{topic.size:>9,}  {topic.label}")
+            echo(f"{topic.size:>9,}  {topic.label}")
 
 
 def _row(trial: "Trial", scores: "Evaluation") -> dict[str, str]:
@@ -170,4 +170,4 @@ def _show_table(rows: Sequence[dict[str, str]]) -> None:
     lines = [list(rows[0]), *(list(row.values()) for row in rows)]
     first, *widths = (max(map(len, column)) for column in zip(*lines, strict=True))
     for name, *figures in lines:
-        show("  ".join([name.ljust(first), *map(str.rjust, figures, widths)]))
+        echo("  ".join([name.ljust(first), *map(str.rjust, figures, widths)]))

@@ -1,4 +1,4 @@
-"""The report of an import, or its plan, as lines of text."""
+"""Formats an import's report, or a dry run's plan, as lines of text for the terminal."""
 
 from collections.abc import Iterator, Sequence
 
@@ -14,15 +14,16 @@ from catalog.model.reports import (
     Preview,
 )
 
-_LISTED = 10
-_ANSWERS = {
+_MAX_LISTED = 10
+_OPTIONS_NEEDED = {
     "source": "The import will need --source NAME or --new-source.",
     "sync": "The import will need --force.",
 }
 
 
-def tally(of: FileReport | ImportReport | Import) -> str:
-    counts = {name: getattr(of, name) for name in COUNTS}
+def tally(report: FileReport | ImportReport | Import) -> str:
+    """Such as "3 added, 0 updated, 9 unchanged", and any other count that is not zero."""
+    counts = {name: getattr(report, name) for name in COUNTS}
     shown = (name for name, count in counts.items() if count or name in COUNTS[:3])
     return ", ".join(f"{counts[name]:,} {name}" for name in shown)
 
@@ -39,7 +40,7 @@ def report_lines(report: ImportReport) -> Iterator[str]:
     paired = {(pair.other, pair.id) for file in report.files for pair in file.pairs}
     if duplicates := [group for group in report.duplicates if group.ids not in paired]:
         yield f"{counted(len(duplicates), 'likely duplicate')} (see: catalog duplicates)"
-        yield from (f"  {duplicate_line(duplicate)}" for duplicate in duplicates[:_LISTED])
+        yield from (f"  {duplicate_line(duplicate)}" for duplicate in duplicates[:_MAX_LISTED])
     known = (file for file in report.files if not file.is_new_source)
     if paired or any(file.updated or file.withdrawn or file.reinstated for file in known):
         yield f"To take this import back: catalog imports undo {report.number}"
@@ -62,23 +63,23 @@ def preview_lines(file: Preview) -> Iterator[str]:
     yield ""
     if not (file.question and file.question.about == "source"):
         yield f"Plan: {tally(file)}{_source(file)}."
-    for example in _first_of_each(file.examples):
+    for example in _first_of_each_outcome(file.examples):
         changes = (f"{n}: {old!r} -> {new!r}" for n, (old, new) in example.changes.items())
-        standing = (f"the correction of {name} stands" for name in example.overridden)
+        overridden = (f"the correction of {name} stands" for name in example.overridden)
         yield "; ".join(
-            [f"  {example.outcome:<11}{example.id}  {example.title}", *changes, *standing]
+            [f"  {example.outcome:<11}{example.id}  {example.title}", *changes, *overridden]
         )
     yield from _details(file)
     if file.question:
-        yield f"{file.question.seen} {_ANSWERS[file.question.about]}"
+        yield f"{file.question.seen} {_OPTIONS_NEEDED[file.question.about]}"
 
 
 def duplicate_line(duplicate: Duplicate) -> str:
     return f"{' '.join(duplicate.ids)}  {opening(duplicate.title, 70)} (same {duplicate.by})"
 
 
-def _first_of_each(examples: Sequence[Example]) -> list[Example]:
-    return [e for name in COUNTS for e in [e for e in examples if e.outcome == name][:_LISTED]]
+def _first_of_each_outcome(examples: Sequence[Example]) -> list[Example]:
+    return [e for name in COUNTS for e in [e for e in examples if e.outcome == name][:_MAX_LISTED]]
 
 
 def _source(file: FileReport) -> str:
@@ -87,20 +88,23 @@ def _source(file: FileReport) -> str:
 
 
 def _details(file: FileReport) -> Iterator[str]:
-    yield from (f"  Rejected {reject.place}: {reject.cause}." for reject in file.rejects[:_LISTED])
-    yield from (f"  Check {notice.place}: {notice.cause}." for notice in file.notices[:_LISTED])
+    yield from (
+        f"  Rejected {reject.place}: {reject.cause}." for reject in file.rejects[:_MAX_LISTED]
+    )
+    yield from (f"  Check {notice.place}: {notice.cause}." for notice in file.notices[:_MAX_LISTED])
     if file.changed:
         counts = [f"{name} in {count:,}" for name, count in file.changed.items()]
-        yield f"  Changed: {', '.join(counts[:_LISTED])}{' and more' if counts[_LISTED:] else ''}."
+        more = " and more" if counts[_MAX_LISTED:] else ""
+        yield f"  Changed: {', '.join(counts[:_MAX_LISTED])}{more}."
     if file.shared_ids:
         yield f"  {counted(file.shared_ids, 'record')} had the id of another work. Both were kept."
     if file.doubtful:
         yield f"  {counted(file.doubtful, 'doubtful pair')}, of which neither overwrote the other:"
-    for pair in file.pairs[:_LISTED]:
+    for pair in file.pairs[:_MAX_LISTED]:
         held = f"; {pair.id} is not public, since {pair.other} is withdrawn" if pair.is_held else ""
         yield f"    {pair.other} {pair.other_title} | {pair.id} {pair.title} (same {pair.by}{held})"
-    if max(len(file.rejects), len(file.notices), len(file.pairs)) > _LISTED:
+    if max(len(file.rejects), len(file.notices), len(file.pairs)) > _MAX_LISTED:
         yield "  --json lists more."
     if columns := file.private_columns:
-        more = f" and {len(columns) - _LISTED} more" if len(columns) > _LISTED else ""
-        yield f"  Kept private: {', '.join(columns[:_LISTED])}{more} (see public_columns)."
+        more = f" and {len(columns) - _MAX_LISTED} more" if len(columns) > _MAX_LISTED else ""
+        yield f"  Kept private: {', '.join(columns[:_MAX_LISTED])}{more} (see public_columns)."

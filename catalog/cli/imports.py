@@ -1,13 +1,15 @@
-"""Commands that list the sources and the imports, and take an import back."""
+"""The `sources`, `imports` and `imports undo` commands: list and undo past imports."""
 
 from dataclasses import asdict
+from typing import TYPE_CHECKING
 
 import click
 
-from catalog.cli.import_reports import tally
 from catalog.cli.options import instance_option, json_option, open_catalog
-from catalog.cli.output import counted, show, show_json, tell
-from catalog.model.reports import Import
+from catalog.cli.output import counted, echo, echo_err, echo_json
+
+if TYPE_CHECKING:
+    from catalog.model.reports import Import
 
 
 @click.command()
@@ -18,17 +20,17 @@ def sources(as_json: bool) -> None:
     with open_catalog() as library:
         found = library.sources()
     if as_json:
-        show_json([asdict(source) for source in found])
+        echo_json([asdict(source) for source in found])
         return
     for source in found:
         when = f", last added to at {source.imported} UTC" if source.imported else ""
         size = f"{counted(source.records, 'record')}, {source.withdrawn:,} withdrawn"
-        show(f"{source.name}: {size}{when}")
+        echo(f"{source.name}: {size}{when}")
         if source.mapping:
-            show(f"  Mapped: {', '.join(f'{c}={field}' for c, field in source.mapping.items())}")
+            echo(f"  Mapped: {', '.join(f'{c}={field}' for c, field in source.mapping.items())}")
         if source.private_columns:
-            show(f"  Private: {', '.join(source.private_columns)}")
-    tell(f"{counted(len(found), 'source')}.")
+            echo(f"  Private: {', '.join(source.private_columns)}")
+    echo_err(f"{counted(len(found), 'source')}.")
 
 
 @click.group(invoke_without_command=True)
@@ -42,12 +44,12 @@ def imports(context: click.Context, as_json: bool) -> None:
     with open_catalog() as library:
         log = library.imports()
     if as_json:
-        show_json([asdict(entry) for entry in log])
+        echo_json([asdict(entry) for entry in log])
         return
     for entry in log:
         undone = f"  [undone at {entry.undone}]" if entry.undone else ""
-        show(f"{entry.number:>5}  {entry.made}  {_described(entry)}{undone}")
-    tell(f"{counted(len(log), 'import')}. Times are in UTC.")
+        echo(f"{entry.number:>5}  {entry.made}  {_described(entry)}{undone}")
+    echo_err(f"{counted(len(log), 'import')}. Times are in UTC.")
 
 
 @imports.command()
@@ -59,13 +61,15 @@ def undo(number: int | None, force: bool, as_json: bool) -> None:
     """Take back the latest import, or the one with this number."""
     with open_catalog() as library:
         entry, count = library.undo_import(number, force=force), len(library)
-    tell(f"Undone: import {entry.number}, {_described(entry)}.")
-    tell(f"The catalog has {counted(count, 'record')}.")
+    echo_err(f"Undone: import {entry.number}, {_described(entry)}.")
+    echo_err(f"The catalog has {counted(count, 'record')}.")
     if as_json:
-        show_json(asdict(entry))
+        echo_json(asdict(entry))
 
 
-def _described(entry: Import) -> str:
+def _described(entry: "Import") -> str:
+    from catalog.cli.import_reports import tally
+
     files = ", ".join(entry.files[:3]) + (" and more" if entry.files[3:] else "")
     into = f" into {', '.join(map(repr, entry.sources[:3]))}" if entry.sources else ""
     return f"{files}{into}: {tally(entry)}"

@@ -1,4 +1,4 @@
-"""The options that several commands take, and the catalog that `--instance` names."""
+"""Click options that several commands share, and opening the catalog that `--instance` names."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from catalog.cli.output import tell
+from catalog.cli.output import echo_err
 from catalog.cli.progress import progress_bar
 from catalog.errors import PluginError
 
@@ -85,6 +85,6 @@ def read_settings(pairs: Sequence[str]) -> dict[str, str]:
     return {key.strip(): value for key, _, value in (pair.partition("=") for pair in pairs)}
 
 
-def tell_of_settings(library: "Catalog") -> None:
+def report_settings_problems(library: "Catalog") -> None:
     for problem in library.settings_problems():
-        tell(f"Check {library.instance.settings.name}: {problem}")
+        echo_err(f"Check {library.instance.settings.name}: {problem}")

@@ -1,4 +1,4 @@
-"""Results go to stdout, and messages and errors to stderr."""
+"""Prints results to stdout and messages to stderr, and turns expected errors into one line."""
 
 import errno
 import json
@@ -62,15 +62,15 @@ def _flush_stdout() -> None:
         raise CatalogError(f"Cannot write to the output: {cause(error)}.") from error
 
 
-def show(text: str = "") -> None:
+def echo(text: str = "") -> None:
     click.echo(_printable(text))
 
 
-def show_json(result: object) -> None:
+def echo_json(result: object) -> None:
     click.echo(json.dumps(result, indent=2))
 
 
-def tell(message: str) -> None:
+def echo_err(message: str) -> None:
     click.echo(_printable(message), err=True)
 
 
@@ -80,18 +80,18 @@ def counted(count: int, noun: str) -> str:
 
 @contextmanager
 def plugins_print_to_stderr() -> Iterator[None]:
-    """Keeps stdout for the result, whatever a plugin prints or a program that it starts."""
-    kept = os.dup(_STDOUT)
+    """Keeps stdout for the result, whatever a plugin or its subprocesses print."""
+    saved = os.dup(_STDOUT)
     os.dup2(_STDERR, _STDOUT)
     try:
         with redirect_stdout(sys.stderr):
             yield
     finally:
         sys.stdout.flush()
-        os.dup2(kept, _STDOUT)
-        os.close(kept)
+        os.dup2(saved, _STDOUT)
+        os.close(saved)
 
 
 def _printable(text: str) -> str:
-    """A record's text must not be able to steer the terminal."""
+    """Replaces control characters, so that a record cannot send the terminal escape sequences."""
     return _CONTROL_CHARACTERS.sub("\ufffd", text)

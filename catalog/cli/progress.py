@@ -1,4 +1,4 @@
-"""A progress bar on a terminal, and a line for each stage anywhere else."""
+"""Shows a command's progress on stderr: a bar on a terminal, or else a line for each stage."""
 
 import sys
 import time
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
 
-from catalog.cli.output import tell
+from catalog.cli.output import echo_err
 from catalog.support.progress import Progress
 
 _QUIET_SECONDS = 2
@@ -29,7 +29,7 @@ def _lines() -> Progress:
         nonlocal last
         if stage != last and time.monotonic() > quiet_until:
             last = stage
-            tell(f"{stage}...")
+            echo_err(f"{stage}...")
 
     return report
 

@@ -1,4 +1,4 @@
-"""Commands that correct, withdraw and export records."""
+"""The `correct`, `versions`, `remove` and `export` commands."""
 
 import sys
 from dataclasses import asdict
@@ -10,10 +10,8 @@ from catalog.cli.options import (
     json_option,
     open_catalog,
 )
-from catalog.cli.output import counted, show, show_json, tell
+from catalog.cli.output import counted, echo, echo_err, echo_json
 from catalog.exports import FORMATS
-from catalog.model.record import Record, opening
-from catalog.model.reports import changes_between
 
 _WIDTH = 60
 
@@ -33,7 +31,7 @@ def correct(id: str, pairs: tuple[str, ...], undo: bool) -> None:
     with open_catalog() as library:
         given = {name: values if values[1:] else values[0] for name, values in fields.items()}
         library.correct(id, None if undo else given)
-    tell(f"{id} is as it was imported." if undo else f"Corrected {id}.")
+    echo_err(f"{id} is as it was imported." if undo else f"Corrected {id}.")
 
 
 @click.command()
@@ -43,19 +41,22 @@ def correct(id: str, pairs: tuple[str, ...], undo: bool) -> None:
 @instance_option
 def versions(id: str, restore: int | None, as_json: bool) -> None:
     """List what each import and correction changed in a record, or go back to a version."""
+    from catalog.model.record import Record, opening
+    from catalog.model.reports import changes_between
+
     with open_catalog() as library:
         if restore is not None:
             library.restore_version(id, restore)
-            tell(f"{id} is as it was in version {restore}.")
+            echo_err(f"{id} is as it was in version {restore}.")
         history = library.versions(id)
     if as_json:
-        show_json([asdict(version) for version in history])
+        echo_json([asdict(version) for version in history])
         return
     for before, version in zip([Record(), *(v.record for v in history)], history, strict=False):
-        show(f"{version.number:>3}  {version.made} UTC  {version.cause}")
+        echo(f"{version.number:>3}  {version.made} UTC  {version.cause}")
         for name, (old, new) in changes_between(before, version.record).items():
             was = f"{opening(old, _WIDTH)} -> " if old else ""
-            show(f"       {name}: {was}{opening(new, _WIDTH) or '(empty)'}")
+            echo(f"       {name}: {was}{opening(new, _WIDTH) or '(empty)'}")
 
 
 @click.command()
@@ -69,9 +70,9 @@ def remove(ids: tuple[str, ...], source: str | None, undo: bool, as_json: bool) 
     with open_catalog() as library:
         count = (library.reinstate if undo else library.remove)(*ids, source=source)
     done = "reinstated" if undo else "withdrawn"
-    tell(f"{counted(count, 'record')} {done}.")
+    echo_err(f"{counted(count, 'record')} {done}.")
     if as_json:
-        show_json({done: count})
+        echo_json({done: count})
 
 
 @click.command()

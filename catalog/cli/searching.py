@@ -1,4 +1,4 @@
-"""Commands that find and show records."""
+"""The `search` and `show` commands: print search results, or one whole record."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -11,14 +11,13 @@ from catalog.cli.options import (
     json_option,
     open_catalog,
 )
-from catalog.cli.output import counted, show, show_json
+from catalog.cli.output import counted, echo, echo_json
 from catalog.errors import QueryError
-from catalog.model.record import opening
 
 if TYPE_CHECKING:
     from catalog.search.results import Group, Hit, Results
 
-_HITS_OF_A_GROUP = 3
+_HITS_PER_GROUP = 3
 
 
 # Unknown options are words of the query, so that `-peace` needs no quotes.
@@ -70,6 +69,8 @@ def search(
 @instance_option
 def show_record(id: str, as_json: bool) -> None:
     """Show a whole record, where it is filed and why, and records like it."""
+    from catalog.model.record import opening
+
     with open_catalog() as library:
         record = library.record(id)
         placements, similar = library.placements(id), library.similar(id)
@@ -78,48 +79,48 @@ def show_record(id: str, as_json: bool) -> None:
             "placements": list(map(asdict, placements)),
             "similar": list(map(asdict, similar)),
         }
-        show_json(asdict(record) | related)
+        echo_json(asdict(record) | related)
         return
     fields = asdict(record) | {"text": opening(record.text, 500), "original": "", "columns": ""}
     for name, value in [*fields.items(), *record.columns.items()]:
         if value:
-            show(f"{name:<12} {'; '.join(value) if isinstance(value, tuple) else value}")
+            echo(f"{name:<12} {'; '.join(value) if isinstance(value, tuple) else value}")
     for placement in placements:
-        show(f"\nFiled under {' > '.join(topic.label for topic in placement.trail)}")
+        echo(f"\nFiled under {' > '.join(topic.label for topic in placement.trail)}")
         if placement.words:
-            show(f"for its words {', '.join(placement.words)}")
+            echo(f"for its words {', '.join(placement.words)}")
     _show_hits("\nSimilar records", similar)
 
 
 def _show_results(results: "Results", as_json: bool) -> None:
     if as_json:
-        show_json(results.as_json())
+        echo_json(results.as_json())
         return
     if results.did_you_mean:
-        show(f"Did you mean: {results.did_you_mean}\n")
+        echo(f"Did you mean: {results.did_you_mean}\n")
     if results.topics:
-        show("Topics")
+        echo("Topics")
         for found in results.topics:
-            show(f"{found.id:>9} {found.count:>7,}  {' > '.join([*found.path, found.label])}")
-        show()
+            echo(f"{found.id:>9} {found.count:>7,}  {' > '.join([*found.path, found.label])}")
+        echo()
     partly = f" among the {results.scanned:,} of the best topics, out of {results.in_scope:,}"
-    show(counted(results.total, "record") + (partly if results.scanned < results.in_scope else ""))
+    echo(counted(results.total, "record") + (partly if results.scanned < results.in_scope else ""))
     _show_hits(None, results.hits)
     _show_hits("\nNear misses, with only some of the words", results.near_misses)
 
 
 def _show_groups(groups: Sequence["Group"], as_json: bool) -> None:
     if as_json:
-        show_json([group.as_json() for group in groups])
+        echo_json([group.as_json() for group in groups])
         return
     for group in groups:
-        _show_hits(f"{group.label} ({len(group.hits):,})", group.hits[:_HITS_OF_A_GROUP])
+        _show_hits(f"{group.label} ({len(group.hits):,})", group.hits[:_HITS_PER_GROUP])
     if not groups:
-        show("0 records")
+        echo("0 records")
 
 
 def _show_hits(heading: str | None, hits: Sequence["Hit"]) -> None:
     if heading and hits:
-        show(heading)
+        echo(heading)
     for hit in hits:
-        show(f"{hit.id:>9} {hit.score:>7.2f}  {hit.title}")
+        echo(f"{hit.id:>9} {hit.score:>7.2f}  {hit.title}")

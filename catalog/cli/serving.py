@@ -1,4 +1,4 @@
-"""Commands that run the web server."""
+"""The `serve` and `demo` commands: bind a port, set up logging and run the web server."""
 
 import logging
 import signal
@@ -11,9 +11,9 @@ import click
 from catalog.cli.options import (
     instance_option,
     open_catalog,
-    tell_of_settings,
+    report_settings_problems,
 )
-from catalog.cli.output import counted, tell
+from catalog.cli.output import counted, echo_err
 from catalog.errors import CatalogError
 
 host_option = click.option(
@@ -62,22 +62,30 @@ def _listen(host: str, port: int) -> socket.socket:
 def _serve(folder: str | None, listener: socket.socket) -> None:
     from catalog.web import create_app, warm_up
     from catalog.web.server import run
-    from catalog.writing.rebuilding import is_busy
+    from catalog.writing.rebuilding import is_lock_timeout
 
+    _log_to_stderr()
     with open_catalog(folder) as library:
         library.timeout = 0
         try:
             served = counted(library.status().records, "record")
-            tell_of_settings(library)
+            report_settings_problems(library)
         except CatalogError as error:
-            if not is_busy(error):
+            if not is_lock_timeout(error):
                 raise
             served = "the catalog"  # The app has the index rebuilt when the writer has finished.
     app = create_app(library.instance.folder)
     warm_up(app)
     host, port = listener.getsockname()[:2]
     address = f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
-    tell(f"Serving {served} at {address} (Ctrl+C stops it)")
-    logging.basicConfig(level=logging.WARNING)
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    echo_err(f"Serving {served} at {address} (Ctrl+C stops it)")
     run(app, listener)
+
+
+def _log_to_stderr() -> None:
+    """The catalog's own lines from INFO up, and other libraries' from WARNING up."""
+    logging.basicConfig(
+        format="%(asctime)s %(levelname)s %(name)s: %(message)s", datefmt="%Y-%m-%d %H:%M:%S"
+    )
+    logging.getLogger("catalog").setLevel(logging.INFO)
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)

@@ -1,4 +1,4 @@
-"""Commands that build and show the tree."""
+"""The `cluster` and `topics` commands: build a topic tree, and print the live one."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -14,8 +14,15 @@ from catalog.cli.options import (
     recipe_options,
     scheduler_option,
 )
-from catalog.cli.output import CatalogGroup, counted, plugins_print_to_stderr, show, show_json, tell
-from catalog.cli.trees import tell_of_changes
+from catalog.cli.output import (
+    CatalogGroup,
+    counted,
+    echo,
+    echo_err,
+    echo_json,
+    plugins_print_to_stderr,
+)
+from catalog.cli.trees import report_tree_diff
 
 if TYPE_CHECKING:
     from catalog.topics.views import Topic
@@ -45,11 +52,11 @@ def cluster(
         recipe = Recipe(algorithm or DEFAULT_ALGORITHM, count, depth, read_settings(pairs), seed)
         changes = library.trees.build(recipe, preview)
     _show_tree(changes.topics, 1, as_json)
-    tell_of_changes(changes)
+    report_tree_diff(changes)
     if preview:
-        tell(f"Not published. To publish it: catalog publish {changes.tree}")
+        echo_err(f"Not published. To publish it: catalog publish {changes.tree}")
     else:
-        tell(f"Published {counted(len(changes.topics), 'top topic')}.")
+        echo_err(f"Published {counted(len(changes.topics), 'top topic')}.")
 
 
 @click.group(cls=CatalogGroup, commands=editing.COMMANDS, invoke_without_command=True)
@@ -65,18 +72,18 @@ def topics(depth: int, hidden: bool, as_json: bool) -> None:
         tree = library.topics(hidden)
     _show_tree(tree, depth, as_json)
     if not tree:
-        tell("There are no topics yet. `catalog add FILE` or `catalog cluster` finds them.")
+        echo_err("There are no topics yet. `catalog add FILE` or `catalog cluster` finds them.")
 
 
 def _show_tree(tree: Sequence["Topic"], depth: int, as_json: bool) -> None:
     def show_level(level: Sequence["Topic"], indent: int) -> None:
         for topic in level:
-            mark = " (hidden)" if topic.is_hidden else ""
-            show(f"{topic.id:>7} {topic.size:>9,}  {'    ' * indent}{topic.label}{mark}")
+            suffix = " (hidden)" if topic.is_hidden else ""
+            echo(f"{topic.id:>7} {topic.size:>9,}  {'    ' * indent}{topic.label}{suffix}")
             if indent + 1 < depth:
                 show_level(topic.children, indent + 1)
 
     if as_json:
-        show_json([topic.as_json() for topic in tree])
+        echo_json([topic.as_json() for topic in tree])
     else:
         show_level(tree, 0)

@@ -1,40 +1,40 @@
-"""Commands that choose among the kept trees."""
+"""The `trees`, `publish` and `rollback` commands: list the stored trees and switch between them."""
 
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 import click
 
-from catalog.cli.editing import tell_of_lapses
+from catalog.cli.editing import report_inapplicable_edits
 from catalog.cli.options import (
     instance_option,
     json_option,
     open_catalog,
 )
-from catalog.cli.output import counted, show, show_json, tell
+from catalog.cli.output import counted, echo, echo_err, echo_json
 
 if TYPE_CHECKING:
     from catalog.topics.curation.diff import TopicCount, TreeDiff
 
 
-def tell_of_changes(changes: "TreeDiff") -> None:
-    """A first tree changes nothing, so nothing is said of it."""
-    for fate in changes.fates:
-        shares = ", ".join(f"{to.count:,} to {_label(to)} ({to.id})" for to in fate.goes_to)
-        old = fate.topic
-        tell(f"{fate.outcome:>7}  {_label(old)} ({old.id}, {old.count:,}): {shares}")
+def report_tree_diff(changes: "TreeDiff") -> None:
+    """Prints nothing for a first tree, which has no earlier topics to compare with."""
+    for change in changes.fates:
+        shares = ", ".join(f"{to.count:,} to {_label(to)} ({to.id})" for to in change.goes_to)
+        old = change.topic
+        echo_err(f"{change.outcome:>7}  {_label(old)} ({old.id}, {old.count:,}): {shares}")
     if changes.fates:
-        tell(
+        echo_err(
             f"Topics at all levels: {changes.kept:,} kept, {changes.new:,} new, {changes.gone:,}"
             f" gone. Under another top topic: {counted(changes.moved, 'record')}."
         )
     for topic in changes.hidden:
-        tell(f"Hidden: {topic.label} ({topic.id}, {topic.size:,})")
-    tell_of_lapses(changes.lapsed)
+        echo_err(f"Hidden: {topic.label} ({topic.id}, {topic.size:,})")
+    report_inapplicable_edits(changes.lapsed)
 
 
-def _label(share: "TopicCount") -> str:
-    return f"{share.label} (hidden)" if share.is_hidden else share.label
+def _label(topic: "TopicCount") -> str:
+    return f"{topic.label} (hidden)" if topic.is_hidden else topic.label
 
 
 @click.command()
@@ -49,12 +49,12 @@ def trees(tree: int | None, as_json: bool) -> None:
             return
         kept = library.trees.kept()
     if as_json:
-        show_json([asdict(row) for row in kept])
+        echo_json([asdict(row) for row in kept])
         return
     for row in kept:
         state = "live" if row.is_live else "preview" if row.is_preview else "earlier"
         size = counted(row.records, "record")
-        show(f"{row.number:>5}  {state:<8} {row.built}  {row.recipe['algorithm']}, {size}")
+        echo(f"{row.number:>5}  {state:<8} {row.built}  {row.recipe['algorithm']}, {size}")
 
 
 @click.command()
@@ -79,7 +79,7 @@ def rollback(as_json: bool) -> None:
 
 
 def _report(changes: "TreeDiff", ending: str, as_json: bool) -> None:
-    tell_of_changes(changes)
-    tell(ending)
+    report_tree_diff(changes)
+    echo_err(ending)
     if as_json:
-        show_json(changes.as_json())
+        echo_json(changes.as_json())

@@ -1,4 +1,4 @@
-"""The sample collection that `catalog demo` serves."""
+"""Loads the sample books that `catalog demo` serves into a catalog."""
 
 import shutil
 from pathlib import Path

@@ -1,8 +1,8 @@
-"""Rewords a message's command-line advice for someone who is using the staff pages.
+"""Rewrites command-line advice in error messages ("give --encoding") for the staff pages.
 
-Messages are written for the command line, and job reports keep them as text. To be reworded,
-one gives a command a clause of its own, in backticks or after a colon, and quotes an option's
-value.
+Messages are written for the command line, and job reports keep them as text. To be rewritten, a
+message must give a command a clause of its own, in backticks or after a colon, and must quote an
+option's value.
 """
 
 import re
@@ -27,11 +27,11 @@ _BETWEEN_CLAUSES = re.compile(r"((?<=[.;]) )")
 def for_browser(message: str) -> str:
     """The first clause states the cause, so it is never replaced."""
     parts = _BETWEEN_CLAUSES.split(message)
-    for at in range(2, len(parts), 2):
-        if command := _COMMAND.search(parts[at]):
+    for i in range(2, len(parts), 2):
+        if command := _COMMAND.search(parts[i]):
             advice = COMMANDS[command[1]]
-            starts_sentence = parts[at - 2].endswith(".")
-            parts[at] = f"{advice[0].upper()}{advice[1:]}." if starts_sentence else f"{advice}."
+            starts_sentence = parts[i - 2].endswith(".")
+            parts[i] = f"{advice[0].upper()}{advice[1:]}." if starts_sentence else f"{advice}."
     return _OPTION.sub(_field, "".join(parts))
 
 

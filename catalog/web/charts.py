@@ -1,4 +1,4 @@
-"""The shapes of the treemap and the chart of years, in percent. Templates draw them as SVG."""
+"""Lays out the topic treemap and the bar chart of years, in percent, for templates to draw."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ import squarify
 from catalog.search.results import FacetValue
 from catalog.topics.views import Topic
 
-MOST_TILES = 30
+MAX_TILES = 30
 _SMALLEST_SHARE = 0.018
 """A smaller topic is drawn at this share, so that its tile can be read and touched."""
 _TEXT_STRETCH = 2.2
@@ -26,7 +26,7 @@ class Tile:
 
 def treemap(topics: Sequence[Topic], aspect: float) -> list[Tile]:
     """The largest topics, in a frame that is `aspect` times as wide as it is tall."""
-    shown = sorted(topics, key=lambda topic: -topic.size)[:MOST_TILES]
+    shown = sorted(topics, key=lambda topic: -topic.size)[:MAX_TILES]
     least = _SMALLEST_SHARE * sum(topic.size for topic in shown)
     stretch = aspect / _TEXT_STRETCH
     areas = squarify.normalize_sizes([max(t.size, least) for t in shown], 100 * stretch, 100)

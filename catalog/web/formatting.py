@@ -1,4 +1,4 @@
-"""Template filters."""
+"""Jinja filters that format numbers, highlights and citations, and the labels of the sort menu."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -12,10 +12,10 @@ from catalog.model.record import FACETS, FIELDS, opening
 from catalog.search.snippets import Piece
 from catalog.web import charts
 
-_SORTED = {field.sort: name for name, field in FIELDS.items() if field.sort}
-SORT_LABELS = {"year": "Newest", "oldest": "Oldest"} | {sort.name: sort.label for sort in _SORTED}
-SORT_FIELDS = {"year": "year", "oldest": "year"} | {s.name: name for s, name in _SORTED.items()}
-"""The field behind each order, which is not offered while that field is private."""
+_SORTABLE = {field.sort: name for name, field in FIELDS.items() if field.sort}
+SORT_LABELS = {"year": "Newest", "oldest": "Oldest"} | {sort.name: sort.label for sort in _SORTABLE}
+SORT_FIELDS = {"year": "year", "oldest": "year"} | {s.name: name for s, name in _SORTABLE.items()}
+"""The field that each sort order uses. An order is not offered while its field is private."""
 
 
 def _marked(pieces: Iterable[Piece]) -> Markup:
@@ -25,7 +25,7 @@ def _marked(pieces: Iterable[Piece]) -> Markup:
 
 
 def _facet_label(value: str, facet: str) -> str:
-    """The topic facet is no field's, and its values come with their labels."""
+    """The topic facet is not in `FACETS`, and its values are labels already."""
     return FACETS[facet].display(value) if facet in FACETS else value
 
 

@@ -1,4 +1,4 @@
-"""Sends the URLs of a topic that is gone to the topic that took its place."""
+"""Redirects the URLs of a merged or replaced topic to the topic that took its place."""
 
 from urllib.parse import urlencode
 
@@ -6,18 +6,20 @@ from flask import redirect, request, url_for
 from werkzeug import Response
 
 from catalog.errors import NotFoundError
-from catalog.web.reading import reader
+from catalog.web.context import reader
 
-_NAMING_A_TOPIC = ("topic", "zoom")
+_TOPIC_PARAMETERS = ("topic", "zoom")
 
 
-def to_redirect_target() -> Response | None:
-    """A permanent redirect, if the request names a topic that has an heir."""
+def redirect_replaced_topic() -> Response | None:
+    """A permanent redirect, if the request names a topic that another has replaced."""
     endpoint, values = request.endpoint or "", request.view_args or {}
-    moved = values | {"id": _present(values["id"])} if endpoint.endswith(".topic") else values
-    asked = list(request.args.items(multi=True))
-    query = [(key, _present(value) if key in _NAMING_A_TOPIC else value) for key, value in asked]
-    if (moved, query) == (values, asked):
+    moved = values | {"id": _current_id(values["id"])} if endpoint.endswith(".topic") else values
+    given = list(request.args.items(multi=True))
+    query = [
+        (key, _current_id(value) if key in _TOPIC_PARAMETERS else value) for key, value in given
+    ]
+    if (moved, query) == (values, given):
         return None
     response = redirect(f"{url_for(endpoint, **moved)}?{urlencode(query)}".removesuffix("?"), 301)
     # Browsers keep a 301 for ever, but an undo or a rollback can bring the topic back.
@@ -25,7 +27,7 @@ def to_redirect_target() -> Response | None:
     return response
 
 
-def _present(id: str) -> str:
+def _current_id(id: str) -> str:
     try:
         return reader().redirect_target(id) or id
     except NotFoundError:

@@ -1,70 +1,58 @@
-"""Rations regrouping, which costs as much as a hundred searches."""
+"""Rate-limits and caches the regrouping of results, which costs as much as a hundred searches."""
 
 import time
-from collections import deque
+from collections.abc import Hashable
 from dataclasses import replace
-from importlib import import_module
-from pathlib import Path
 from threading import Lock
 
 from flask import Flask, abort, current_app
+from limits import RateLimitItemPerMinute
+from limits.storage import MemoryStorage
+from limits.strategies import MovingWindowRateLimiter
 from werkzeug.exceptions import TooManyRequests
 
 from catalog.reader import Reader
 from catalog.search.request import Request
 from catalog.search.results import Group
-from catalog.settings import Settings
-from catalog.web.reading import reader
+from catalog.web.context import reader
 
-_MINUTE = 60
-_ANSWERS_KEPT = 32
+_CACHE_SIZE = 32
 
 
 class Regrouper:
-    """One regrouping at a time and so many a minute. Asking again for a recent one is free."""
+    """Allows a process one regrouping at a time, and so many a minute. Cache hits do not count."""
 
     def __init__(self) -> None:
-        self._working = Lock()
-        self._started: deque[float] = deque()
-        self._answers: dict[tuple[Path | None, Settings, Request], list[Group]] = {}
+        self._running = Lock()
+        self._limiter = MovingWindowRateLimiter(MemoryStorage())
+        self._cache: dict[Hashable, list[Group]] = {}
 
     def groups(self, reader: Reader, request: Request) -> list[Group]:
-        # Groups are named from the store's records, whose public fields the settings decide.
-        plain = replace(request, limit=0, offset=0, sort="relevance")
-        key = reader.snapshot.folder, reader.settings, plain
-        if (kept := self._answers.get(key)) is not None:
-            return kept
+        key = reader.cache_key, replace(request, limit=0, offset=0, sort="relevance")
+        if (cached := self._cache.get(key)) is not None:
+            return cached
         # A queue would tie up the threads that serve everyone else.
-        if not self._working.acquire(blocking=False):
+        if not self._running.acquire(blocking=False):
             raise TooManyRequests("Another regrouping is under way. Try again.", retry_after=1)
         try:
-            self._take_turn(reader.settings.regroupings_per_minute)
-            groups = self._answers[key] = reader.regroup(request)
-            if len(self._answers) > _ANSWERS_KEPT:
-                del self._answers[next(iter(self._answers))]
+            self._check_rate(reader.settings.regroupings_per_minute)
+            groups = self._cache[key] = reader.regroup(request)
+            if len(self._cache) > _CACHE_SIZE:
+                del self._cache[next(iter(self._cache))]
             return groups
         finally:
-            self._working.release()
+            self._running.release()
 
-    def _take_turn(self, allowance: int) -> None:
-        now = time.monotonic()
-        while self._started and self._started[0] <= now - _MINUTE:
-            self._started.popleft()
-        if len(self._started) >= allowance:
-            wait = int(self._started[0] + _MINUTE - now) + 1
+    def _check_rate(self, per_minute: int) -> None:
+        limit = RateLimitItemPerMinute(per_minute)
+        if not self._limiter.hit(limit):
+            wait = self._limiter.get_window_stats(limit).reset_time - time.time()
             message = "Many results have just been regrouped. Try again in a minute."
-            raise TooManyRequests(message, retry_after=wait)
-        self._started.append(now)
+            raise TooManyRequests(message, retry_after=int(wait) + 1)
 
 
 def install(app: Flask) -> None:
     app.extensions["regrouper"] = Regrouper()
-
-
-def warm_up() -> None:
-    """Regrouping alone needs SciPy, which is slow to import."""
-    for module in ("catalog.search.regrouping", "scipy.cluster.hierarchy"):
-        import_module(module)
 
 
 def regrouped(request: Request) -> list[Group]:

@@ -1,4 +1,4 @@
-"""The built-in server: waitress, but with the app's own page for a body that is too large.
+"""Runs the app under waitress, set up so that an oversized body gets the app's own 413 page.
 
 Waitress would answer in bare text and hang up while the client is still sending, which many
 clients report as a broken connection. Here the body is read and dropped, and the app refuses it
@@ -23,8 +23,8 @@ def run(app: Flask, listener: socket.socket) -> None:
             super().parse_header(header_plus)
             receiver: Any = self.body_rcv
             if receiver is not None:
-                room = 0 if self.content_length > largest else largest
-                receiver.buf = _CappedBuffer(receiver.buf, room)
+                capacity = 0 if self.content_length > largest else largest
+                receiver.buf = _CappedBuffer(receiver.buf, capacity)
 
     class Channel(HTTPChannel):
         parser_class = Parser
@@ -42,15 +42,15 @@ def run(app: Flask, listener: socket.socket) -> None:
 
 
 class _CappedBuffer:
-    """Counts all of a body, and keeps only what fits in `room` bytes."""
+    """Counts all of a body, and keeps only what fits in `capacity` bytes."""
 
-    def __init__(self, buffer: Any, room: int) -> None:
-        self._buffer, self._room, self._size = buffer, room, 0
+    def __init__(self, buffer: Any, capacity: int) -> None:
+        self._buffer, self._capacity, self._size = buffer, capacity, 0
         self.getfile, self.close = buffer.getfile, buffer.close
 
     def append(self, data: bytes) -> None:
         self._size += len(data)
-        if self._size <= self._room:
+        if self._size <= self._capacity:
             self._buffer.append(data)
 
     def __len__(self) -> int:

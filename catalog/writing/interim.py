@@ -1,7 +1,7 @@
-"""A snapshot that is built without the writer's lock, to be served until that lock is free.
+"""Builds a temporary snapshot without the write lock, to be served until that lock is free.
 
-It is made by an ordinary rebuild of a copy of the store, and nothing points to it. Readers find
-it by its name, and the next writer to finish sweeps it away.
+It is made by an ordinary rebuild of a copy of the store, and the store does not name it. Readers
+compute its name, and the next writer to finish deletes it.
 """
 
 import shutil
@@ -19,19 +19,19 @@ from catalog.support.instance import Instance
 from catalog.support.progress import silent
 from catalog.writing.transaction import write_transaction
 
-_ROOM = 4
-"""Free disk, in sizes of the store. The copy must not take what the writer needs."""
+_MIN_FREE_DISK = 4
+"""In multiples of the store's size, so that the copy does not take the space a writer needs."""
 
 
 def interim_folder(instance: Instance, published: str, public: PublicFields) -> Path:
-    """Where the snapshot is that has the records of the published one, and these fields."""
+    """The folder of the interim snapshot with the published one's records and these fields."""
     name = blake2b(f"{published} {public.signature}".encode(), digest_size=8).hexdigest()
     return instance.snapshots / name
 
 
 def build_interim(instance: Instance, database: Database, settings: SettingsFile) -> None:
     """Only one process at a time may call this."""
-    if shutil.disk_usage(instance.folder).free < _ROOM * instance.store.stat().st_size:
+    if shutil.disk_usage(instance.folder).free < _MIN_FREE_DISK * instance.store.stat().st_size:
         raise CatalogError(f"The disk of {instance.folder} has no room for an interim index.")
     staged = Instance(staging_folder(instance))
     staged.folder.mkdir(0o700, parents=True)

@@ -1,12 +1,10 @@
-"""Migrates the store and rebuilds its snapshot in a thread, for readers that must not wait."""
+"""`Rebuilder`: migrates the store and rebuilds an unusable snapshot in a background thread."""
 
 import logging
 import shutil
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 from threading import Lock, Thread
 
 from filelock import FileLock, Timeout
@@ -14,9 +12,10 @@ from filelock import FileLock, Timeout
 from catalog.errors import CatalogError
 from catalog.model.privacy import PublicFields
 from catalog.settings import SettingsFile
-from catalog.snapshot import Snapshot
+from catalog.snapshot import Snapshot, SnapshotCache, why_unusable
 from catalog.store import trees
 from catalog.store.database import Database
+from catalog.support.filesystem import cause
 from catalog.support.instance import Instance
 from catalog.support.progress import silent
 from catalog.writing.interim import build_interim, interim_folder, staging_folder
@@ -31,7 +30,7 @@ _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Target:
+class RebuildTarget:
     """The snapshot that readers need: the one that the store names, made from these fields."""
 
     name: str
@@ -40,12 +39,14 @@ class Target:
 
 @dataclass
 class Rebuild:
-    """The work towards one target, or, if that is None, towards opening the store."""
+    """The state of one rebuild. Without a target, it only opens and migrates the store."""
 
-    target: Target | None
+    target: RebuildTarget | None
     started: float
     is_blocked: bool = False
-    """Nothing more can be done until the writer has finished."""
+    """Nothing more can be done until the write lock is free."""
+    is_logged: bool = False
+    """Its start is in the log. One that finds the work already done logs nothing."""
     failure: str | None = None
     retry_at: float = 0.0
 
@@ -53,35 +54,45 @@ class Rebuild:
 class Rebuilder:
     """Each server process has one. A file lock lets one of them work at a time."""
 
-    def __init__(self, instance: Instance, database: Database, settings: SettingsFile) -> None:
+    def __init__(
+        self,
+        instance: Instance,
+        database: Database,
+        settings: SettingsFile,
+        snapshots: SnapshotCache,
+    ) -> None:
         self._instance, self._database, self._settings = instance, database, settings
-        self._published, self._interim = _Cached(Snapshot.open), _Cached(Snapshot.open)
-        self._subset = _Cached(Snapshot.open_subset)
+        self._published, self._interim = snapshots, SnapshotCache()
+        self._subset = SnapshotCache(Snapshot.open_subset)
         self._opened_inode: int | None = None
         self._rebuild: Rebuild | None = None
         self._thread = Thread()
         self._starting = Lock()
 
     def store_is_open(self) -> bool:
-        """Whether the store can be read at once. A file that is new here may need a migration."""
+        """Whether the store can be read at once. A file not opened before may need a migration."""
         return self._inode() in (None, self._opened_inode)
 
-    def published(self, target: Target) -> Snapshot | None:
-        snapshot = self._published(self._instance.snapshots / target.name, target.public)
+    def published(self, target: RebuildTarget) -> Snapshot | None:
+        snapshot = self._published.get(self._instance.snapshots / target.name, target.public)
         if snapshot:
-            self._interim.clear()
-            self._subset.clear()
+            self.drop_substitutes()
         return snapshot
 
-    def interim(self, target: Target) -> Snapshot | None:
+    def interim(self, target: RebuildTarget) -> Snapshot | None:
         folder = interim_folder(self._instance, target.name, target.public)
-        return self._interim(folder, target.public)
+        return self._interim.get(folder, target.public)
 
-    def subset(self, target: Target) -> Snapshot | None:
+    def subset(self, target: RebuildTarget) -> Snapshot | None:
         """The published snapshot, if fields have since been made public and none private."""
-        return self._subset(self._instance.snapshots / target.name, target.public)
+        return self._subset.get(self._instance.snapshots / target.name, target.public)
 
-    def request(self, target: Target | None) -> Rebuild:
+    def drop_substitutes(self) -> None:
+        """Release the interim and subset snapshots."""
+        self._interim.clear()
+        self._subset.clear()
+
+    def request(self, target: RebuildTarget | None) -> Rebuild:
         """Start the work, unless it is under way or has just failed. Returns at once."""
         with self._starting:
             rebuild, now = self._rebuild, time.monotonic()
@@ -97,6 +108,9 @@ class Rebuilder:
             began = time.monotonic()
             try:
                 if self._attempt(rebuild):
+                    if rebuild.is_logged:
+                        seconds = time.monotonic() - rebuild.started
+                        _log.info("The background rebuild ended after %.1f seconds.", seconds)
                     self._rebuild = None
                     return
             except Exception as error:
@@ -109,38 +123,47 @@ class Rebuilder:
             time.sleep(_POLL_SECONDS)
 
     def _attempt(self, rebuild: Rebuild) -> bool:
-        """Whether readers now have what they need. It waits for no lock."""
+        """Try once, without waiting for any lock. Returns whether the snapshot is up to date."""
         staging = staging_folder(self._instance)
-        if not (self._outdated() or staging.exists()):
+        if not (self._pending_target() or staging.exists()):
             return True
         lock = FileLock(self._instance.folder / "rebuild.lock", timeout=0, mode=0o600)
         with suppress(Timeout), lock:
             shutil.rmtree(staging, ignore_errors=True)
             # Another process may have just done the work.
-            if not (target := self._outdated()):
+            if not (target := self._pending_target()):
                 return True
+            self._log_start(rebuild, target)
             try:
                 with write_transaction(
                     self._instance, self._database, self._settings, silent, timeout=0
                 ):
                     return True
             except CatalogError as error:
-                if not is_busy(error):
+                if not is_lock_timeout(error):
                     raise
             if self.subset(target):
                 rebuild.is_blocked = True
             elif not self.interim(target):
+                _log.info("A writer has the lock. Indexing a copy of the store in the interim.")
                 build_interim(self._instance, self._database, self._settings)
         return False
 
-    def _outdated(self) -> Target | None:
+    def _log_start(self, rebuild: Rebuild, target: RebuildTarget) -> None:
+        if not rebuild.is_logged:
+            rebuild.is_logged = True
+            reason = why_unusable(self._instance.snapshots / target.name, target.public)
+            _log.info("Rebuilding the snapshot in the background, since %s.", reason)
+
+    def _pending_target(self) -> RebuildTarget | None:
+        """Opens the store, which migrates it. Returns what to rebuild, if anything."""
         inode = self._inode()
         with self._database.reading() as db:
             _, name = trees.published(db)
         self._opened_inode = inode
         if name is None:
             return None
-        target = Target(name, self._settings.current().public)
+        target = RebuildTarget(name, self._settings.current().public)
         return None if self.published(target) else target
 
     def _inode(self) -> int | None:
@@ -149,27 +172,9 @@ class Rebuilder:
         except (FileNotFoundError, NotADirectoryError):
             return None
         except OSError as error:
-            raise CatalogError(f"Cannot read {self._instance.store}: {error.strerror}.") from error
+            raise CatalogError(f"Cannot read {self._instance.store}: {cause(error)}.") from error
 
 
-def is_busy(error: CatalogError) -> bool:
+def is_lock_timeout(error: CatalogError) -> bool:
     """Whether a change was refused because another writer has the lock."""
     return isinstance(error.__cause__, Timeout)
-
-
-class _Cached:
-    """Keeps the last snapshot that a function opened."""
-
-    def __init__(self, open: Callable[[Path, PublicFields], Snapshot | None]) -> None:
-        self._open = open
-        self._last: tuple[tuple[Path, PublicFields] | None, Snapshot | None] = None, None
-
-    def __call__(self, folder: Path, public: PublicFields) -> Snapshot | None:
-        key, snapshot = self._last
-        if key != (folder, public) or snapshot is None:
-            snapshot = self._open(folder, public)
-            self._last = (folder, public), snapshot
-        return snapshot
-
-    def clear(self) -> None:
-        self._last = None, None

@@ -1,3 +1,5 @@
+"""Tests `catalog add` and the commands that list and undo imports: reports, options and errors."""
+
 import gzip
 import json
 import re
@@ -64,7 +66,7 @@ def test_every_record_is_accounted_for_and_one_bad_file_stops_no_other(catalog):
     assert result.exit_code == 1
 
 
-def test_a_stray_file_in_a_folder_is_reported_but_is_no_failure(catalog, tmp_path):
+def test_an_unreadable_file_in_a_folder_is_reported_but_is_no_failure(catalog, tmp_path):
     (tmp_path / "shelf").mkdir()
     assert "no file to import" in catalog("add", "shelf").stderr
     result = catalog("add", "shelf", **{"shelf/a.txt": "Moss", "shelf/b.txt": ""})
@@ -74,12 +76,12 @@ def test_a_stray_file_in_a_folder_is_reported_but_is_no_failure(catalog, tmp_pat
 @pytest.mark.parametrize(
     "pairs", [("Werk=title", "Verfasser=author"), ("title=Werk", "authors=Verfasser")]
 )
-def test_map(catalog, library, pairs):
+def test_map_takes_a_column_and_a_field_in_either_order(catalog, library, pairs):
     catalog("add", "a", *(f"--map={pair}" for pair in pairs), a=GERMAN)
     assert found(library, "varga") == ["Salzstraßen"]
 
 
-def test_a_dry_run_shows_the_reading_and_stores_nothing(catalog, library):
+def test_a_dry_run_shows_how_a_file_is_read_and_stores_nothing(catalog, library):
     shown = catalog("add", "a", "--dry-run", "--map", "Werk=title", a=GERMAN).stdout
     for part in ("CSV or TSV, 1 record", "Werk -> title", "Private: Verfasser", "Salzstraßen"):
         assert part in shown

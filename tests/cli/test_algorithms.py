@@ -1,3 +1,5 @@
+"""Tests that `catalog algorithms` lists each algorithm with its package and parameters."""
+
 import json
 
 from catalog.plugin.registry import DEFAULT_ALGORITHM

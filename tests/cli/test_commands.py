@@ -1,3 +1,5 @@
+"""Tests the command line's error lines, choice of instance folder, `cluster` and safe output."""
+
 import json
 import os
 

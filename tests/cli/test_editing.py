@@ -1,3 +1,5 @@
+"""Tests the commands that edit topics, switch trees, correct, back up and set the password."""
+
 import json
 import stat
 
@@ -40,15 +42,16 @@ def test_a_correction_is_made_and_a_backup_restored(small, tmp_path):
     catalog(small, "backup", tmp_path / "saved.zip")
     catalog(small, "correct", "r1", "--undo")
     assert small.record("r1").year == 1990
-    catalog(small, "restore", tmp_path / "saved.zip")
+    said = catalog(small, "restore", tmp_path / "saved.zip").stderr
+    assert "Restored 36 records" in said and "before-restore-" in said
     assert (small.record("r1").year, len(small.record("r1").authors)) == (1851, 2)
 
 
 def test_the_password_is_kept_as_a_hash_that_only_its_owner_can_read(library):
     catalog(library, "passwd", input="short\nshort\n", status=1)
     catalog(library, "passwd", input="long enough\n" * 2)
-    assert Access(library.instance).admits("long enough")
+    assert Access(library.instance).check_password("long enough")
     assert "long enough" not in library.instance.secret.read_text()
     assert stat.S_IMODE(library.instance.secret.stat().st_mode) == 0o600
     catalog(library, "passwd", "--off")
-    assert not Access(library.instance).admits("long enough")
+    assert not Access(library.instance).check_password("long enough")

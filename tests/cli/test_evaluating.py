@@ -1,3 +1,5 @@
+"""Tests the output and the errors of `catalog evaluate` and `catalog compare`."""
+
 import json
 
 import pytest

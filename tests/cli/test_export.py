@@ -1,3 +1,5 @@
+"""Tests `catalog export`: its default format, its options and an unknown topic."""
+
 import json
 
 from support import run

@@ -1,10 +1,16 @@
+"""Tests `catalog serve` as a process: its API, its log on stderr, and a port that is in use."""
+
 import json
+import re
 import socket
+import subprocess
+import sys
+from itertools import takewhile
 from urllib.request import urlopen
 
 import pytest
 
-from support import run, serving
+from support import configure, run, serving
 
 
 def test_the_api_gives_what_the_command_prints(small):
@@ -12,6 +18,21 @@ def test_the_api_gives_what_the_command_prints(small):
     with serving("serve", "--instance", small.instance.folder) as address:
         assert json.load(urlopen(f"{address}/api/search?q=honey")) == printed
     assert printed["total"] == small.search("honey").total > 0
+
+
+def test_serve_logs_a_rebuild_with_the_time_and_other_commands_do_not(small):
+    configure(small, 'private_fields = ["year"]')
+    assert run("status", instance=small.instance.folder).stderr.count("snapshot") == 0
+    configure(small, "")
+    line = sys.executable, "-m", "catalog", "serve", "--port", "0"
+    with subprocess.Popen(
+        [*line, "--instance", small.instance.folder], stderr=subprocess.PIPE, text=True
+    ) as server:
+        try:
+            log = "".join(takewhile(lambda said: not said.startswith("Serving"), server.stderr))
+        finally:
+            server.terminate()
+    assert re.search(r"(?m)^[\d-]{10} [\d:]{8} INFO catalog\.snapshot: .*other public fields", log)
 
 
 @pytest.mark.parametrize("command", ["serve", "demo"])

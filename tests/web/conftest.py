@@ -1,3 +1,5 @@
+"""Fixtures for the web tests: Flask test clients, a real server and a Chromium page."""
+
 import shutil
 
 import pytest

@@ -1,4 +1,4 @@
-"""The staff pages give their own advice in place of the command line's."""
+"""Tests that command-line advice in error messages is rewritten for the staff pages."""
 
 import ast
 import re

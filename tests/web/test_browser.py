@@ -1,4 +1,7 @@
-"""The site in real Chromium. The `page` fixture fails a test on any console error."""
+"""Tests the public site in Chromium: mouse and keyboard use, phones, and WCAG checks.
+
+The `page` fixture fails a test on any console error.
+"""
 
 import re
 

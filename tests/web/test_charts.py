@@ -1,3 +1,5 @@
+"""Tests the layout of the treemap's tiles and of the bars in the chart of years."""
+
 from itertools import combinations
 
 import pytest
@@ -5,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from catalog.search.results import FacetValue
-from catalog.web.charts import MOST_TILES, treemap, year_bars
+from catalog.web.charts import MAX_TILES, treemap, year_bars
 
 
 class Sized(int):
@@ -16,7 +18,7 @@ class Sized(int):
 def test_tiles_fill_the_frame_without_overlap_largest_first(sizes, aspect):
     tiles = treemap(list(map(Sized, sizes)), aspect)
     areas = [tile.width * tile.height for tile in tiles]
-    assert len(tiles) == min(len(sizes), MOST_TILES)
+    assert len(tiles) == min(len(sizes), MAX_TILES)
     assert sum(areas) == pytest.approx(100 * 100)
     assert areas == pytest.approx(sorted(areas, reverse=True))
     for a, b in combinations(tiles, 2):

@@ -1,4 +1,4 @@
-"""What the owner can change: looks, templates, the address, and what is offered."""
+"""Tests the owner's customisation of the site: logo, colour, templates, URL prefix and files."""
 
 import re
 
@@ -39,17 +39,17 @@ def test_a_template_can_be_replaced_or_extended(client, small):
     assert client.get("/own/../catalog.sqlite").status_code == 404
 
 
-@pytest.mark.parametrize("kept", ["/opac", ""])
-def test_under_a_prefix_whether_or_not_the_proxy_keeps_it(client, small, kept):
+@pytest.mark.parametrize("prefix", ["/opac", ""])
+def test_under_a_prefix_whether_or_not_the_proxy_keeps_it(client, small, prefix):
     configure(small, 'base_url = "https://example.org/opac/"')
     topic = f"/topics/{small.topics()[0].id}"
     for path in ("/", topic, "/search?q=bees+OR+ice", "/records/r1", "/authors"):
-        page = html.fromstring(client.get(kept + path).text)
+        page = html.fromstring(client.get(prefix + path).text)
         links = page.xpath("//@href | //@src | //@action | //@data-suggest")
         assert len(links) > 10
         assert all(url.startswith(("/opac/", "#", "https://example.org/opac/")) for url in links)
     for path in ("/robots.txt", "/sitemap.xml", "/sitemap-records-0.xml", "/opensearch.xml"):
-        assert "https://example.org/opac/" in client.get(kept + path).text
+        assert "https://example.org/opac/" in client.get(prefix + path).text
 
 
 def test_faulty_settings_are_reported_under_a_prefix_too(client, small, caplog):
@@ -78,7 +78,7 @@ def test_the_sitemaps_list_each_topic_and_live_record_once(client, small, monkey
     def listed(url):
         return [loc.text for loc in etree.fromstring(client.get(url).data).iter("{*}loc")]
 
-    pages = [page for sheet in listed("/sitemap.xml") for page in listed(sheet)]
+    pages = [page for url in listed("/sitemap.xml") for page in listed(url)]
     assert pages == [
         *sorted(f"http://localhost/topics/{topic.id}" for topic in walk(small.topics())),
         *(f"http://localhost/records/r{n}" for n in range(1, 37) if n != 7),

@@ -1,3 +1,5 @@
+"""Tests the regrouping of search results on the site: its groups, rate limit and cache."""
+
 from types import SimpleNamespace
 
 from catalog.web import regrouping
@@ -15,19 +17,20 @@ def test_every_match_is_in_one_group(client, small):
     assert all(f'href="/records/{id}"' in page for id in ids)
 
 
-def test_visitors_get_so_many_a_minute_and_a_repeat_is_free(client, small, monkeypatch):
-    clock = SimpleNamespace(monotonic=lambda: 100)
+def test_regrouping_is_rate_limited_and_a_cached_answer_does_not_count(client, small, monkeypatch):
+    clock = SimpleNamespace(time=lambda: 100)
     monkeypatch.setattr(regrouping, "time", clock)
+    monkeypatch.setattr("limits.storage.memory.time", clock)
     configure(small, "regroupings_per_minute = 1")
     assert [client.get(f"{SEARCH}bees").status_code for _ in range(2)] == [200, 200]
     refusal = client.get(f"{SEARCH}violins")
     assert (refusal.status_code, refusal.headers["Retry-After"]) == (429, "61")
     assert client.get("/search?q=violins").status_code == 200
-    clock.monotonic = lambda: 161
+    clock.time = lambda: 161
     assert client.get(f"{SEARCH}violins").status_code == 200
 
 
-def test_a_kept_answer_does_not_outlive_a_withdrawal(client, small):
+def test_a_cached_answer_does_not_outlive_a_withdrawal(client, small):
     assert '"r1"' in client.get("/api/regroup?q=bees").text
     small.remove("r1")
     assert '"r1"' not in client.get("/api/regroup?q=bees").text

@@ -1,4 +1,4 @@
-"""What any visitor can ask for, a blueprint for each kind."""
+"""Registers the blueprints of the routes that need no login."""
 
 from flask import Flask
 

@@ -1,4 +1,4 @@
-"""JSON for programs. openapi.yaml describes it."""
+"""Routes of the read-only JSON API under /api, which openapi.yaml describes."""
 
 from collections.abc import Iterable
 from dataclasses import asdict
@@ -7,10 +7,10 @@ from flask import Blueprint, Response, jsonify, request, url_for
 
 from catalog.search.suggestions import Suggestion
 from catalog.topics.views import Topic
+from catalog.web.context import reader
 from catalog.web.public import openapi
-from catalog.web.reading import reader
 from catalog.web.regrouping import regrouped
-from catalog.web.state import MAX_LIMIT, State, whole_number
+from catalog.web.search_state import MAX_LIMIT, SearchState, int_parameter
 
 MAX_LEVELS = 2
 
@@ -20,19 +20,19 @@ blueprint = Blueprint("api", __name__, url_prefix="/api")
 @blueprint.get("/search")
 def search() -> Response:
     """What `catalog search --json` prints."""
-    limit = whole_number("limit", 10, 0, MAX_LIMIT)
-    return jsonify(reader().search(State.from_url().request(limit)).as_json())
+    limit = int_parameter("limit", 10, 0, MAX_LIMIT)
+    return jsonify(reader().search(SearchState.from_url().request(limit)).as_json())
 
 
 @blueprint.get("/regroup")
 def regroup() -> Response:
-    return jsonify([group.as_json() for group in regrouped(State.from_url().request())])
+    return jsonify([group.as_json() for group in regrouped(SearchState.from_url().request())])
 
 
 @blueprint.get("/suggest")
 def suggest() -> Response:
     found = reader().suggest(request.args.get("q", ""))
-    return jsonify([asdict(suggestion) | {"url": _page_of(suggestion)} for suggestion in found])
+    return jsonify([asdict(suggestion) | {"url": _url_of(suggestion)} for suggestion in found])
 
 
 @blueprint.get("/topics")
@@ -63,16 +63,16 @@ def description() -> Response:
 
 def _depth() -> int:
     """The whole tree of a large catalog is megabytes, so it is given a few levels at a time."""
-    return whole_number("depth", 1, 1, MAX_LEVELS)
+    return int_parameter("depth", 1, 1, MAX_LEVELS)
 
 
 def _path(trail: Iterable[Topic]) -> list[dict[str, str]]:
     return [{"id": topic.id, "label": topic.label} for topic in trail]
 
 
-def _page_of(suggestion: Suggestion) -> str:
+def _url_of(suggestion: Suggestion) -> str:
     if suggestion.kind == "author":
-        return State().toggled("author", suggestion.text)
+        return SearchState().toggled("author", suggestion.text)
     return url_for(
         "pages.topic" if suggestion.kind == "topic" else "pages.record", id=suggestion.id
     )

@@ -1,23 +1,22 @@
-"""What crawlers and browsers ask for: robots.txt, sitemaps and the OpenSearch description."""
+"""Routes for robots.txt, the XML sitemaps and the OpenSearch description."""
 
 from flask import Blueprint, Response, abort, render_template, request, url_for
 
 from catalog.search.request import FILTERS
-from catalog.search.sitemap import SITEMAPS
-from catalog.web.reading import reader
+from catalog.web.context import reader
 
 blueprint = Blueprint("crawling", __name__)
 
 
 @blueprint.get("/robots.txt")
 def robots() -> Response:
-    """Topics and records are for crawlers. Searches and filters, which have no end, are not."""
+    """Allows topics and records, but not searches and filters, whose URLs are endless."""
     options = *FILTERS, "sort", "zoom", "from"
-    with_options = [f"/*{mark}{option}=" for option in options for mark in "?&"]
-    closed = "/search", "/api/", "/download/", *with_options
+    with_options = [f"/*{separator}{option}=" for option in options for separator in "?&"]
+    disallowed = "/search", "/api/", "/download/", *with_options
     lines = [
         "User-agent: *",
-        *(f"Disallow: {request.script_root}{path}" for path in closed),
+        *(f"Disallow: {request.script_root}{path}" for path in disallowed),
         f"Sitemap: {url_for('.sitemaps', _external=True)}",
     ]
     return Response("\n".join(lines) + "\n", mimetype="text/plain")
@@ -26,20 +25,19 @@ def robots() -> Response:
 @blueprint.get("/sitemap.xml")
 def sitemaps() -> Response:
     addresses = [
-        url_for(".sitemap", kind=kind, sheet=sheet, _external=True)
-        for kind, inventory in SITEMAPS.items()
-        for sheet in inventory.sheets(reader().snapshot)
+        url_for(".sitemap", kind=kind, page=page, _external=True)
+        for kind, page in reader().sitemap_pages()
     ]
     return _xml("sitemaps.xml", addresses=addresses)
 
 
-@blueprint.get("/sitemap-<any(topic, record):kind>s-<int(max=999999):sheet>.xml")
-def sitemap(kind: str, sheet: int) -> Response:
-    if not (ids := SITEMAPS[kind].sheet(reader().snapshot, sheet)):
+@blueprint.get("/sitemap-<any(topic, record):kind>s-<int(max=999999):page>.xml")
+def sitemap(kind: str, page: int) -> Response:
+    if not (ids := reader().sitemap_ids(kind, page)):
         abort(404)
     # One URL is built, not ten thousand: they differ only in the id at the end.
-    stem = url_for(f"pages.{kind}", id=ids[0], _external=True).removesuffix(ids[0])
-    return _xml("sitemap.xml", stem=stem, ids=ids)
+    prefix = url_for(f"pages.{kind}", id=ids[0], _external=True).removesuffix(ids[0])
+    return _xml("sitemap.xml", stem=prefix, ids=ids)
 
 
 @blueprint.get("/opensearch.xml")

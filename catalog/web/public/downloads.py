@@ -1,4 +1,4 @@
-"""Downloads of a record, a topic or a search, with public fields only."""
+"""Routes under /download: public exports of a record, topic or search, and document files."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -9,11 +9,10 @@ from flask import Blueprint, Response, send_file
 
 from catalog.errors import NotFoundError, QueryError
 from catalog.exports import FORMATS
-from catalog.exports.documents import file_of
 from catalog.exports.selection import Selection
 from catalog.reader import Reader
-from catalog.web import reading
-from catalog.web.state import State
+from catalog.web import context
+from catalog.web.search_state import SearchState
 
 MAX_RECORDS = 10_000
 _PIECES_AT_ONCE = 200
@@ -28,12 +27,12 @@ def record(id: str, format: str) -> Response:
 
 @blueprint.get("/topics/<id>.<format>")
 def topic(id: str, format: str) -> Response:
-    return _matches(id, format, replace(State.from_url(), topic=id, q=""))
+    return _download_matches(id, format, replace(SearchState.from_url(), topic=id, q=""))
 
 
 @blueprint.get("/search.<format>")
 def search(format: str) -> Response:
-    return _matches("search", format, State.from_url())
+    return _download_matches("search", format, SearchState.from_url())
 
 
 @blueprint.get("/files/<id>")
@@ -42,27 +41,20 @@ def document(id: str) -> Response:
     if not (path := document_file(id)):
         raise NotFoundError("This record has no file to download.")
     # A document's source id is its file's name.
-    name = reading.reader().record(id).source_id or f"{id}{path.suffix}"
+    name = context.reader().record(id).source_id or f"{id}{path.suffix}"
     return send_file(path, "application/octet-stream", True, download_name=name, max_age=0)
 
 
 def document_file(id: str) -> Path | None:
     """The record's file, if it has one and the owner offers it."""
-    reader = reading.reader()
-    folder = reader.settings.documents_folder
-    if not folder or "text" in reader.settings.private_fields:
-        return None
-    return file_of(reader.whole_record(id), reading.library().instance.folder / folder)
+    return context.reader().document_file(id, context.library().instance.folder)
 
 
-def _matches(name: str, format: str, state: State) -> Response:
+def _download_matches(name: str, format: str, state: SearchState) -> Response:
     request = state.request()
 
     def select(reader: Reader) -> Selection:
-        is_narrowed = request.query.strip() or request.topic or request.filters
-        counting = replace(request, limit=0, offset=0)
-        total = reader.search(counting).total if is_narrowed else len(reader)
-        if total > MAX_RECORDS:
+        if (total := reader.count(request)) > MAX_RECORDS:
             raise QueryError(
                 f"A download can have at most {MAX_RECORDS:,} records, and this one has {total:,}."
                 " Narrow the search, or choose a subtopic."
@@ -73,13 +65,13 @@ def _matches(name: str, format: str, state: State) -> Response:
 
 
 def _download(name: str, format: str, select: Callable[[Reader], Selection]) -> Response:
-    """The stream outlives the request, so it holds a view of the catalog of its own."""
+    """The stream outlives the request, so it opens a reader of its own."""
     if format not in FORMATS:
         raise NotFoundError(f"A download is in one of these formats: {', '.join(FORMATS)}.")
     chosen = FORMATS[format]
 
     def pieces() -> Iterator[str]:
-        with reading.new_reader() as reader:
+        with context.new_reader() as reader:
             selection = select(reader)
             yield ""
             # The server wakes its loop for each piece, which costs more than writing a record.

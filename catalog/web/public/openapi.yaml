@@ -1,4 +1,4 @@
-# openapi.py adds the filters, the sort orders and the fields of a record.
+# The JSON API's OpenAPI description. openapi.py adds the filters, sort orders and record fields.
 openapi: 3.1.0
 info:
   title: Cluster Catalog

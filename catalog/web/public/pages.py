@@ -1,4 +1,4 @@
-"""The public pages."""
+"""Routes for the public HTML pages: home, topic, record and search results."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -9,14 +9,13 @@ from flask.typing import ResponseReturnValue
 
 from catalog.exports import FORMATS
 from catalog.model.record import Record
-from catalog.reader import MOST_REGROUPED
+from catalog.reader import MAX_REGROUPED
 from catalog.search.results import Hit
 from catalog.web import errors
+from catalog.web.context import reader
 from catalog.web.public import downloads
-from catalog.web.reading import reader
 from catalog.web.regrouping import regrouped
-from catalog.web.state import PAGE_SIZE, State
-from catalog.web.store_reader import StoreReader
+from catalog.web.search_state import PAGE_SIZE, SearchState
 
 blueprint = Blueprint("pages", __name__)
 
@@ -29,9 +28,9 @@ def _helpers() -> dict[str, Any]:
 @blueprint.get("/")
 def home() -> ResponseReturnValue:
     """`zoom` names the topic that fills the treemap."""
-    if isinstance(reader(), StoreReader):
+    if not reader().has_index:
         # A proxy that checks this page must not take the record pages out of service.
-        return errors.rebuilding(200)
+        return errors.rebuilding_response(200)
     topics, zoom = reader().topics(depth=2), request.args.get("zoom")
     zoomed = reader().topic(zoom, depth=2) if zoom else None
     return render_template(
@@ -45,7 +44,7 @@ def home() -> ResponseReturnValue:
 
 @blueprint.get("/topics/<id>")
 def topic(id: str) -> str:
-    listing = _listing(replace(State.from_url(), topic=id, q="", view="list"))
+    listing = _listing(replace(SearchState.from_url(), topic=id, q="", view="list"))
     found, above = reader().topic(id, depth=1), listing["trail"][:-1]
     return render_template(
         "topic.html",
@@ -64,23 +63,23 @@ def record(id: str) -> str:
         placements=reader().placements(id),
         similar=_records_of(reader().similar(id)),
         file=downloads.document_file(id),
-        state=State(),
+        state=SearchState(),
     )
 
 
 @blueprint.get("/search")
 def search() -> ResponseReturnValue:
-    state = State.from_url()
+    state = SearchState.from_url()
     if state.topic and not state.q:
         return redirect(state.url(page=state.page))
     listing = _listing(state)
     wants_groups = state.view == "regrouped" and listing["results"].total
     groups = regrouped(state.request()) if wants_groups else []
-    return render_template("search.html", groups=groups, most_regrouped=MOST_REGROUPED, **listing)
+    return render_template("search.html", groups=groups, most_regrouped=MAX_REGROUPED, **listing)
 
 
-def _listing(state: State) -> dict[str, Any]:
-    """What a page needs to show one page of records."""
+def _listing(state: SearchState) -> dict[str, Any]:
+    """The template variables for one page of hits."""
     results = reader().search(state.request())
     if state.page > state.last_page(results.total):
         abort(404, "The results end before this page.")

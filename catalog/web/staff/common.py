@@ -1,4 +1,4 @@
-"""What the staff views share."""
+"""Helpers for the staff views: paging, rendering, redirecting, making changes and starting jobs."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -12,8 +12,8 @@ from catalog.admin.jobs import Jobs
 from catalog.errors import CatalogError
 from catalog.library import Catalog
 from catalog.staff_reader import StaffReader
-from catalog.web.reading import library, reader
-from catalog.web.state import whole_number
+from catalog.web.context import library, reader
+from catalog.web.search_state import int_parameter
 
 T = TypeVar("T")
 
@@ -30,10 +30,10 @@ class Paged(Generic[T]):
     total: int
 
     @staticmethod
-    def of(everything: Sequence[T]) -> "Paged[T]":
+    def of(items: Sequence[T]) -> "Paged[T]":
         """The page that the request asks for."""
         first = (page_number() - 1) * PAGE_SIZE
-        return Paged(everything[first : first + PAGE_SIZE], page_number(), len(everything))
+        return Paged(items[first : first + PAGE_SIZE], page_number(), len(items))
 
     @property
     def last(self) -> int:
@@ -41,25 +41,25 @@ class Paged(Generic[T]):
 
 
 def page_number() -> int:
-    return whole_number("page", 1, 1, 10**6)
+    return int_parameter("page", 1, 1, 10**6)
 
 
 def staff_reader() -> StaffReader:
-    return StaffReader(reader().db, reader().settings.public)
+    return reader().for_staff()
 
 
-def page(name: str, **context: Any) -> str:
+def render_page(name: str, **context: Any) -> str:
     return render_template(f"staff/{name}.html", **context)
 
 
 @contextmanager
-def writer() -> Iterator[Catalog]:
-    """A quick change is refused if a job is writing, rather than hold a server thread."""
+def writable_catalog() -> Iterator[Catalog]:
+    """A `Catalog` whose changes time out while a job is writing, so as not to block the thread."""
     with Catalog(library().instance.folder, timeout=_LOCK_TIMEOUT) as catalog:
         yield catalog
 
 
-def done(message: str, endpoint: str, **values: Any) -> ResponseReturnValue:
+def flash_and_redirect(message: str, endpoint: str, **values: Any) -> ResponseReturnValue:
     flash(message)
     return redirect(url_for(endpoint, **values), 303)
 
@@ -68,7 +68,7 @@ def jobs() -> Jobs:
     return Jobs(library().instance)
 
 
-def start(job: str, title: str, task: str, /, **arguments: object) -> ResponseReturnValue:
+def start_job(job: str, title: str, task: str, /, **arguments: object) -> ResponseReturnValue:
     jobs().start(job, title, task, **arguments)
     return redirect(url_for("staff.jobs.job", id=job), 303)
 

@@ -1,4 +1,4 @@
-"""Uploading files, approving their plan, and undoing an import."""
+"""Staff routes to upload files, approve or discard an import's plan, and undo an import."""
 
 import re
 import shutil
@@ -10,9 +10,16 @@ from flask.typing import ResponseReturnValue
 from catalog.admin.jobs import Job
 from catalog.errors import CatalogError, NotFoundError
 from catalog.model.reports import Import
-from catalog.web.staff.common import Paged, done, jobs, page, staff_reader, start
+from catalog.web.staff.common import (
+    Paged,
+    flash_and_redirect,
+    jobs,
+    render_page,
+    staff_reader,
+    start_job,
+)
 
-LARGEST_UPLOAD = 200_000_000
+MAX_UPLOAD_BYTES = 200_000_000
 
 blueprint = Blueprint("imports", __name__)
 
@@ -20,7 +27,7 @@ blueprint = Blueprint("imports", __name__)
 @blueprint.get("/imports/")
 def overview() -> str:
     log = Paged.of(staff_reader().imports()[::-1])
-    return page("imports", sources=staff_reader().sources(), log=log)
+    return render_page("imports", sources=staff_reader().sources(), log=log)
 
 
 @blueprint.post("/upload")
@@ -37,13 +44,13 @@ def upload() -> ResponseReturnValue:
     title = f"Import {names[0].partition('/')[2]}" + (
         f" and {len(names) - 1} more" if names[1:] else ""
     )
-    return start(id, title, "add", files=names, options=options, approved=None)
+    return start_job(id, title, "add", files=names, options=options, approved=None)
 
 
 @blueprint.post("/uploads/<id>/plan")
 def plan(id: str) -> ResponseReturnValue:
-    """The same files, with other options."""
-    return _hand_on(jobs().get(id), _options(), approved=None)
+    """Plan an upload again, with other options."""
+    return _resubmit(jobs().get(id), _options(), approved=None)
 
 
 @blueprint.post("/uploads/<id>/approve")
@@ -52,36 +59,36 @@ def approve(id: str) -> ResponseReturnValue:
     if "log" not in job.result:
         raise CatalogError("This upload has no plan to approve.")
     options = job.arguments["options"] | {"force": "force" in request.form}
-    return _hand_on(job, options, approved=job.result["log"])
+    return _resubmit(job, options, approved=job.result["log"])
 
 
 @blueprint.post("/uploads/<id>/discard")
 def discard(id: str) -> ResponseReturnValue:
-    shutil.rmtree(jobs().uploads(_waiting(jobs().get(id)).id))
-    return done("The upload was discarded. Nothing was changed.", "staff.jobs.desk")
+    shutil.rmtree(jobs().uploads(_require_waiting(jobs().get(id)).id))
+    return flash_and_redirect("The upload was discarded. Nothing was changed.", "staff.jobs.desk")
 
 
 @blueprint.get("/imports/<int:number>/undo")
 def confirm_undo(number: int) -> str:
-    return page("undo_import", entry=_in_force(number))
+    return render_page("undo_import", entry=_undoable_import(number))
 
 
 @blueprint.post("/imports/<int:number>/undo")
 def undo(number: int) -> ResponseReturnValue:
-    _in_force(number)
-    return start(
+    _undoable_import(number)
+    return start_job(
         jobs().new(), f"Undo import {number}", "undo", number=number, force="force" in request.form
     )
 
 
-def _in_force(number: int) -> Import:
+def _undoable_import(number: int) -> Import:
     for entry in staff_reader().imports():
         if entry.number == number and not entry.undone:
             return entry
     raise NotFoundError(f"There is no import {number} to undo.")
 
 
-def _waiting(job: Job) -> Job:
+def _require_waiting(job: Job) -> Job:
     if not jobs().is_waiting(job):
         raise CatalogError(
             "This upload is no longer waiting. The Desk page lists what became of it."
@@ -89,15 +96,15 @@ def _waiting(job: Job) -> Job:
     return job
 
 
-def _hand_on(job: Job, options: dict[str, Any], approved: str | None) -> ResponseReturnValue:
+def _resubmit(job: Job, options: dict[str, Any], approved: str | None) -> ResponseReturnValue:
     """A new job takes over the files, so that no plan can be carried out twice."""
-    id = jobs().new(taking_over=_waiting(job).id)
+    id = jobs().new(uploads_from=_require_waiting(job).id)
     files = job.arguments["files"]
-    return start(id, job.title, "add", files=files, options=options, approved=approved)
+    return start_job(id, job.title, "add", files=files, options=options, approved=approved)
 
 
 def _options() -> dict[str, Any]:
-    """Those of `Catalog.add`. Columns come in lines such as `Werk=title`."""
+    """The form's options for `Catalog.add`. Columns come in lines such as `Werk=title`."""
     form = request.form
     pairs = [line.rpartition("=") for line in form.get("columns", "").splitlines() if line.strip()]
     if not all(column.strip() and field.strip() for column, _, field in pairs):

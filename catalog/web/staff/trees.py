@@ -1,24 +1,21 @@
-"""Clustering again, comparing the result with the live tree, and publishing."""
+"""Staff routes to build a preview tree, compare it with the live tree, and publish it."""
 
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
-from catalog.web.reading import library, reader
-from catalog.web.staff.common import form_number, jobs, page, start
+from catalog.web.context import library, reader
+from catalog.web.staff.common import form_number, jobs, render_page, start_job
 
 blueprint = Blueprint("trees", __name__, url_prefix="/trees")
 
 
 @blueprint.get("/")
 def overview() -> str:
-    from catalog.plugin.parameters import parameters_of
-    from catalog.plugin.preparation import Preparation
-    from catalog.plugin.registry import DEFAULT_ALGORITHM, plugins
-
-    installed = {plugin.name: plugin for plugin in plugins()}
-    chosen = installed.get(request.args.get("algorithm", ""), installed[DEFAULT_ALGORITHM])
-    parameters = parameters_of(Preparation) | {own.name: own for own in chosen.parameters}
-    return page(
+    installed = {plugin.name: plugin for plugin in library().algorithms()}
+    default = next(plugin for plugin in installed.values() if plugin.default)
+    chosen = installed.get(request.args.get("algorithm", ""), default)
+    parameters = {p.name: p for p in (*library().common_parameters(), *chosen.parameters)}
+    return render_page(
         "trees",
         trees=library().trees.kept(),
         plugins=installed.values(),
@@ -40,14 +37,16 @@ def build() -> ResponseReturnValue:
         name: n for name in ("topics", "depth", "seed") if (n := form_number(name)) is not None
     }
     title = f"Find topics with {algorithm}"
-    return start(jobs().new(), title, "preview", algorithm=algorithm, settings=given, **recipe)
+    return start_job(jobs().new(), title, "preview", algorithm=algorithm, settings=given, **recipe)
 
 
 @blueprint.get("/<int:tree>")
 def compare(tree: int) -> str:
-    return page("compare", changes=library().trees.changes(tree), live=reader().topics(depth=2))
+    return render_page(
+        "compare", changes=library().trees.changes(tree), live=reader().topics(depth=2)
+    )
 
 
 @blueprint.post("/<int:tree>/publish")
 def publish(tree: int) -> ResponseReturnValue:
-    return start(jobs().new(), f"Publish tree {tree}", "publish", tree=tree)
+    return start_job(jobs().new(), f"Publish tree {tree}", "publish", tree=tree)

@@ -1,4 +1,5 @@
-// Comforts only: every page works without this file.
+// Optional browser enhancements: search suggestions, treemap zoom, copy buttons and menus.
+// Every page works without this file.
 "use strict";
 
 const PAUSE_MS = 100;
@@ -12,23 +13,23 @@ function element(tag, properties, ...children) {
 // Suggestions while typing, as an ARIA combobox.
 function suggestFor(input) {
   const list = element("ul", { id: "suggestions", role: "listbox", ariaLabel: "Suggestions", hidden: true });
-  let found = [], chosen = -1, timer, asking;
+  let found = [], chosen = -1, timer, pending;
   input.form.append(list);
   Object.assign(input, { role: "combobox", ariaAutoComplete: "list", ariaExpanded: "false", autocomplete: "off" });
   input.setAttribute("aria-controls", list.id);
 
   function choose(number) {
     chosen = number;
-    [...list.children].forEach((option, at) => (option.ariaSelected = String(at === chosen)));
+    [...list.children].forEach((option, i) => (option.ariaSelected = String(i === chosen)));
     if (chosen < 0) input.removeAttribute("aria-activedescendant");
     else input.setAttribute("aria-activedescendant", list.children[chosen].id);
   }
 
   function show(suggestions) {
     found = suggestions;
-    list.replaceChildren(...found.map(({ kind, text, url }, at) => element(
+    list.replaceChildren(...found.map(({ kind, text, url }, i) => element(
       "li",
-      { id: `suggestion-${at}`, role: "option", onclick: () => location.assign(url) },
+      { id: `suggestion-${i}`, role: "option", onclick: () => location.assign(url) },
       element("bdi", {}, text),
       element("span", { className: "count" }, kind),
     )));
@@ -39,7 +40,7 @@ function suggestFor(input) {
 
   function cancel() {
     clearTimeout(timer);
-    asking?.abort();
+    pending?.abort();
   }
 
   function close() {
@@ -48,8 +49,8 @@ function suggestFor(input) {
   }
 
   function ask() {
-    asking = new AbortController();
-    fetch(`${input.dataset.suggest}?${new URLSearchParams({ q: input.value.slice(0, 200) })}`, asking)
+    pending = new AbortController();
+    fetch(`${input.dataset.suggest}?${new URLSearchParams({ q: input.value.slice(0, 200) })}`, pending)
       .then((response) => (response.ok ? response.json() : []))
       .then(show, () => {}); // Overtaken by more typing, or offline.
   }

@@ -1,3 +1,5 @@
+"""Tests the JSON API against its OpenAPI description: routes, examples, limits and fields."""
+
 import pytest
 from jsonschema import Draft202012Validator
 from openapi_spec_validator import validate

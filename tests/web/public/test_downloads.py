@@ -1,3 +1,5 @@
+"""Tests the public downloads: formats, size limit, and that private fields stay out."""
+
 import json
 
 import pytest

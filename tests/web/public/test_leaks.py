@@ -1,4 +1,8 @@
-"""Marked words are planted where the public must not see them, and every route is searched."""
+"""Property test that no public route shows private, withdrawn or hidden data.
+
+Canary words are planted in the records, random changes make some of them secret, and every route
+is then searched for those.
+"""
 
 import re
 from contextlib import suppress
@@ -15,50 +19,50 @@ from catalog.web import create_app
 from support import configure, records_on, walk
 
 SUBJECTS = ("bees", "glaciers", "violins")
-EACH, MARKED = 12, 5
-"""Records on a subject, and how many have marks: too few for their loss to rewrite the segment."""
-MARK = re.compile("zq[a-z]{4}x", re.IGNORECASE)
+PER_SUBJECT, WITH_CANARIES = 12, 5
+"""Records on a subject, and how many have canaries: too few for a withdrawal to merge segments."""
+CANARY = re.compile("zq[a-z]{4}x", re.IGNORECASE)
 FIELDS = ("title", "subjects", "abstract", "authors", "location", "identifiers", "url", "source_id")
 
 
-def mark(kind, group):
+def canary(kind, group):
     return f"zq{kind[:2]}{SUBJECTS[group][:2]}x"
 
 
-def marked_record(plain, group, n):
+def record_with_canaries(plain, group, n):
     """A link holds the DOI, and on one subject the DOI is the id too."""
-    doi = f"10.1000/{mark('doi', group)}.{n}"
+    doi = f"10.1000/{canary('doi', group)}.{n}"
     return {
-        "id": doi if group == 0 else f"{mark('key', group)}-{n}",
-        "title": f"{mark('title', group)} {SUBJECTS[group]}: {mark('title', group)}",
-        "subjects": mark("subjects", group).title(),
-        "abstract": f"{plain['abstract']} {mark('abstract', group)}.",
-        "authors": f"{mark('authors', group).title()}, Ann",
-        "location": mark("location", group),
+        "id": doi if group == 0 else f"{canary('key', group)}-{n}",
+        "title": f"{canary('title', group)} {SUBJECTS[group]}: {canary('title', group)}",
+        "subjects": canary("subjects", group).title(),
+        "abstract": f"{plain['abstract']} {canary('abstract', group)}.",
+        "authors": f"{canary('authors', group).title()}, Ann",
+        "location": canary("location", group),
         "doi": doi,
         "url": f"https://doi.org/{doi}",
-        "Staff note": mark("note", group),
+        "Staff note": canary("note", group),
     }
 
 
 class Site:
-    """A catalog, and a plain model of which marks it may show."""
+    """A catalog, and a plain model of which canaries it may show."""
 
     def __init__(self, folder):
         self.library, self.client = Catalog(folder), create_app(folder).test_client()
         self.rows = [
-            marked_record(row, group, n) if n < MARKED else row
+            record_with_canaries(row, group, n) if n < WITH_CANARIES else row
             for group, subject in enumerate(SUBJECTS)
-            for n, row in enumerate(records_on(subject, EACH))
+            for n, row in enumerate(records_on(subject, PER_SUBJECT))
         ]
-        self.planted = set(MARK.findall(str(self.rows).lower()))
+        self.planted = set(CANARY.findall(str(self.rows).lower()))
         self.withdrawn, self.private, self.gone = set(), set(), set()
         self.note_is_public = True
         self.configure()
         self.library.add(self.rows, source="shelf", cluster=False)
         self.library.cluster(topics=3)
         self.topic_ids = set()
-        self.note_topics()
+        self.collect_topic_ids()
 
     def configure(self):
         columns = ["Staff note"] * self.note_is_public
@@ -68,11 +72,11 @@ class Site:
             "regroupings_per_minute = 1000",
         )
 
-    def note_topics(self):
+    def collect_topic_ids(self):
         self.topic_ids |= {topic.id for topic in walk(self.library.topics(hidden=True))}
 
-    def ids(self, group, count=MARKED):
-        return [f"r{group * EACH + n + 1}" for n in range(count)]
+    def ids(self, group, count=WITH_CANARIES):
+        return [f"r{group * PER_SUBJECT + n + 1}" for n in range(count)]
 
     def secrets(self):
         shown = set()
@@ -84,11 +88,11 @@ class Site:
                 kinds.add("key")
             if not self.private & {"identifiers", "url", "source_id" if group == 0 else ""}:
                 kinds.add("doi")
-            shown |= {mark(kind, group) for kind in kinds}
+            shown |= {canary(kind, group) for kind in kinds}
         return self.planted - (shown - self.gone)
 
     def topic(self, choice, hidden):
-        """One that is hidden, or else one that has no hidden topic in it or above it."""
+        """A hidden topic, or else one that has no hidden topic in it or above it."""
         tops = self.library.topics(hidden=True)
         if hidden:
             topics = [t for t in walk(tops) if t.is_hidden]
@@ -111,12 +115,12 @@ def withdraw(site, choice):
 
 
 def withdraw_a_subject(site, choice):
-    site.library.remove(*site.ids(choice % 3, EACH))
+    site.library.remove(*site.ids(choice % 3, PER_SUBJECT))
     site.withdrawn.add(choice % 3)
 
 
 def reinstate(site, choice):
-    site.library.reinstate(*site.ids(choice % 3, EACH))
+    site.library.reinstate(*site.ids(choice % 3, PER_SUBJECT))
     site.withdrawn.discard(choice % 3)
 
 
@@ -124,15 +128,15 @@ def correct(site, choice):
     group, field = choice % 3, FIELDS[choice % 4]
     for id in site.ids(group):
         site.library.correct(id, {field: "Plain"})
-    site.gone.add(mark(field, group))
+    site.gone.add(canary(field, group))
 
 
 def update(site, choice):
     group, field = choice % 3, ("subjects", "abstract")[choice % 2]
-    for row in site.rows[group * EACH :][:MARKED]:
+    for row in site.rows[group * PER_SUBJECT :][:WITH_CANARIES]:
         row[field] = "Revised"
     site.library.add(site.rows, source="shelf")
-    site.gone.add(mark(field, group))
+    site.gone.add(canary(field, group))
 
 
 def make_field_private(site, choice):
@@ -148,7 +152,7 @@ def make_column_private(site, choice):
 
 
 def hide(site, choice):
-    id, name = site.topic(choice, hidden=False).id, mark("name", choice % 3)
+    id, name = site.topic(choice, hidden=False).id, canary("name", choice % 3)
     site.library.edits.rename(id, f"{name.title()} papers")
     site.library.edits.hide(id)
     site.planted.add(name)
@@ -167,7 +171,7 @@ def move(site, choice):
 
 
 def undo(site, choice):
-    """Not a hiding, which would make a name public again."""
+    """Never undoes a hide, which would make a label public again."""
     edits = site.library.edits.history()
     if reshaping := [e for e in edits if e.summary.startswith(("Merged", "Split", "Moved"))]:
         site.library.edits.undo(reshaping[-1].number)
@@ -213,12 +217,12 @@ STEPS = [
 def addresses(site):
     """Each GET route with every value of its arguments. A new argument must be listed here."""
     app = site.client.application
-    records = [id for group in range(3) for id in site.ids(group, MARKED + 1)[-2:]]
+    records = [id for group in range(3) for id in site.ids(group, WITH_CANARIES + 1)[-2:]]
     values = {
         "facet": ["author", "subject"],
         "format": list(FORMATS),
         "kind": ["topic", "record"],
-        "sheet": [0],
+        "page": [0],
         "name": ["settings.toml"],
         "filename": ["catalog.js"],
     }
@@ -236,8 +240,8 @@ def addresses(site):
             yield urls.build(rule.endpoint, dict(zip(names, chosen, strict=True)))
 
 
-def questions(site, secrets):
-    """None has a whole mark in it, since a page repeats its query."""
+def search_urls(site, secrets):
+    """Search URLs. None has a whole canary in it, since a page repeats its query."""
     yield from (f"/?zoom={id}" for id in site.topic_ids)
     yield from ("/api/topics?depth=2", "/api/search?q=zq*&limit=100", "/search?q=zq*")
     yield from (f"/search?q=the&view={view}" for view in ("topics", "regrouped"))
@@ -250,7 +254,7 @@ def assert_nothing_shows(site, urls, secrets):
     for url in urls:
         with site.client.get(url) as response:
             assert response.status_code < 500 or url.startswith("/staff"), url
-            leaked = secrets & set(MARK.findall(f"{response.headers}{response.text}".lower()))
+            leaked = secrets & set(CANARY.findall(f"{response.headers}{response.text}".lower()))
             assert not leaked, url
 
 
@@ -259,19 +263,19 @@ def assert_nothing_shows(site, urls, secrets):
 @example([(cluster, 1), (split, 0), (withdraw, 0), (correct, 1), (publish_a_kept_tree, 0)])
 @example([(merge, 0), (withdraw_a_subject, 0), (withdraw_a_subject, 1), (hide, 0), (undo, 0)])
 @example([(make_field_private, 5), (update, 2), (make_column_private, 0), (hide, 1)])
-def test_no_marked_word_is_on_any_public_route(steps):
+def test_no_secret_canary_is_on_any_public_route(steps):
     with TemporaryDirectory() as folder:
         site = Site(Path(folder, "instance"))
-        assert set(MARK.findall(site.client.get("/download/search.jsonl").text.lower())) == (
+        assert set(CANARY.findall(site.client.get("/download/search.jsonl").text.lower())) == (
             site.planted
         )
-        assert MARK.search(site.client.get("/api/topics").text)
+        assert CANARY.search(site.client.get("/api/topics").text)
         for step, choice in steps:
             with suppress(CatalogError):
                 step(site, choice)
-            site.note_topics()
+            site.collect_topic_ids()
             assert_nothing_shows(site, ["/api/topics?depth=2"], site.secrets())
         secrets = site.secrets()
-        assert_nothing_shows(site, [*addresses(site), *questions(site, secrets)], secrets)
+        assert_nothing_shows(site, [*addresses(site), *search_urls(site, secrets)], secrets)
         assert not any(site.library.search(secret).total for secret in secrets)
         site.library.close()

@@ -1,3 +1,5 @@
+"""Tests the public HTML pages: paging, facets, bad parameters, escaping and redirects."""
+
 import json
 import re
 from itertools import product
@@ -123,7 +125,7 @@ def test_a_private_column_is_on_no_public_route(client, library):
         "format": list(FORMATS),
         "facet": ["author", "subject"],
         "kind": ["topic", "record"],
-        "sheet": [0],
+        "page": [0],
         "edit": [1],
         "tree": [1],
         "number": [1],
@@ -162,7 +164,7 @@ def test_crawlers_are_kept_out_of_filters_and_their_order_makes_no_new_url(clien
     )
 
 
-def test_the_urls_of_a_merged_topic_lead_to_its_heir(client, small):
+def test_the_urls_of_a_merged_topic_redirect_to_the_topic_that_took_its_place(client, small):
     kept, merged, _ = (topic.id for topic in small.topics())
     small.edits.merge(kept, merged)
     pages = "/topics/{}", "/topics/{}?sort=title", "/search?q=bees&topic={}", "/?zoom={}"

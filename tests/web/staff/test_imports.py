@@ -1,4 +1,4 @@
-"""Uploads, their plans and the record forms, in a real browser."""
+"""Tests staff uploads, import plans and the record forms, in Chromium."""
 
 import pytest
 from playwright.sync_api import expect
@@ -8,13 +8,13 @@ from importing import add, numbered, save, sheet, shelf
 from support import serving
 
 PASSWORD = "long enough"
-PATIENCE = 60_000
+TIMEOUT_MS = 60_000
 
 
 class Staff:
     def __init__(self, browser, address):
         self.page = browser.new_page(base_url=address)
-        self.page.set_default_timeout(PATIENCE)
+        self.page.set_default_timeout(TIMEOUT_MS)
         self.page.goto("/staff/")
         self.page.get_by_label("Password").fill(PASSWORD)
         self.click("Log in")
@@ -23,7 +23,7 @@ class Staff:
         self.page.get_by_role(role, name=name, exact=True).first.click()
 
     def sees(self, text):
-        expect(self.page.locator("main")).to_contain_text(text, timeout=PATIENCE)
+        expect(self.page.locator("main")).to_contain_text(text, timeout=TIMEOUT_MS)
 
     def upload(self, path, *choices):
         self.page.goto("/staff/")

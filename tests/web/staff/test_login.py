@@ -1,4 +1,4 @@
-"""Sessions that end on the server, the limit on guesses, and refusals that are proper pages."""
+"""Tests staff login: session expiry, the limit on wrong passwords, and the pages for refusals."""
 
 import os
 import re
@@ -46,11 +46,11 @@ def log_in(client):
     return client.get_cookie("catalog_staff", path="/staff").value
 
 
-def is_in(client):
+def is_logged_in(client):
     return client.get("/staff/").status_code == 200
 
 
-def let_pass(instance, seconds):
+def advance_time(instance, seconds):
     for path in (instance.folder / "logins").iterdir():
         os.utime(path, (path.stat().st_mtime - seconds,) * 2)
 
@@ -59,9 +59,13 @@ def test_logging_out_ends_that_session_everywhere_and_no_other(instance, small):
     one, other = visitor(instance), visitor(instance)
     cookie, _ = log_in(one), log_in(other)
     copy = visitor(instance, cookie)
-    assert is_in(copy)
+    assert is_logged_in(copy)
     post(one, "/staff/logout")
-    assert (is_in(copy), is_in(visitor(instance, cookie)), is_in(other)) == (False, False, True)
+    assert (is_logged_in(copy), is_logged_in(visitor(instance, cookie)), is_logged_in(other)) == (
+        False,
+        False,
+        True,
+    )
     refused = post(copy, "/staff/records/r1/withdraw")
     assert (refused.status_code, len(small)) == (403, 36)
     assert 'href="/staff/login"' in refused.text and "Log out" not in refused.text
@@ -70,15 +74,15 @@ def test_logging_out_ends_that_session_everywhere_and_no_other(instance, small):
 def test_logging_in_again_ends_the_earlier_session(instance):
     client = visitor(instance)
     first, _ = log_in(client), log_in(client)
-    assert is_in(client) and not is_in(visitor(instance, first))
+    assert is_logged_in(client) and not is_logged_in(visitor(instance, first))
 
 
 def test_a_session_expires_on_the_server(instance):
     log_in(client := visitor(instance))
-    let_pass(instance, 11 * 3600)
-    assert is_in(client)
-    let_pass(instance, 3601)
-    assert not is_in(client)
+    advance_time(instance, 11 * 3600)
+    assert is_logged_in(client)
+    advance_time(instance, 3601)
+    assert not is_logged_in(client)
     log_in(client)
     assert len(list(instance.folder.glob("logins/*.session"))) == 1
 
@@ -91,7 +95,7 @@ def test_staff_log_in_and_out_during_a_write_and_the_files_are_private(instance)
         made = [instance.folder / "logins", *instance.folder.glob("logins/*")]
         assert len(made) > 2 and {path.stat().st_mode & 0o077 for path in made} == {0}
         post(client, "/staff/logout")
-        assert not is_in(client)
+        assert not is_logged_in(client)
 
 
 def test_a_stale_token_gets_a_link_to_log_in(instance):
@@ -111,11 +115,11 @@ def test_an_address_has_thirty_wrong_passwords_an_hour(instance):
     for _ in range(6):
         log_in(client)
         assert {post(client, "/staff/login", password="x").status_code for _ in range(5)} == {403}
-        let_pass(instance, 61)
+        advance_time(instance, 61)
     refused = post(client, "/staff/login", password=PASSWORD)
     assert refused.status_code == 429 and 60 < int(refused.headers["Retry-After"]) < 3600
     assert post(client, "/staff/login", "127.0.0.2", password=PASSWORD).status_code == 303
-    let_pass(instance, 3600)
+    advance_time(instance, 3600)
     log_in(client)
 
 

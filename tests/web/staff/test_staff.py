@@ -1,4 +1,4 @@
-"""The staff pages: who is let in, and what they can do there."""
+"""Tests access control on the staff pages, and editing records, topics and trees through them."""
 
 import io
 import json
@@ -23,7 +23,7 @@ def post(client, path, **form):
     return client.post(path, data=form | {"csrf_token": token}, follow_redirects=True)
 
 
-def ended(client, response):
+def wait_for_job(client, response):
     for _ in range(600):
         if 'http-equiv="refresh"' not in (page := client.get(response.request.path).text):
             return page
@@ -86,13 +86,13 @@ def test_one_record_is_counted_in_the_singular(staff, small):
 def test_an_upload_is_reported_and_a_large_one_refused(staff, small, monkeypatch):
     table = "Werk,Shelf mark of ours\n" + "".join(f"Moss {n} {'x' * 900},B\n" for n in range(99))
     file = io.BytesIO(table.encode()), "../../moss.csv"
-    page = ended(staff, post(staff, "/staff/upload", files=file, columns="Werk=title"))
+    page = wait_for_job(staff, post(staff, "/staff/upload", files=file, columns="Werk=title"))
     assert (
         len(small) == 36
         and "Read as CSV or TSV: 99 added" in page
         and "Kept private: Shelf mark of ours" in page
     )
-    monkeypatch.setattr("catalog.web.staff.login.LARGEST_UPLOAD", 1000)
+    monkeypatch.setattr("catalog.web.staff.login.MAX_UPLOAD_BYTES", 1000)
     assert post(staff, "/staff/upload", files=(io.BytesIO(b"x" * 2000), "a.txt")).status_code == 413
 
 
@@ -112,14 +112,14 @@ def test_a_record_is_corrected_moved_withdrawn_and_reinstated(staff, small):
 def test_topics_are_merged_split_hidden_and_put_back(staff, small):
     before = small.topics()
     assert "Merged" in post(staff, "/staff/topics/t2/merge", topic="t1").text
-    assert "into 2 topics" in ended(staff, post(staff, "/staff/topics/t1/split", parts="2"))
+    assert "into 2 topics" in wait_for_job(staff, post(staff, "/staff/topics/t1/split", parts="2"))
     assert "Unhide" in post(staff, "/staff/topics/t3/hide").text
     for edit in (3, 2, 1):
         assert "Undone" in post(staff, f"/staff/topics/undo/{edit}").text
     assert small.topics() == before
 
 
-def test_a_job_waits_its_turn_and_its_crash_is_shown(staff, small):
+def test_a_job_waits_for_the_write_lock_and_its_crash_is_shown(staff, small):
     before = small.status()
     with write_lock(small.instance, silent):
         started = post(staff, "/staff/trees/", algorithm="kmeans")
@@ -127,7 +127,7 @@ def test_a_job_waits_its_turn_and_its_crash_is_shown(staff, small):
         (job,) = Jobs(small.instance).recent()
         assert not job.has_ended
         os.kill(job.process, signal.SIGKILL)
-    assert "stopped unexpectedly" in ended(staff, started)
+    assert "stopped unexpectedly" in wait_for_job(staff, started)
     assert small.status() == before
 
 

@@ -1,4 +1,4 @@
-"""The forms that edit topics: sent twice, given a name, or aimed at a hidden topic."""
+"""Tests the staff's topic forms: double submission, topics given by name, and hidden targets."""
 
 import re
 from concurrent.futures import ThreadPoolExecutor

@@ -1,4 +1,4 @@
-"""Puts the site at the owner's `base_url`. No forwarded header has to be trusted."""
+"""WSGI middleware that mounts the site at the `base_url` setting, trusting no forwarded header."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -7,19 +7,19 @@ from urllib.parse import urlsplit
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from catalog.errors import CatalogError
-from catalog.settings import SettingsFile
+from catalog.library import Catalog
 
 
 @dataclass
-class Mounted:
+class BaseUrlMiddleware:
     app: WSGIApplication
-    settings: SettingsFile
+    library: Catalog
     base_url: str = ""
-    """The last that could be read, so that faulty settings do not move the site."""
+    """The last valid value, so that a mistake in the settings does not move the site."""
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         with suppress(CatalogError):  # The app reports faulty settings itself.
-            self.base_url = self.settings.current().base_url
+            self.base_url = self.library.settings().base_url
         if base_url := self.base_url:
             _mount(environ, base_url)
         return self.app(environ, start_response)

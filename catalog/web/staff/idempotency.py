@@ -1,7 +1,8 @@
-"""A form that is sent twice makes one change, and gets the same answer both times.
+"""Makes staff forms idempotent: one that is sent twice makes one change and gets one answer.
 
-The macros in `staff/parts.html` give each form an idempotency key. A session's forms take turns,
-in whichever server process, and its last one that ended in a redirect is kept in a file.
+The macros in `staff/parts.html` give each form an idempotency key. A file lock serialises a
+session's forms across server processes, and the last one that ended in a redirect is kept in a
+file.
 """
 
 import json
@@ -17,12 +18,12 @@ from flask import Blueprint, Response, g, redirect, request, session
 from flask.typing import ResponseReturnValue
 
 from catalog.errors import CatalogError
-from catalog.web.reading import library
+from catalog.web.context import library
 
-_SECONDS_TO_REPEAT = 60
-"""Later than this, a form that is sent again is meant again."""
-_SECONDS_KEPT = 24 * 3600
-_BLOCK = 2**20
+_DUPLICATE_WINDOW_SECONDS = 60
+"""A form that is sent again later than this counts as a new request."""
+_RETENTION_SECONDS = 24 * 3600
+_BLOCK_BYTES = 2**20
 
 
 @dataclass(frozen=True)
@@ -33,16 +34,16 @@ class _Submission:
     flashes: list[tuple[str, str]]
 
 
-def guard(blueprint: Blueprint) -> None:
+def install(blueprint: Blueprint) -> None:
     """Its hooks must run after the login and the CSRF token have been checked."""
     blueprint.add_app_template_global(lambda: secrets.token_urlsafe(12), "idempotency_key")
-    blueprint.before_request(_answer_again)
-    blueprint.after_request(_remember)
+    blueprint.before_request(_replay_if_duplicate)
+    blueprint.after_request(_save_response)
     blueprint.teardown_request(_release)
 
 
-def _answer_again() -> ResponseReturnValue | None:
-    # Logging in or out changes the session itself, so it cannot be answered from memory.
+def _replay_if_duplicate() -> ResponseReturnValue | None:
+    # Logging in or out changes the session itself, so its response cannot be replayed.
     if request.blueprint == "staff" or "idempotency_key" not in request.form:
         return None
     path, digest = _session_file(), _digest()
@@ -54,14 +55,14 @@ def _answer_again() -> ResponseReturnValue | None:
         raise CatalogError(f"Cannot write to {path.parent}: {error.strerror}.") from error
     with suppress(OSError, ValueError):
         last = _Submission(**json.loads(path.read_bytes()))
-        if last.digest == digest and time.time() < last.answered + _SECONDS_TO_REPEAT:
+        if last.digest == digest and time.time() < last.answered + _DUPLICATE_WINDOW_SECONDS:
             session["_flashes"] = last.flashes
             return redirect(last.location, 303)
     g.form_digest = digest
     return None
 
 
-def _remember(response: Response) -> Response:
+def _save_response(response: Response) -> Response:
     """The change is made by now, so a full disk must not turn its answer into an error."""
     if "form_digest" in g and response.location:
         path, now = _session_file(), time.time()
@@ -69,7 +70,7 @@ def _remember(response: Response) -> Response:
         with suppress(OSError):
             path.write_text(json.dumps(asdict(last)))
             for old in path.parent.glob("*.json"):
-                if old.stat().st_mtime < now - _SECONDS_KEPT:
+                if old.stat().st_mtime < now - _RETENTION_SECONDS:
                     old.unlink()
                     old.with_suffix(".lock").unlink()
     return response
@@ -86,12 +87,12 @@ def _session_file() -> Path:
 
 
 def _digest() -> str:
-    """Of all that was sent, since the Back button brings back a form with its old key."""
+    """A hash of the whole request. The key is not enough: Back restores a form with its old key."""
     uploads = [file for _, file in request.files.items(multi=True)]
     fields = request.path, list(request.form.items(multi=True)), [f.filename for f in uploads]
     digest = sha256(json.dumps(fields).encode())
     for file in uploads:
-        while block := file.stream.read(_BLOCK):
+        while block := file.stream.read(_BLOCK_BYTES):
             digest.update(block)
         file.stream.seek(0)
     return digest.hexdigest()

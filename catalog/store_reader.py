@@ -1,12 +1,12 @@
-"""What can be read while there is no snapshot that is safe to show."""
+"""`StoreReader`: a fallback `Reader` that serves records from SQLite while the index is rebuilt."""
 
 from collections.abc import Sequence
 from sqlite3 import Connection
 
+from catalog.errors import RebuildingError
 from catalog.exports.selection import Selection
 from catalog.model.ids import RECORD_IDS
 from catalog.reader import Reader
-from catalog.search.request import Request
 from catalog.search.results import Hit
 from catalog.settings import Settings
 from catalog.snapshot import Snapshot
@@ -15,15 +15,11 @@ from catalog.topics.hierarchy import ROOT
 from catalog.topics.views import Placement
 
 
-class RebuildingError(Exception):
-    """The answer needs the index or the tree, and they are being rebuilt."""
-
-
 class StoreReader(Reader):
-    """Gives records, without their topics. Whatever asks for `snapshot` gets `RebuildingError`.
+    """Gives records without their topics. Any method that uses `snapshot` raises `RebuildingError`.
 
-    An index that holds a private field cannot be masked: postings are summed over fields, so
-    matches, scores, respellings and topic names would all tell of it.
+    An index that holds a private field cannot be masked instead: postings are summed over fields,
+    so matches, scores, spelling corrections and topic labels would all reveal the field.
     """
 
     def __init__(self, db: Connection, settings: Settings) -> None:
@@ -32,6 +28,10 @@ class StoreReader(Reader):
     @property
     def snapshot(self) -> Snapshot:
         raise RebuildingError
+
+    @property
+    def has_index(self) -> bool:
+        return False
 
     def __len__(self) -> int:
         query = "SELECT (SELECT count(*) FROM records) - count(DISTINCT record) FROM withdrawals"
@@ -46,30 +46,22 @@ class StoreReader(Reader):
     def redirect_target(self, id: str) -> str | None:
         return None
 
-    def select(self, request: Request, public: bool) -> Selection:
-        if request.query.strip() or request.topic or request.filters:
-            raise RebuildingError
-        return self._selection(records.live_numbers(self.db), public)
-
-    def select_one(self, id: str, public: bool) -> Selection:
-        self._doc(id)
-        return self._selection([RECORD_IDS.number(id)], public)
+    def _live_numbers(self) -> Sequence[int]:
+        return records.live_numbers(self.db)
 
     def _selection(self, numbers: Sequence[int], public: bool) -> Selection:
         empty = Snapshot.empty(self.settings.public)
-        return _Unfiled(self.db, empty, self.settings, numbers, public)
+        return _SelectionWithoutTopics(self.db, empty, self.settings, numbers, public)
 
-    def _doc(self, id: str) -> int:
-        """Only checks that the record is live, since there are no docs."""
+    def _require_live(self, id: str) -> None:
         query = """
             SELECT 1 FROM records WHERE number = :number
             AND NOT EXISTS (SELECT 1 FROM withdrawals WHERE record = :number)
         """
         if not self.db.execute(query, {"number": RECORD_IDS.number(id)}).fetchone():
             raise RECORD_IDS.missing(id)
-        return -1
 
 
-class _Unfiled(Selection):
+class _SelectionWithoutTopics(Selection):
     def _homes(self) -> list[int]:
         return [ROOT] * len(self.numbers)

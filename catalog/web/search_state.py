@@ -1,4 +1,4 @@
-"""A search as a URL spells it. Every link on a page is this state with one thing changed."""
+"""`SearchState`: parses a search's URL parameters, and builds the links that change one of them."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -15,7 +15,7 @@ VIEWS = ("list", "topics", "regrouped")
 
 
 @dataclass(frozen=True)
-class State:
+class SearchState:
     q: str = ""
     topic: str | None = None
     any: bool = False
@@ -26,7 +26,7 @@ class State:
     page: int = 1
 
     @staticmethod
-    def from_url() -> "State":
+    def from_url() -> "SearchState":
         args = request.args
         try:
             scan = float(args["scan"]) if args.get("scan") else None
@@ -39,7 +39,7 @@ class State:
         if (years := f"{args.get('since', '').strip()}-{args.get('until', '').strip()}") != "-":
             filters.add(("year", years))
         query = args.get("q", "").strip()
-        return State(
+        return SearchState(
             q=query,
             topic=args.get("topic") or None,
             any=args.get("any", "").lower() in ("1", "true", "on", "yes"),
@@ -47,7 +47,7 @@ class State:
             filters=tuple(sorted(filters)),
             sort=args.get("sort") or "relevance",
             view=view if query else "list",
-            page=whole_number("page", 1, 1, MAX_PAGE),
+            page=int_parameter("page", 1, 1, MAX_PAGE),
         )
 
     def request(self, limit: int = PAGE_SIZE) -> Request:
@@ -60,7 +60,7 @@ class State:
         return min(MAX_PAGE, max(1, -(-total // PAGE_SIZE)))
 
     def arguments(self) -> dict[str, Any]:
-        """What differs from the defaults, always in one order, so that a state has one URL."""
+        """The URL parameters that are not defaults, in a fixed order, so a state has one URL."""
         arguments = {
             "q": self.q,
             "topic": self.topic,
@@ -74,14 +74,14 @@ class State:
         return {name: value for name, value in arguments.items() if value}
 
     def url(self, page: int = 1, **changes: Any) -> str:
-        """Any change but of page goes back to the first."""
+        """The URL of this search with some changes. It leads to page 1 unless `page` is given."""
         arguments = replace(self, page=page, **changes).arguments()
         if "topic" in arguments and "q" not in arguments:
             return url_for("pages.topic", id=arguments.pop("topic"), **arguments)
         return url_for("pages.search", **arguments)
 
     def toggled(self, facet: str, value: str) -> str:
-        """The URL with this filter added, or taken away if it is there. Years replace years."""
+        """The URL with this filter switched on or off. A year filter replaces any other."""
         filters = set(self.filters) ^ {(facet, value)}
         if facet == "year":
             filters = {pair for pair in filters if pair[0] != "year" or pair[1] == value}
@@ -93,7 +93,8 @@ class State:
         )
 
 
-def whole_number(name: str, default: int, low: int, high: int) -> int:
+def int_parameter(name: str, default: int, low: int, high: int) -> int:
+    """A URL parameter's value, which must be a whole number from `low` to `high`."""
     given = request.args.get(name) or str(default)
     if not (given.isdecimal() and len(given) < 10 and low <= int(given) <= high):
         raise QueryError(f"{name} must be a whole number from {low} to {high}.")
