@@ -15,6 +15,7 @@ from catalog.cli.options import (
 )
 from catalog.cli.output import counted, echo_err
 from catalog.errors import CatalogError
+from catalog.support.filesystem import cause
 
 host_option = click.option(
     "--host", default="127.0.0.1", show_default=True, help="0.0.0.0 lets other machines in."
@@ -53,9 +54,9 @@ def _listen(host: str, port: int) -> socket.socket:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         return socket.create_server((host, port), family=family)
     except (OSError, TypeError) as error:
-        cause = str(getattr(error, "strerror", error)).split(" (")[0]
+        reason = (cause(error) if isinstance(error, OSError) else str(error)).split(" (")[0]
         raise CatalogError(
-            f"Cannot serve on {host} port {port}: {cause}. Choose another with --port or --host."
+            f"Cannot serve on {host} port {port}: {reason}. Choose another with --port or --host."
         ) from error
 
 

@@ -18,6 +18,7 @@ from flask import Blueprint, Response, g, redirect, request, session
 from flask.typing import ResponseReturnValue
 
 from catalog.errors import CatalogError
+from catalog.support.filesystem import cause
 from catalog.web.context import library
 
 _DUPLICATE_WINDOW_SECONDS = 60
@@ -52,7 +53,7 @@ def _replay_if_duplicate() -> ResponseReturnValue | None:
         g.form_lock = FileLock(path.with_suffix(".lock"))
         g.form_lock.acquire()
     except OSError as error:
-        raise CatalogError(f"Cannot write to {path.parent}: {error.strerror}.") from error
+        raise CatalogError(f"Cannot write to {path.parent}: {cause(error)}.") from error
     with suppress(OSError, ValueError):
         last = _Submission(**json.loads(path.read_bytes()))
         if last.digest == digest and time.time() < last.answered + _DUPLICATE_WINDOW_SECONDS:

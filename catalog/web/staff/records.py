@@ -136,7 +136,7 @@ def _require_unchanged(id: str) -> None:
 
 
 def _fingerprint(name: str, text: str) -> str:
-    """Browsers rewrite line ends, so white space counts only where it parts a list's values."""
+    """Browsers rewrite line ends, so white space counts only where it separates a list's values."""
     parts = text.strip().splitlines() if name in LIST_FIELDS else text.split()
     return blake2b("\n".join(parts).encode(errors="replace"), digest_size=8).hexdigest()
 
