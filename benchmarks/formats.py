@@ -36,7 +36,7 @@ from python_calamine import CalamineWorkbook
 
 from benchmarks.corpora import add_data_option
 from benchmarks.measuring import markdown
-from catalog.formats.walking import Reading, Walker
+from catalog.formats.walker import RecordStream, Walker
 from catalog.model.record import Record
 
 ROUNDS = 5
@@ -225,7 +225,7 @@ CASES = {
 
 def read(path: Path) -> int:
     """How many records the catalog's readers make of the file or folder."""
-    readings = (found for found in Walker().walk(path) if isinstance(found, Reading))
+    readings = (found for found in Walker().walk(path) if isinstance(found, RecordStream))
     return sum(isinstance(entry, Record) for reading in readings for entry in reading.entries)
 
 

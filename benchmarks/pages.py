@@ -42,10 +42,10 @@ class RequestSampler:
         self.reader, self.random = reader, random.Random(0)
         topics = SITEMAPS["topic"]
         self.topics = [
-            id for n in topics.sheets(reader.snapshot) for id in topics.sheet(reader.snapshot, n)
+            id for n in topics.pages(reader.snapshot) for id in topics.page(reader.snapshot, n)
         ]
         self.top_topics = [topic.id for topic in reader.topics(depth=1)]
-        self.sheets = SITEMAPS["record"].sheets(reader.snapshot)
+        self.sheets = SITEMAPS["record"].pages(reader.snapshot)
 
     def record(self) -> Record:
         index = self.reader.snapshot.index

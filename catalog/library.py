@@ -11,7 +11,7 @@ from threading import Lock
 from typing import TYPE_CHECKING, Any, Self
 
 from catalog.errors import CatalogError, NoRecordsError
-from catalog.exports import format_called
+from catalog.exports import export_format
 from catalog.model.record import Record
 from catalog.reader import Reader, Status
 from catalog.reader_manager import ReaderManager
@@ -29,7 +29,7 @@ from catalog.topics.views import Placement, Topic
 if TYPE_CHECKING:
     from catalog.evaluation.comparison import Comparer
     from catalog.evaluation.results import Evaluation, Retrieval, Trial
-    from catalog.formats.walking import Walker
+    from catalog.formats.walker import Walker
     from catalog.ingest.inputs import Input
     from catalog.model.reports import Duplicate, Import, ImportReport, Preview, Source, Version
     from catalog.nonblocking_readers import NonblockingReaderManager
@@ -107,14 +107,16 @@ class Catalog:
             QuestionError: A file may or may not repeat a source, and neither `source` nor
                 `new_source` is given. Or a sync needs `force`.
         """
-        from catalog.ingest.importer import Options
-        from catalog.ingest.inputs import with_callers_errors
+        from catalog.ingest.importer import ImportOptions
+        from catalog.ingest.inputs import reraising_iterable_errors
         from catalog.writing import imports
 
         walker = self._walker(inputs, encoding, columns)
-        with with_callers_errors(), self._transaction() as writer:
+        with reraising_iterable_errors(), self._transaction() as writer:
             was_empty = not len(writer.snapshot.index)
-            report = imports.add(writer, inputs, walker, Options(source, new_source, sync, force))
+            report = imports.add(
+                writer, inputs, walker, ImportOptions(source, new_source, sync, force)
+            )
             needs_tree = writer.needs_tree() or (was_empty and report.added > 0)
         if cluster and needs_tree:
             self.cluster()
@@ -136,14 +138,14 @@ class Catalog:
             For each file, how it is read and the plan, with any error or question that `add`
             would raise.
         """
-        from catalog.ingest.importer import Importer, Options
-        from catalog.ingest.inputs import with_callers_errors
+        from catalog.ingest.importer import Importer, ImportOptions
+        from catalog.ingest.inputs import reraising_iterable_errors
         from catalog.writing import imports
 
         walker, public = self._walker(inputs, encoding, columns), self._settings.current().public
-        options = Options(source, new_source, sync, force)
-        trial = imports.trial(self.instance, self._database, self.progress, self.timeout)
-        with with_callers_errors(), trial as db:
+        options = ImportOptions(source, new_source, sync, force)
+        dry_run = imports.dry_run(self.instance, self._database, self.progress, self.timeout)
+        with reraising_iterable_errors(), dry_run as db:
             return Importer(db, public, walker, options).run(inputs)
 
     def sources(self) -> list[Source]:
@@ -197,10 +199,10 @@ class Catalog:
             NotFoundError: An id or the source is unknown.
             CatalogError: An id names several records.
         """
-        from catalog.ingest.withdrawing import numbers_of, withdraw
+        from catalog.ingest.withdrawing import resolve_ids, withdraw
 
         with self._transaction() as writer:
-            changed = withdraw(writer.db, numbers_of(writer.db, ids, source))
+            changed = withdraw(writer.db, resolve_ids(writer.db, ids, source))
             writer.reindex(put=(), drop=changed)
         return len(changed)
 
@@ -210,10 +212,10 @@ class Catalog:
         Returns:
             How many had been withdrawn.
         """
-        from catalog.ingest.withdrawing import numbers_of, reinstate
+        from catalog.ingest.withdrawing import reinstate, resolve_ids
 
         with self._transaction() as writer:
-            changed = reinstate(writer.db, numbers_of(writer.db, ids, source))
+            changed = reinstate(writer.db, resolve_ids(writer.db, ids, source))
             writer.reindex(put=changed)
         return len(changed)
 
@@ -253,7 +255,7 @@ class Catalog:
             NotFoundError: The record or the version is unknown.
             CatalogError: The record already equals that version.
         """
-        from catalog.ingest.reverting import restore_version
+        from catalog.ingest.version_restore import restore_version
 
         with self._changing_record(id) as (db, number):
             restore_version(db, number, version)
@@ -552,7 +554,7 @@ class Catalog:
             NotFoundError: The topic is unknown or hidden.
         """
         with self.reading() as reader:
-            yield from format_called(format).write(
+            yield from export_format(format).write(
                 reader.select(Request(query, topic=topic), public)
             )
 
@@ -644,12 +646,12 @@ class Catalog:
     @contextmanager
     def _changing_record(self, id: str) -> Iterator[tuple[Connection, int]]:
         """Yields a write transaction and the record's number, and then reindexes the record."""
-        from catalog.writing.imports import follow
+        from catalog.writing.imports import reindex_changed
 
         with self._transaction() as writer:
             number = records.number_of(writer.db, id)
             yield writer.db, number
-            follow(writer, {number})
+            reindex_changed(writer, {number})
 
     def _transaction(self) -> AbstractContextManager[SnapshotWriter]:
         from catalog.writing.transaction import write_transaction

@@ -14,7 +14,7 @@ from catalog.errors import CatalogError
 T = TypeVar("T")
 R = TypeVar("R")
 
-POOL_PAYS_FROM = 50_000
+MIN_RECORDS_FOR_POOL = 50_000
 """A job with fewer records is done sooner than a process pool can start."""
 _MAX_LOCAL_WORKERS = 8
 _MAX_THREADS = 4
@@ -53,12 +53,12 @@ def using(executor: Executor) -> Iterator[None]:
         _executor.reset(token)
 
 
-def is_chosen() -> bool:
+def has_executor() -> bool:
     """Whether the caller is `using` an executor."""
     return _executor.get() is not None
 
 
-def in_order(step: Callable[[T], R], tasks: Iterable[T], records: int) -> Iterator[R]:
+def map_in_processes(step: Callable[[T], R], tasks: Iterable[T], records: int) -> Iterator[R]:
     """Map `step` over the tasks, in order. Only a few are submitted ahead, to keep memory flat.
 
     Unless an executor is in use, the job's number of records decides whether to start a pool.
@@ -66,7 +66,7 @@ def in_order(step: Callable[[T], R], tasks: Iterable[T], records: int) -> Iterat
     if executor := _executor.get():
         yield from _bounded_map(executor, step, tasks, _MAX_PENDING_ON_EXECUTOR)
         return
-    if records >= POOL_PAYS_FROM:
+    if records >= MIN_RECORDS_FOR_POOL:
         # Unlike the standard pool, loky neither forks threads nor runs the caller's script again.
         import loky
 
@@ -80,7 +80,7 @@ def in_order(step: Callable[[T], R], tasks: Iterable[T], records: int) -> Iterat
     yield from map(step, tasks)
 
 
-def in_threads(step: Callable[[T], R], tasks: Iterable[T]) -> Iterator[R]:
+def map_in_threads(step: Callable[[T], R], tasks: Iterable[T]) -> Iterator[R]:
     """Map in threads, in order. For a step that shares large arrays and runs in NumPy or SciPy."""
     threads = min(os.cpu_count() or 1, _MAX_THREADS)
     with ThreadPoolExecutor(threads) as pool:

@@ -17,7 +17,7 @@ from catalog.model.ids import RECORD_IDS, TOPIC_IDS
 from catalog.model.record import Record
 from catalog.model.topics import TreeRow
 from catalog.search.engine import Search
-from catalog.search.parser import parse, tidy
+from catalog.search.parser import normalize_query, parse
 from catalog.search.request import Request
 from catalog.search.results import Group, Hit, Results, hits_of
 from catalog.settings import Settings
@@ -28,7 +28,7 @@ from catalog.topics.views import Placement, Topic, trail, view
 
 # What a plain search does not need is imported on first use, so that the command starts sooner.
 if TYPE_CHECKING:
-    from catalog.exports.selection import Selection
+    from catalog.exports.selection import ExportSelection
     from catalog.search.heading_browse import BrowsePage
     from catalog.search.snippets import Highlighter
     from catalog.search.suggestions import Suggestion
@@ -133,7 +133,7 @@ class Reader:
         """Marks the query's words in titles and snippets."""
         from catalog.search.snippets import Highlighter
 
-        return Highlighter(self.snapshot.index, parse(tidy(query)))
+        return Highlighter(self.snapshot.index, parse(normalize_query(query)))
 
     def similar(self, id: str, limit: int = 5) -> list[Hit]:
         """The records most like this one, best first."""
@@ -160,14 +160,14 @@ class Reader:
         return [
             (kind, number)
             for kind, sitemap in SITEMAPS.items()
-            for number in sitemap.sheets(self.snapshot)
+            for number in sitemap.pages(self.snapshot)
         ]
 
     def sitemap_ids(self, kind: str, number: int) -> list[str]:
         """The ids on one of `sitemap_pages`. Empty for any other number."""
         from catalog.search.sitemap import SITEMAPS
 
-        return SITEMAPS[kind].sheet(self.snapshot, number)
+        return SITEMAPS[kind].page(self.snapshot, number)
 
     def topics(self, depth: int = MAX_DEPTH, hidden: bool = False) -> list[Topic]:
         """The top topics. `depth` counts their level, so 1 leaves out all subtopics."""
@@ -192,12 +192,14 @@ class Reader:
 
     def placements(self, id: str, hidden: bool = False) -> list[Placement]:
         """A record's leaves, its primary leaf first. A trail stops above a hidden topic."""
-        from catalog.search.related import reasons
+        from catalog.search.related import explain_assignment
 
         tree, doc = self.snapshot.tree, self._doc(id)
         paths = filter(None, (tree.path(leaf, hidden) for leaf in tree.leaves_of(doc)))
         return [
-            Placement(trail(tree, position, hidden), reasons(self.snapshot, doc, position))
+            Placement(
+                trail(tree, position, hidden), explain_assignment(self.snapshot, doc, position)
+            )
             for position in dict.fromkeys(path[-1] for path in paths)
         ]
 
@@ -218,14 +220,14 @@ class Reader:
 
     def document_file(self, id: str, instance_folder: Path) -> Path | None:
         """The file that a record was imported from, if it exists and the settings offer it."""
-        from catalog.exports.documents import file_of
+        from catalog.exports.document_files import file_of
 
         folder = self.settings.documents_folder
         if not folder or "text" in self.settings.private_fields:
             return None
         return file_of(self.whole_record(id), instance_folder / folder)
 
-    def select(self, request: Request, public: bool) -> Selection:
+    def select(self, request: Request, public: bool) -> ExportSelection:
         """The records to export.
 
         Args:
@@ -241,7 +243,7 @@ class Reader:
             return self._selection(self.snapshot.index.numbers[matches.docs].tolist(), public)
         return self._selection(self._live_numbers(), public)
 
-    def select_one(self, id: str, public: bool) -> Selection:
+    def select_one(self, id: str, public: bool) -> ExportSelection:
         """One record to export. `public` leaves out what is private."""
         self._require_live(id)
         return self._selection([RECORD_IDS.number(id)], public)
@@ -280,7 +282,7 @@ class Reader:
         index, tree = self.snapshot.index, self.snapshot.tree
         added = index.live[index.numbers[index.live] > built.newest]
         removed = abs(built.records - (len(index) - len(added)))
-        unsorted = int(np.sum(tree.homes[added] == len(tree) - 1))
+        unsorted = int(np.sum(tree.primary_leaves[added] == len(tree) - 1))
         return (len(added) + removed) / built.records, unsorted / max(len(index), 1)
 
     def _live_numbers(self) -> Sequence[int]:
@@ -288,10 +290,10 @@ class Reader:
         numbers: list[int] = np.sort(index.numbers[index.live]).tolist()
         return numbers
 
-    def _selection(self, numbers: Sequence[int], public: bool) -> Selection:
-        from catalog.exports.selection import Selection
+    def _selection(self, numbers: Sequence[int], public: bool) -> ExportSelection:
+        from catalog.exports.selection import ExportSelection
 
-        return Selection(self.db, self.snapshot, self.settings, numbers, public)
+        return ExportSelection(self.db, self.snapshot, self.settings, numbers, public)
 
     def _require_live(self, id: str) -> None:
         self._doc(id)
@@ -299,7 +301,7 @@ class Reader:
     def _doc(self, id: str) -> int:
         docs = self.snapshot.index.docs_of([RECORD_IDS.number(id)])
         if not len(docs):
-            raise RECORD_IDS.missing(id)
+            raise RECORD_IDS.not_found(id)
         return int(docs[0])
 
 

@@ -3,7 +3,7 @@
 import json
 import logging
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,6 +14,7 @@ from catalog.index.index import MANIFEST, Index
 from catalog.index.schema import SCHEMA_HASH
 from catalog.model.privacy import PublicFields
 from catalog.support.arrays import actual_checksum, stored_checksum
+from catalog.support.filesystem import sync_paths
 from catalog.topics.profiles import Profiles
 from catalog.topics.tree import Tree
 
@@ -131,16 +132,7 @@ def seal(folder: Path, public: PublicFields) -> None:
     manifest = {"summary": _summary(folder, public), "checksums": checksums}
     (folder / _MANIFEST).write_text(json.dumps(manifest))
     folders = [folder, folder.parent] if os.name == "posix" else []
-    sync([*folder.iterdir(), *folders])
-
-
-def sync(paths: Iterable[Path]) -> None:
-    for path in paths:
-        descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
+    sync_paths([*folder.iterdir(), *folders])
 
 
 def _manifest(folder: Path) -> Any:

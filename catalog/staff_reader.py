@@ -32,13 +32,13 @@ class StaffReader:
 
     def resolve_id(self, id: str) -> list[str]:
         """The ids of the records whose catalog id or source id is this."""
-        numbers = [number for _, _, number in records.with_keys(self.db, [id])]
+        numbers = [number for _, _, number in records.with_source_ids(self.db, [id])]
         with suppress(NotFoundError):
             numbers.insert(0, self._number(id.lower()))
         return list(map(RECORD_IDS.of, dict.fromkeys(numbers)))
 
     def source_of(self, id: str) -> str:
-        return sources.numbered(self.db, records.source_of(self.db, self._number(id))).name
+        return sources.by_number(self.db, records.source_of(self.db, self._number(id))).name
 
     def versions(self, id: str) -> list[Version]:
         return versions.history(self.db, self._number(id))

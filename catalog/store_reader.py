@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from sqlite3 import Connection
 
 from catalog.errors import RebuildingError
-from catalog.exports.selection import Selection
+from catalog.exports.selection import ExportSelection
 from catalog.model.ids import RECORD_IDS
 from catalog.reader import Reader
 from catalog.search.results import Hit
@@ -34,8 +34,7 @@ class StoreReader(Reader):
         return False
 
     def __len__(self) -> int:
-        query = "SELECT (SELECT count(*) FROM records) - count(DISTINCT record) FROM withdrawals"
-        return int(self.db.execute(query).fetchone()[0])
+        return records.live_count(self.db)
 
     def similar(self, id: str, limit: int = 5) -> list[Hit]:
         return []
@@ -49,19 +48,15 @@ class StoreReader(Reader):
     def _live_numbers(self) -> Sequence[int]:
         return records.live_numbers(self.db)
 
-    def _selection(self, numbers: Sequence[int], public: bool) -> Selection:
+    def _selection(self, numbers: Sequence[int], public: bool) -> ExportSelection:
         empty = Snapshot.empty(self.settings.public)
         return _SelectionWithoutTopics(self.db, empty, self.settings, numbers, public)
 
     def _require_live(self, id: str) -> None:
-        query = """
-            SELECT 1 FROM records WHERE number = :number
-            AND NOT EXISTS (SELECT 1 FROM withdrawals WHERE record = :number)
-        """
-        if not self.db.execute(query, {"number": RECORD_IDS.number(id)}).fetchone():
-            raise RECORD_IDS.missing(id)
+        if not records.is_live(self.db, RECORD_IDS.number(id)):
+            raise RECORD_IDS.not_found(id)
 
 
-class _SelectionWithoutTopics(Selection):
-    def _homes(self) -> list[int]:
+class _SelectionWithoutTopics(ExportSelection):
+    def _leaves(self) -> list[int]:
         return [ROOT] * len(self.numbers)

@@ -95,7 +95,7 @@ def in_a_process(task, folder, **kill):
     The process is forked from one that has done the imports, so a trial takes a moment.
     """
     context = multiprocessing.get_context("forkserver")
-    heavy = "catalog.writing.backups", "catalog.formats.walking", "catalog_plugins.kmeans"
+    heavy = "catalog.writing.backups", "catalog.formats.walker", "catalog_plugins.kmeans"
     context.set_forkserver_preload(["pytest", "catalog.library", *heavy])
     receiver, sender = context.Pipe(duplex=False)
     process = context.Process(target=_run_task, args=(task, folder, sender), kwargs=kill)

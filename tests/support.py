@@ -57,7 +57,7 @@ def walk(topics):
         yield from walk(topic.children)
 
 
-def homes(library):
+def topic_paths(library):
     """Each record's topic path, by source id."""
     return {row["source_id"]: row["topic_path"] for row in library.export()}
 

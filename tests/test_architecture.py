@@ -127,7 +127,7 @@ def test_shared_format_code_imports_no_format_reader():
         for path in (ROOT / "catalog/formats").glob("*.py")
         if any(name.startswith("catalog.formats.readers") for name in imports(path))
     }
-    assert users <= {"detecting", "walking"}
+    assert users <= {"detection", "walker"}
 
 
 def test_plugins_use_only_the_public_interface():

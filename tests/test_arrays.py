@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 
 from catalog.support.arrays import (
     SortedStrings,
-    best_first,
-    even_runs,
     load_arrays,
     offsets,
+    row_batches,
     save_arrays,
+    top_k,
 )
 
 
@@ -26,15 +26,15 @@ def test_sorted_strings_search_like_a_list(strings, wanted):
 
 
 @given(st.integers(0, 99), st.integers(0, 500), st.integers(0, 30))
-def test_best_first_is_the_start_of_a_stable_sort(seed, size, count):
+def test_top_k_is_the_start_of_a_stable_sort(seed, size, count):
     scores = np.random.default_rng(seed).integers(0, 40, size)
     expected = sorted(range(size), key=lambda i: -scores[i])[:count]
-    assert best_first(scores, count).tolist() == expected
+    assert top_k(scores, count).tolist() == expected
 
 
 @given(st.lists(st.integers(0, 9), max_size=20), st.integers(1, 30))
-def test_even_runs_hold_each_row_once_and_stop_at_the_row_that_fills_them(lengths, entries):
-    runs = even_runs(offsets(np.array(lengths, int)), entries)
+def test_row_batches_hold_each_row_once_and_stop_at_the_row_that_fills_them(lengths, entries):
+    runs = row_batches(offsets(np.array(lengths, int)), entries)
     assert [row for run in runs for row in run] == list(range(len(lengths)))
     assert all(sum(lengths[run.start : run.stop][:-1]) <= entries for run in runs)
 

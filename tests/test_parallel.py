@@ -22,7 +22,7 @@ from catalog.topics.building.grower import Grower
 from catalog.topics.features import sentences, term_counts
 from catalog.topics.labels import topic_terms
 from matrices import corpus_of, rng
-from support import VOCABULARY, homes, records_on, run
+from support import VOCABULARY, records_on, run, topic_paths
 
 RECORDS = [record for subject in VOCABULARY for record in records_on(subject, 250)]
 
@@ -30,7 +30,11 @@ RECORDS = [record for subject in VOCABULARY for record in records_on(subject, 25
 def built(folder, progress=silent):
     with Catalog(folder, progress) as library:
         library.add(RECORDS)
-        return [t.as_json() for t in library.topics()], homes(library), library.search("ice", 50)
+        return (
+            [t.as_json() for t in library.topics()],
+            topic_paths(library),
+            library.search("ice", 50),
+        )
 
 
 @pytest.fixture(scope="module")
@@ -52,7 +56,7 @@ def cluster():
 
 
 def test_the_local_pool(serial_result, small_shards, monkeypatch, tmp_path):
-    monkeypatch.setattr(parallel, "POOL_PAYS_FROM", 1)
+    monkeypatch.setattr(parallel, "MIN_RECORDS_FOR_POOL", 1)
     assert built(tmp_path) == serial_result
 
 

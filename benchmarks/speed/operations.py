@@ -17,7 +17,7 @@ import numpy as np
 from benchmarks.measuring import cost_of
 from benchmarks.serving import serving, url
 from catalog import Catalog
-from catalog.admin.login import Access
+from catalog.admin.login import Authenticator
 from catalog.web.public.downloads import MAX_RECORDS
 
 HEADERS = ("Work", "Python, median ms", "Command, median ms", "Page, 95th percentile ms")
@@ -51,7 +51,7 @@ class Browser:
 
 def time_operations(folder: Path) -> Iterator[list[str]]:
     library, password = Catalog(folder), secrets.token_hex()
-    Access(library.instance).set_password(password)
+    Authenticator(library.instance).set_password(password)
     command = "-m", "catalog", "--instance", folder
     with serving(folder) as port:
         for name, operation in _operations(library, Browser(port, password)).items():

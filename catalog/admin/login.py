@@ -30,7 +30,7 @@ _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Access:
+class Authenticator:
     """Reads `secret.json` at each use, so a new password applies at once in a running server."""
 
     instance: Instance

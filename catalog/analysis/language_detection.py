@@ -14,7 +14,7 @@ from scipy import sparse
 
 from catalog.analysis.stemming import STEMMED_LANGUAGES
 from catalog.analysis.stop_words import languages_with_lists, most_common_words, stop_words_of
-from catalog.parallel import in_threads
+from catalog.parallel import map_in_threads
 from catalog.support.arrays import Floats, Ints, Mask
 
 _DECLARED_WEIGHT = 1.5
@@ -77,7 +77,7 @@ def detect_languages(
         return (voters.T.tocsr() @ counts).T.tocsr(), counts.T @ (~is_clear).astype(np.float32)
 
     votes, unclear = 0 * common, np.zeros(len(vocabulary))
-    for more_votes, more_unclear in in_threads(count_votes, prose):
+    for more_votes, more_unclear in map_in_threads(count_votes, prose):
         votes = votes + more_votes
         unclear += _UNCLEAR_WEIGHT * more_unclear
 

@@ -76,10 +76,10 @@ def restore(file: str) -> None:
 @instance_option
 def passwd(off: bool) -> None:
     """Set the password of the staff pages. Everyone is logged out."""
-    from catalog.admin.login import Access
+    from catalog.admin.login import Authenticator
     from catalog.support.instance import Instance
 
-    authenticator = Access(Instance.at(chosen_instance()))
+    authenticator = Authenticator(Instance.at(chosen_instance()))
     if off:
         authenticator.remove_password()
         echo_err("The staff pages are off.")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from catalog.errors import CatalogError
-from catalog.formats.columns import column_mapping_of
+from catalog.formats.column_names import column_mapping_of
 from catalog.model import cleaning
 from catalog.model.record import FIELDS, Record
 from catalog.support.arrays import Ints

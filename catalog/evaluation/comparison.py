@@ -82,7 +82,7 @@ def open_comparer(
     classes = None if against is None else read_classes(records.fetch(db, numbers), against)
     with TemporaryDirectory(prefix="catalog-index-", ignore_cleanup_errors=True) as folder:
         if not index.is_compact:
-            runs = partial(records.public_runs, db, settings.public)
+            runs = partial(records.fetch_public_batches, db, settings.public)
             index = update_index(Index(), Path(folder), runs, numbers)
         context = BuildContext(index.segments[0], fetch, settings.stop_words, cache)
         terms, corpus = context.corpus(Preparation(), "", progress)

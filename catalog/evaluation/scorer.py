@@ -31,7 +31,7 @@ class Scorer:
         docs = index.live[np.argsort(index.numbers[index.live])]
         # In pre-order, a leaf's top topic is the last one that does not come after it.
         top_positions = np.array(tree.children(ROOT, hidden=True))
-        clusters = top_positions.searchsorted(tree.homes[docs], "right")
+        clusters = top_positions.searchsorted(tree.primary_leaves[docs], "right")
         names = {
             position: _topic_name(tree, index, position)
             for position in range(len(tree))
@@ -66,7 +66,7 @@ def _agreement(classes: Classes, clusters: Ints, tree: Tree, docs: Ints) -> Agre
     """`clusters` and `docs` give each row's top topic and doc."""
     rows = np.flatnonzero(classes.codes >= 0)
     codes, clusters = classes.codes[rows], clusters[rows]
-    row_of_doc = np.full(len(tree.homes), -1)
+    row_of_doc = np.full(len(tree.primary_leaves), -1)
     row_of_doc[docs[rows]] = np.arange(len(rows))
     nodes = (row_of_doc[tree.docs(position)] for position in range(ROOT + 1, len(tree)))
     return Agreement(

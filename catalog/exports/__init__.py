@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from catalog.errors import QueryError
 
 if TYPE_CHECKING:
-    from catalog.exports.selection import Selection
+    from catalog.exports.selection import ExportSelection
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class ExportFormat:
     """The writing function, as `module:name`. It is imported on first use.
     """
 
-    def write(self, selection: "Selection") -> Iterator[str]:
+    def write(self, selection: "ExportSelection") -> Iterator[str]:
         text: Iterator[str] = pkgutil.resolve_name(f"catalog.exports.{self.writer}")(selection)
         return text
 
@@ -44,7 +44,7 @@ FORMATS = {
 }
 
 
-def format_called(name: str) -> ExportFormat:
+def export_format(name: str) -> ExportFormat:
     if name not in FORMATS:
         raise QueryError(f"{name!r} is not an export format. They are {', '.join(FORMATS)}.")
     return FORMATS[name]

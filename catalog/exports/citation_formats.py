@@ -5,7 +5,12 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from catalog.exports.citing import cited, identifiers_of, is_corporate_name, locator_of
+from catalog.exports.citation_parts import (
+    citation_name,
+    identifiers_of,
+    is_corporate_name,
+    locator_of,
+)
 from catalog.exports.round_trip_note import note, note_text
 from catalog.exports.selection import ExportRecord
 from catalog.formats import round_trip
@@ -37,7 +42,7 @@ def _ris_tags(record: Record) -> list[tuple[str, Iterable[str]]]:
         ("TY", [work_type.code("ris")]),
         ("ID", [record.source_id]),
         ("TI", [record.title]),
-        ("AU", map(cited, record.authors)),
+        ("AU", map(citation_name, record.authors)),
         ("PY", [str(record.year or "")]),
         ("T2" if work_type.name in _CONTAINERS else "PB", [record.publisher]),
         ("VL", [locator.volume]),
@@ -84,7 +89,7 @@ def _bibtex_fields(record: Record) -> dict[str, str]:
         "isbn": ", ".join(identifiers_of(record, "isbn")),
         "issn": ", ".join(identifiers_of(record, "issn")),
     }
-    names = map(latex.from_text, map(cited, record.authors))
+    names = map(latex.from_text, map(citation_name, record.authors))
     links = {"doi": "".join(identifiers_of(record, "doi")[:1]), "url": record.url}
     fields = {
         "author": " and ".join(
@@ -121,7 +126,7 @@ def _csl_variables(record: Record) -> dict[str, Any]:
     variables = {
         "type": work_type.code("csl"),
         "title": record.title,
-        "author": [_csl_name(name) for name in map(cited, record.authors)],
+        "author": [_csl_name(name) for name in map(citation_name, record.authors)],
         "issued": record.year and {"date-parts": [[record.year]]},
         "container-title" if work_type.name in _CONTAINERS else "publisher": record.publisher,
         "volume": locator.volume,

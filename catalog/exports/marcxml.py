@@ -7,7 +7,7 @@ from typing import Any
 
 from lxml import etree
 
-from catalog.exports.citing import cited, identifiers_of, is_corporate_name
+from catalog.exports.citation_parts import citation_name, identifiers_of, is_corporate_name
 from catalog.exports.marc.corrections import corrected
 from catalog.exports.round_trip_note import note_text
 from catalog.exports.selection import ExportRecord
@@ -56,7 +56,8 @@ def _built_from_fields(record: Record) -> MarcRecord:
     fields.append(("008", f"{'':6}{date}xx {'|' * 17}{(languages or ['und'])[0]} d"))
     # The first name goes in 1XX and the others in 7XX: X10 if corporate, X00 if personal.
     names = [
-        ("10", "2 ", n) if is_corporate_name(cited(n)) else ("00", "1 ", n) for n in record.authors
+        ("10", "2 ", n) if is_corporate_name(citation_name(n)) else ("00", "1 ", n)
+        for n in record.authors
     ]
     rows = [
         *(("010", "  ", {"a": lccn}) for lccn in identifiers_of(record, "lccn")[:1]),

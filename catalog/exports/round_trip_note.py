@@ -14,7 +14,7 @@ from catalog.model.reports import Reject
 
 def note(item: ExportRecord, read_back: Record | Reject) -> dict[str, Any]:
     """The stamp, topic and lost fields. `read_back` is the entry as imported without a note."""
-    return item.export_metadata() | round_trip.remainder(item.record, read_back)
+    return item.export_metadata() | round_trip.differing_fields(item.record, read_back)
 
 
 def note_text(item: ExportRecord, read_back: Record | Reject) -> str:

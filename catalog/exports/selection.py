@@ -40,7 +40,7 @@ class ExportRecord:
 
 
 @dataclass(frozen=True)
-class Selection:
+class ExportSelection:
     """The records of one export. It can be iterated repeatedly, and fetches them in batches."""
 
     db: Connection
@@ -76,7 +76,7 @@ class Selection:
         docs = index.docs_of(self.numbers)
         docs = docs[np.argsort(index.numbers[docs])]
         ranks = index.numbers[docs].searchsorted(self.numbers)
-        leaves: list[int] = self.snapshot.tree.homes[docs[ranks]].tolist()
+        leaves: list[int] = self.snapshot.tree.primary_leaves[docs[ranks]].tolist()
         return leaves
 
     def _public_view(self, record: Record) -> Record:

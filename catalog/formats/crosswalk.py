@@ -35,13 +35,13 @@ TARGETS: dict[str, tuple[str, Cleaner]] = {
 }
 """What a column can be mapped to: the field that it then fills, and how it is cleaned."""
 
-GATHERED = tuple(name for name, field in FIELDS.items() if field.accumulates)
+ACCUMULATING_FIELDS = tuple(name for name, field in FIELDS.items() if field.accumulates)
 _CONTENT_FIELDS = frozenset({"title", "abstract", "text"})
 _PATH_DROPPING_CLEANERS = (cleaning.id_or_shelf, cleaning.web_address, identifiers.with_schemes)
 
 
 @lru_cache(maxsize=4096)
-def plain(name: str) -> str:
+def column_key(name: str) -> str:
     """The key by which column names are compared.
 
     It ignores case, punctuation, a language as in `title[en]`, and a suffix such as `(2)`.
@@ -72,22 +72,22 @@ class Crosswalk:
     """Cleaners by column name, to use instead of the target's."""
     base: "Crosswalk | None" = None
     """Covers the names that this one does not list, at a lower rank."""
-    normalise: Callable[[str], str] = plain
+    normalise: Callable[[str], str] = column_key
 
     @cached_property
     def rules(self) -> dict[str, MappingRule | None]:
-        cleaners = {plain(name): clean for name, clean in self.cleaners.items()}
+        cleaners = {column_key(name): clean for name, clean in self.cleaners.items()}
         rules: dict[str, MappingRule | None] = {}
         for target, names in self.names.items():
             for name in names.split(","):
                 rule = None
                 if target != PRIVATE:
                     field, clean = TARGETS[target]
-                    accumulates = field in GATHERED or "+" in name
+                    accumulates = field in ACCUMULATING_FIELDS or "+" in name
                     rule = MappingRule(
-                        len(rules), field, cleaners.get(plain(name), clean), accumulates
+                        len(rules), field, cleaners.get(column_key(name), clean), accumulates
                     )
-                rules[plain(name)] = rule
+                rules[column_key(name)] = rule
         for name, rule in self.base.rules.items() if self.base else ():
             rules.setdefault(name, rule and rule._replace(rank=len(rules)))
         return rules
@@ -98,7 +98,7 @@ class Crosswalk:
         if key in self.rules:
             return self.rules[key]
         rule = self.rules.get(key.rstrip(digits))
-        return rule if rule and rule.field in ("authors", *GATHERED) else None
+        return rule if rule and rule.field in ("authors", *ACCUMULATING_FIELDS) else None
 
     def column_mapping(
         self, header: Sequence[str], overrides: Mapping[str, str] | None = None
@@ -106,7 +106,7 @@ class Crosswalk:
         """Resolve a header. `overrides` maps column keys to targets, and outranks the rules."""
         ranked = []
         for position, name in enumerate(header):
-            target = overrides.get(plain(name)) if overrides else None
+            target = overrides.get(column_key(name)) if overrides else None
             if rule := self.rule(name) if target is None else _override_rule(target):
                 ranked.append((rule, position))
         ranked.sort(key=lambda pair: pair[0].rank)
@@ -119,7 +119,9 @@ class Crosswalk:
             seen.add((rule.rank, rule.field))
         unmapped = tuple(position for position in range(len(header)) if position not in fields)
         flags = {
-            position: flag for position in unmapped if (flag := FLAGS.get(plain(header[position])))
+            position: flag
+            for position in unmapped
+            if (flag := FLAGS.get(column_key(header[position])))
         }
         displaced = {
             position: rule.field for position in unmapped if (rule := self.rule(header[position]))
@@ -227,7 +229,7 @@ def _override_rule(target: str) -> MappingRule | None:
     if target not in TARGETS:
         return None
     field, clean = TARGETS[target]
-    return MappingRule(-1, field, clean, field in GATHERED)
+    return MappingRule(-1, field, clean, field in ACCUMULATING_FIELDS)
 
 
 def _unique_names(header: Sequence[str]) -> tuple[str, ...]:

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from catalog.errors import CatalogError
 from catalog.formats import round_trip
-from catalog.formats.columns import COMMON_COLUMNS, crosswalk_of
-from catalog.formats.crosswalk import PRIVATE, TARGETS, ColumnMapping, Crosswalk, plain
+from catalog.formats.column_names import COMMON_COLUMNS, crosswalk_of
+from catalog.formats.crosswalk import PRIVATE, TARGETS, ColumnMapping, Crosswalk, column_key
 from catalog.model.record import Record
 from catalog.model.reports import Reject
 
@@ -15,14 +15,16 @@ _MAX_CACHED_MAPPINGS = 500
 class Mapper:
     def __init__(self, overrides: Mapping[str, str] | None = None) -> None:
         """`overrides` is the owner's `--map`: a target for each of some column names."""
-        self.overrides = {plain(name): target for name, target in (overrides or {}).items()}
+        self.overrides = {column_key(name): target for name, target in (overrides or {}).items()}
         self.columns: dict[str, str | None] = {}
         """Every column name seen so far, with the field that it can fill."""
         self.displaced: dict[str, str] = {}
         """`ColumnMapping.displaced` by column name, for all headers seen so far."""
         self._mappings: dict[tuple[tuple[str, ...], Crosswalk | None], ColumnMapping] = {}
 
-    def layout(self, header: tuple[str, ...], crosswalk: Crosswalk | None = None) -> ColumnMapping:
+    def column_mapping(
+        self, header: tuple[str, ...], crosswalk: Crosswalk | None = None
+    ) -> ColumnMapping:
         """The cached mapping for a header. Without a crosswalk, one is chosen by the header."""
         mapping = self._mappings.get((header, crosswalk))
         if mapping is None:
@@ -47,11 +49,13 @@ class Mapper:
         note: object = None,
     ) -> Record | Reject:
         """Make a record of named cells. `note` is the round-trip note, if the entry has one."""
-        entry = self.layout(tuple(cells), crosswalk).read(list(cells.values()), place, original)
+        entry = self.column_mapping(tuple(cells), crosswalk).read(
+            list(cells.values()), place, original
+        )
         return round_trip.apply_note(entry, note, place, original) if note else entry
 
 
-def target_called(given: str) -> str:
+def resolve_target(given: str) -> str:
     """The target that a `--map` value names. A column name also works: `author` for `authors`."""
     if given in (*TARGETS, PRIVATE):
         return given

@@ -31,7 +31,7 @@ _CLEANERS: dict[str, Cleaner] = (
 )
 
 
-def is_ours(names: Iterable[str]) -> bool:
+def is_catalog_export(names: Iterable[str]) -> bool:
     """Whether these column names or keys are those of a catalog's CSV or JSON Lines export."""
     return "stamp" in names and ("topic_path" in names or "source_id" in names)
 
@@ -71,14 +71,14 @@ def csv_heading(column: str) -> str:
     return csv_cell(_COLUMN_PREFIX + column if clashes else column)
 
 
-def remainder(record: Record, read_back: Record | Reject) -> dict[str, Any]:
+def differing_fields(record: Record, read_back: Record | Reject) -> dict[str, Any]:
     """The record's values for the fields in which `read_back` differs from it."""
     other = read_back if isinstance(read_back, Record) else Record()
     names = (*FIELDS, "columns")
     return {n: getattr(record, n) for n in names if getattr(record, n) != getattr(other, n)}
 
 
-def cells_of(record: Record) -> dict[str, Any]:
+def original_cells(record: Record) -> dict[str, Any]:
     """The row or object that a record was read from. Empty if it came in another form."""
     try:
         cells = json.loads(record.original, strict=False) if record.original[:1] == "{" else {}
@@ -88,20 +88,20 @@ def cells_of(record: Record) -> dict[str, Any]:
 
 
 def as_original(cells: Mapping[str, object]) -> str:
-    return cleaning.unicode(json.dumps(cells, ensure_ascii=False))
+    return cleaning.without_surrogates(json.dumps(cells, ensure_ascii=False))
 
 
 def has_cell(row: Record, field: str) -> bool:
     """Whether an exported row has a cell for the field, even an empty one."""
-    cells = cells_of(row)
-    return field in cells or not is_ours(cells)
+    cells = original_cells(row)
+    return field in cells or not is_catalog_export(cells)
 
 
 def has_column(row: Record, column: str) -> bool:
     return column in row.columns or has_cell(row, csv_heading(column)) or has_cell(row, "columns")
 
 
-def as_read(record: Record) -> Record:
+def as_reimported(record: Record) -> Record:
     """The record as its unedited export would be read."""
     fields = _fields({name: getattr(record, name) for name in FIELDS})
     return Record(**fields, columns=_columns(record.columns))

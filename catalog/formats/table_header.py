@@ -4,7 +4,7 @@ import csv
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from catalog.formats.columns import column_mapping_of
+from catalog.formats.column_names import column_mapping_of
 from catalog.formats.input_file import MAX_RECORD_CHARACTERS
 from catalog.formats.mapper import Mapper
 

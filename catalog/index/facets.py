@@ -16,9 +16,9 @@ from catalog.support.arrays import (
     Mask,
     SortedStrings,
     Strings,
-    entries_of,
     locate,
-    tally,
+    row_entries,
+    value_counts,
 )
 
 _MIN_DOCS_FOR_PRUNING = 20_000
@@ -51,7 +51,7 @@ class FacetColumn:
 
     def count(self, docs: Ints) -> tuple[Ints, Ints]:
         """The values that these documents have, in order, and how many have each."""
-        return tally(self.values.take(entries_of(self.starts, docs)), len(self.keys))
+        return value_counts(self.values.take(row_entries(self.starts, docs)), len(self.keys))
 
     def count_most_common(self, docs: Ints, limit: int, also: Ints) -> tuple[Ints, Ints]:
         """Count at least the `limit` most common values, and those whose keys are in `also`.

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from catalog.support.arrays import Floats, Ints, Mask, best_first, locate
+from catalog.support.arrays import Floats, Ints, Mask, locate, top_k
 
 _MIN_DOCS_FOR_TABLE = 5000
 _BINARY_SEARCH_STEPS = 12
@@ -28,7 +28,7 @@ class Matches(NamedTuple):
 
     def best(self, count: int) -> "Matches":
         """The `count` highest-scoring matches, in score order instead of doc order."""
-        return self.where(best_first(self.scores, count))
+        return self.where(top_k(self.scores, count))
 
     def within(self, docs: Ints | None) -> "Matches":
         """The matches that are among the sorted `docs`. None stands for all docs."""

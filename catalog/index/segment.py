@@ -26,16 +26,16 @@ from catalog.index.fuzzy import FuzzyMatcher
 from catalog.index.schema import DEFAULT_FIELDS, INDEX_FIELDS, SORT_KEYS, TERM_FACETS
 from catalog.support.arrays import (
     Array,
+    ComparableStrings,
     Floats,
     Ints,
-    Keys,
     SortedStrings,
     Strings,
-    entries_of,
-    even_runs,
     load_arrays,
     locate,
     offsets,
+    row_batches,
+    row_entries,
     run_lengths,
 )
 
@@ -74,7 +74,7 @@ class FieldIndex:
         self.forms = arrays[f"{name}.forms"]
         self.starts = arrays[f"{name}.starts"]
         self.lengths = arrays[f"{name}.lengths"]
-        self.pauses = arrays[f"{name}.punctuation_positions"]
+        self.punctuation_positions = arrays[f"{name}.punctuation_positions"]
         """The positions that are followed by free-standing punctuation, such as a dash."""
         self._positions = arrays.get(f"{name}.positions", NO_DOCS)
         self._position_starts = arrays.get(f"{name}.positions.starts")
@@ -102,7 +102,7 @@ class FieldIndex:
     def positions_of_any(self, words: Ints) -> Ints:
         if self._position_starts is None:
             return NO_DOCS
-        return np.sort(self._positions.take(entries_of(self._position_starts, words)))
+        return np.sort(self._positions.take(row_entries(self._position_starts, words)))
 
     def phrase_positions(self, words: Ints) -> Ints:
         """Where the phrase starts. Only the text around its rarest word is read."""
@@ -151,7 +151,7 @@ class Segment:
         self.years = arrays["years"]
         self.titles = Strings(arrays, "titles")
         self.source_ids = Strings(arrays, "source_ids")
-        self.sort_keys = {name: Keys(arrays, f"sort.{name}") for name in SORT_KEYS}
+        self.sort_keys = {name: ComparableStrings(arrays, f"sort.{name}") for name in SORT_KEYS}
         self.fields = {name: FieldIndex(arrays, name, statistics) for name in INDEX_FIELDS}
         self.facets = {name: FacetColumn(arrays, name) for name in TERM_FACETS}
 
@@ -185,8 +185,8 @@ class Segment:
     def summed_postings(self, stem_ids: Ints) -> tuple[Ints, Floats]:
         """The postings of several stems merged into one list, with frequencies summed."""
         starts, totals = self.posting_starts, np.zeros(len(self), np.float32)
-        for run in even_runs(offsets(starts[stem_ids + 1] - starts[stem_ids]), _ENTRIES_AT_ONCE):
-            entries = entries_of(starts, stem_ids[run.start : run.stop])
+        for run in row_batches(offsets(starts[stem_ids + 1] - starts[stem_ids]), _ENTRIES_AT_ONCE):
+            entries = row_entries(starts, stem_ids[run.start : run.stop])
             np.add.at(
                 totals, self.posting_docs.take(entries), self.posting_frequencies.take(entries)
             )
@@ -247,7 +247,7 @@ class Segment:
 
     def words_with_stems(self, stem_ids: Iterable[int]) -> Ints:
         rows = np.fromiter(stem_ids, np.intp)
-        return self._stem_words.take(entries_of(self._stem_word_starts, rows))
+        return self._stem_words.take(row_entries(self._stem_word_starts, rows))
 
     @cached_property
     def _foreign_languages(self) -> list[str]:

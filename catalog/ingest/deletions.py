@@ -31,7 +31,7 @@ def _targets(db: Connection, file: FileInfo, source: SourceRow) -> Iterator[tupl
         return
     found = [
         (id, n)
-        for id, record_source, n in records.with_keys(db, file.deletions)
+        for id, record_source, n in records.with_source_ids(db, file.deletions)
         if record_source == source.number
     ]
     if OAI_IDENTIFIER.casefold() in source.profile.known_columns:

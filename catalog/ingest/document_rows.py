@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from catalog.formats.detecting import DOCUMENTS
-from catalog.formats.walking import Reading
+from catalog.formats.detection import DOCUMENTS
+from catalog.formats.walker import RecordStream
 from catalog.ingest.file_info import FileInfo
 from catalog.ingest.linkage.rows import Rows
 
@@ -14,7 +14,7 @@ class DocumentRows(Rows):
         self.file = FileInfo(DOCUMENTS, DOCUMENTS, DOCUMENTS, mapping)
         self.paths: list[str] = []
 
-    def read(self, reading: Reading, path: str) -> None:
+    def read(self, reading: RecordStream, path: str) -> None:
         """Add a document. `file` is named after the file or folder that all came from, if any."""
         origin = reading.name.partition("/")[0]
         for row in self.file.rows(reading):

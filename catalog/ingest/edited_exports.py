@@ -64,7 +64,7 @@ class EditedExport:
         self, number: int, current: Record, row: Record, edits: Corrections
     ) -> Corrections:
         """Move edits of a field to its column, if that was made private after the export."""
-        profile = sources.numbered(self.db, records.source_of(self.db, number)).profile
+        profile = sources.by_number(self.db, records.source_of(self.db, number)).profile
         exported = self._stamped_versions(number, row.stamp)[-1]
         was_public = current.columns.keys() - exported.columns.keys()
         for column, name in displaced_fields(profile).items():
@@ -137,7 +137,7 @@ def _is_reformatted_number(before: str, after: str) -> bool:
 def _changed_cells(exported: Record, row: Record) -> Corrections:
     """The differences, except for columns that the file lacks and effects of cleaning twice."""
     edits = _intersection(
-        differences(exported, row), differences(round_trip.as_read(exported), row)
+        differences(exported, row), differences(round_trip.as_reimported(exported), row)
     )
     return _filtered(
         edits, lambda n, _: round_trip.has_cell(row, n), lambda n, _: round_trip.has_column(row, n)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from catalog.formats import round_trip
-from catalog.formats.crosswalk import GATHERED
+from catalog.formats.crosswalk import ACCUMULATING_FIELDS
 from catalog.ingest.file_info import FileInfo
 from catalog.ingest.private_columns import newly_private
 from catalog.model.record import FIELDS, Record
@@ -34,7 +34,7 @@ class Overlay:
 
         lacking = {field for name, field in known.items() if name not in given}
         renamed = {field for name, field in given.items() if name not in known}
-        partial_fields = lacking.intersection(given.values(), GATHERED) - renamed
+        partial_fields = lacking.intersection(given.values(), ACCUMULATING_FIELDS) - renamed
         return Overlay(
             frozenset(filter(None, fields)),
             frozenset(given),
@@ -67,7 +67,7 @@ def _merged_list(field: str, stored: tuple[str, ...], given: tuple[str, ...]) ->
 
 def _merged_original(stored: Record, row: Record) -> str:
     """Merge the cells of two table rows. A row never replaces MARC or a document's file name."""
-    before, after = round_trip.cells_of(stored), round_trip.cells_of(row)
+    before, after = round_trip.original_cells(stored), round_trip.original_cells(row)
     if before and after:
         return (
             row.original

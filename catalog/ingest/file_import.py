@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from catalog.formats.crosswalk import plain
-from catalog.formats.detecting import DOCUMENTS
+from catalog.formats.crosswalk import column_key
+from catalog.formats.detection import DOCUMENTS
 from catalog.formats.visibility import FLAGS
 from catalog.ingest import deletions
 from catalog.ingest.changeset import Changeset, RecordInserter
@@ -186,7 +186,7 @@ class FileImport:
     @cached_property
     def _causes_cleared(self) -> list[withdrawals.Cause]:
         """The withdrawal causes that a row clears: suppression only if the file could mark it."""
-        has_flag_column = not FLAGS.keys().isdisjoint(map(plain, self.file.effective_columns))
+        has_flag_column = not FLAGS.keys().isdisjoint(map(column_key, self.file.effective_columns))
         can_suppress = self.file.family in WHOLE_RECORD_FAMILIES or has_flag_column
         return ["absent", "source"] if can_suppress else ["absent"]
 
@@ -211,4 +211,6 @@ class FileImport:
     def _private_document_columns(self) -> dict[str, str]:
         """The private columns that still fill a field: documents are read without a mapping."""
         private = private_names(self.file.mapping)
-        return {n: field for n, field in self.file.columns.items() if field and plain(n) in private}
+        return {
+            n: field for n, field in self.file.columns.items() if field and column_key(n) in private
+        }

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 
 from catalog.errors import UnreadableError
 from catalog.formats import round_trip
-from catalog.formats.detecting import DOCUMENTS
-from catalog.formats.walking import Reading
+from catalog.formats.detection import DOCUMENTS
+from catalog.formats.walker import RecordStream
 from catalog.model.record import FIELDS, Record
 from catalog.model.reports import Incomplete, Notice, Reject
 
@@ -40,14 +40,14 @@ class FileInfo:
     _empty_fields: tuple[str, ...] = tuple(FIELDS)
 
     @staticmethod
-    def of(reading: Reading, mapping: Mapping[str, str]) -> "FileInfo":
+    def of(reading: RecordStream, mapping: Mapping[str, str]) -> "FileInfo":
         return FileInfo(reading.name, reading.format.name, reading.format.family, mapping)
 
     @property
     def effective_columns(self) -> dict[str, str | None]:
         """`columns`, plus what records filled without a crosswalk, as our own exports do."""
         columns = self.columns
-        if round_trip.is_ours(columns):
+        if round_trip.is_catalog_export(columns):
             columns = {name: name for name in columns if name in FIELDS}
         filled = set(FIELDS) - {*self._empty_fields, *columns.values()}
         return dict.fromkeys(self.kept_columns) | {name: name for name in sorted(filled)} | columns
@@ -56,7 +56,7 @@ class FileInfo:
     def is_incomplete(self) -> bool:
         return any(isinstance(notice, Incomplete) for notice in self.notices)
 
-    def rows(self, reading: Reading) -> Iterator[Record]:
+    def rows(self, reading: RecordStream) -> Iterator[Record]:
         """All records but the deletions. Raises `UnreadableError` if there are only rejects."""
         count, rejected, first_reject = self.count, self.rejected, None
         try:

@@ -8,8 +8,8 @@ from sqlite3 import Connection
 
 from catalog.errors import CatalogError, UnreadableError
 from catalog.formats.crosswalk import PRIVATE
-from catalog.formats.detecting import DOCUMENTS
-from catalog.formats.walking import Failure, Reading, Walker
+from catalog.formats.detection import DOCUMENTS
+from catalog.formats.walker import RecordStream, UnreadableFile, Walker
 from catalog.ingest import column_mappings, private_columns, syncing
 from catalog.ingest.changeset import Changeset
 from catalog.ingest.document_rows import DocumentRows
@@ -32,7 +32,7 @@ from catalog.store.sources import SourceRow
 
 
 @dataclass(frozen=True)
-class Options:
+class ImportOptions:
     """The options of an import. `Catalog.add` describes each."""
 
     source: str | None = None
@@ -54,7 +54,9 @@ class _Destination:
 class Importer:
     """Writes into the caller's transaction. A file that cannot be read is left out whole."""
 
-    def __init__(self, db: Connection, public: PublicFields, walker: Walker, options: Options):
+    def __init__(
+        self, db: Connection, public: PublicFields, walker: Walker, options: ImportOptions
+    ):
         upgrade_store(db)
         self.db, self.public, self.options = db, public, options
         self.changeset = Changeset(db)
@@ -81,7 +83,7 @@ class Importer:
             for reading, path in readings(inputs, self._walker, has_mappings):
                 was_named = "/" not in reading.name
                 try:
-                    if isinstance(reading, Failure):
+                    if isinstance(reading, UnreadableFile):
                         raise UnreadableError(reading.error)
                     if reading.format.family == DOCUMENTS:
                         documents.read(reading, real_path(path))
@@ -95,7 +97,7 @@ class Importer:
                 self._import_documents(documents)
         return self._finish()
 
-    def _import_file(self, reading: Reading, path: Path | None, is_only_file: bool) -> None:
+    def _import_file(self, reading: RecordStream, path: Path | None, is_only_file: bool) -> None:
         db, source = self.db, self._named_source()
         with savepoint(db), RecordFile(db, self.public, reading, self._walker.columns) as file:
             if source:

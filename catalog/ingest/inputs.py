@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from catalog.errors import CatalogError, UnreadableError
-from catalog.formats.mapper import target_called
-from catalog.formats.walking import Failure, Reading, Walker
+from catalog.formats.mapper import resolve_target
+from catalog.formats.walker import RecordStream, UnreadableFile, Walker
 from catalog.model import cleaning
 from catalog.support.filesystem import cause
 from catalog.support.progress import Progress
@@ -36,7 +36,7 @@ def walker_for(
         "a".encode(encoding or "utf-8")
     except (LookupError, UnicodeError) as error:
         raise CatalogError(f"{encoding!r} is not a known encoding.") from error
-    targets = {name: target_called(given) for name, given in columns.items()}
+    targets = {name: resolve_target(given) for name, given in columns.items()}
     return Walker(encoding, targets, progress, instance.resolve())
 
 
@@ -45,7 +45,7 @@ class _IterableError(Exception):
 
 
 @contextmanager
-def with_callers_errors() -> Iterator[None]:
+def reraising_iterable_errors() -> Iterator[None]:
     """Re-raise, unchanged, any error that the caller's iterable raises within the block."""
     try:
         yield
@@ -69,7 +69,7 @@ class _Dicts:
 
 def readings(
     inputs: Sequence[Input], walker: Walker, may_read_again: bool
-) -> Iterator[tuple[Reading | Failure, Path | None]]:
+) -> Iterator[tuple[RecordStream | UnreadableFile, Path | None]]:
     """Every file in the inputs, with its path as it was given. Dicts have none."""
     for given in inputs:
         if isinstance(given, str | os.PathLike):
@@ -82,4 +82,4 @@ def readings(
 
 def real_path(path: Path | None) -> str:
     """The absolute path without symbolic links, or "" for none."""
-    return cleaning.unicode(os.path.realpath(path)) if path else ""
+    return cleaning.without_surrogates(os.path.realpath(path)) if path else ""

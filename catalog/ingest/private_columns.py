@@ -6,7 +6,7 @@ from sqlite3 import Connection
 from typing import Any
 
 from catalog.formats import round_trip
-from catalog.formats.crosswalk import PRIVATE, plain
+from catalog.formats.crosswalk import PRIVATE, column_key
 from catalog.ingest.changeset import replace_record
 from catalog.ingest.column_mappings import combined, private_entries, private_names
 from catalog.ingest.corrections import overlaid
@@ -27,7 +27,7 @@ def newly_private(file: FileInfo, profile: SourceProfile) -> dict[str, str]:
     before = {
         name: known.get(name.casefold(), file.displaced.get(name))
         for name in file.columns
-        if plain(name) in private
+        if column_key(name) in private
     }
     return {name: field for name, field in before.items() if field}
 
@@ -35,18 +35,18 @@ def newly_private(file: FileInfo, profile: SourceProfile) -> dict[str, str]:
 def displaced_fields(profile: SourceProfile) -> dict[str, str]:
     """The columns that are mapped to private, each with the field that it would fill otherwise."""
     private = private_names(profile.mapping)
-    return {name: field for name, field in profile.displaced.items() if plain(name) in private}
+    return {name: field for name, field in profile.displaced.items() if column_key(name) in private}
 
 
 def renamed_private(file: FileInfo, profile: SourceProfile) -> list[str]:
     """New columns that may be a private one renamed: it is missing, and they fill its field."""
-    given, mapped = set(map(plain, file.columns)), set(map(plain, file.mapping))
+    given, mapped = set(map(column_key, file.columns)), set(map(column_key, file.mapping))
     fields = {
-        field for name, field in displaced_fields(profile).items() if plain(name) not in given
+        field for name, field in displaced_fields(profile).items() if column_key(name) not in given
     }
     known = profile.known_columns
     new = (name for name in file.columns if name.casefold() not in known)
-    return [name for name in new if file.columns[name] in fields and plain(name) not in mapped]
+    return [name for name in new if file.columns[name] in fields and column_key(name) not in mapped]
 
 
 def inherited_mapping(db: Connection, name: str) -> dict[str, str]:
@@ -58,7 +58,7 @@ def inherited_mapping(db: Connection, name: str) -> dict[str, str]:
 
 def private_elsewhere(db: Connection, file: FileInfo) -> Iterator[Notice]:
     """A notice for each public column of a new source that another source keeps private."""
-    public = {plain(name): name for name, field in file.columns.items() if field}
+    public = {column_key(name): name for name, field in file.columns.items() if field}
     for source in sources.listed(db):
         for name in sorted(private_names(source.profile.mapping) & public.keys()):
             advice = f"to keep it private here too, give --map '{public[name]}={PRIVATE}'"
@@ -68,7 +68,7 @@ def private_elsewhere(db: Connection, file: FileInfo) -> Iterator[Notice]:
 
 def made_private(record: Record, columns: Mapping[str, str]) -> Record:
     """The record with each column's value moved from the field that it filled to `columns`."""
-    cells = round_trip.cells_of(record)
+    cells = round_trip.original_cells(record)
     for column, field in columns.items():
         value = getattr(record, field)
         if value and column not in record.columns and (not cells or cells.get(column)):
@@ -114,7 +114,9 @@ def carry_into_restored(restored: Connection, live: Connection) -> list[str]:
 def _make_private(db: Connection, source: SourceRow, private: Mapping[str, str]) -> list[str]:
     names, profile = private_names(private), source.profile
     by_family = profile.columns.items()
-    public = {n: f for _, fields in by_family for n, f in fields.items() if f and plain(n) in names}
+    public = {
+        n: f for _, fields in by_family for n, f in fields.items() if f and column_key(n) in names
+    }
     for number, stored, record in still_public(db, source, public):
         replace_record(db, number, stored, record)
         if edits := private_corrections(db, number, public):

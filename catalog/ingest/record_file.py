@@ -6,8 +6,8 @@ from functools import cached_property
 from sqlite3 import Connection
 
 from catalog.errors import UnreadableError
-from catalog.formats.crosswalk import plain
-from catalog.formats.walking import Failure, Reading
+from catalog.formats.crosswalk import column_key
+from catalog.formats.walker import RecordStream, UnreadableFile
 from catalog.ingest.column_mappings import private_names
 from catalog.ingest.edited_exports import EditedExport
 from catalog.ingest.file_info import FileInfo
@@ -21,7 +21,11 @@ class RecordFile(ExitStack):
     """Use either `stream` or `rows`. Both omit the rows that `edited_export` takes."""
 
     def __init__(
-        self, db: Connection, public: PublicFields, reading: Reading, mapping: Mapping[str, str]
+        self,
+        db: Connection,
+        public: PublicFields,
+        reading: RecordStream,
+        mapping: Mapping[str, str],
     ) -> None:
         super().__init__()
         self._reading = reading
@@ -30,7 +34,7 @@ class RecordFile(ExitStack):
     def stream(self) -> Iterator[Record]:
         """Another catalog's export needs no mapping, but its fields can be made private."""
         private = private_names(self.info.mapping)
-        fields = {name: name for name in FIELDS if plain(name) in private}
+        fields = {name: name for name in FIELDS if column_key(name) in private}
         rows = self.edited_export.other_rows(self.info.rows(self._reading))
         return (made_private(row, fields) if row.stamp else row for row in rows) if fields else rows
 
@@ -43,8 +47,8 @@ class RecordFile(ExitStack):
 
     def remapped(self, mapping: Mapping[str, str]) -> "RecordFile":
         """The same file, read again with another mapping. It is closed with this one."""
-        reading = next(self.enter_context(closing(self._reading.again(mapping))))
-        if isinstance(reading, Failure):
+        reading = next(self.enter_context(closing(self._reading.reread(mapping))))
+        if isinstance(reading, UnreadableFile):
             raise UnreadableError(reading.error)
         return self.enter_context(
             RecordFile(self.edited_export.db, self.edited_export.public, reading, mapping)

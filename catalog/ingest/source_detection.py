@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from sqlite3 import Connection
 
 from catalog.errors import UnreadableError
-from catalog.formats.crosswalk import plain
+from catalog.formats.crosswalk import column_key
 from catalog.ingest import deletions
 from catalog.ingest.column_mappings import combined
 from catalog.ingest.file_info import FileInfo
@@ -54,11 +54,11 @@ def detect_source(
         _ = file.rows
     except UnreadableError as error:
         failure = error
-    names = set(map(plain, file.info.columns))
+    names = set(map(column_key, file.info.columns))
     by_mapping: defaultdict[tuple[tuple[str, str], ...], list[SourceRow]] = defaultdict(list)
     for source in sources.listed(db):
         mapping = combined(source.profile.mapping, given)
-        remembered = set(map(plain, mapping.keys() - given.keys()))
+        remembered = set(map(column_key, mapping.keys() - given.keys()))
         relevant = remembered if failure else remembered & names
         by_mapping[tuple(mapping.items()) if relevant else ()].append(source)
     guesses = []

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from catalog.formats.detecting import DOCUMENTS
+from catalog.formats.detection import DOCUMENTS
 from catalog.ingest.changeset import Changeset
 from catalog.ingest.linkage.thresholds import MIN_EVIDENCE
 from catalog.ingest.report_builder import ReportBuilder

@@ -57,8 +57,8 @@ def _infer_profile(db: Connection, source: SourceRow) -> None:
     columns: dict[str, str | None] = {}
     private: set[str] = set()
     for record in records.fetch_imported(db, numbers):
-        if (cells := round_trip.cells_of(record)) and not round_trip.is_ours(cells):
-            mapper.layout(tuple(cells))
+        if (cells := round_trip.original_cells(record)) and not round_trip.is_catalog_export(cells):
+            mapper.column_mapping(tuple(cells))
         private.update(name for name in record.columns if _was_mapped_private(record, name, mapper))
         columns |= dict.fromkeys(record.columns)
         columns |= {name: name for name in FIELDS if getattr(record, name)}

@@ -25,7 +25,7 @@ def reinstate(db: Connection, numbers: Iterable[int]) -> list[int]:
     return withdrawn
 
 
-def numbers_of(db: Connection, ids: Iterable[str], source: str | None) -> list[int]:
+def resolve_ids(db: Connection, ids: Iterable[str], source: str | None) -> list[int]:
     """Resolve ids to record numbers. `r12` is the catalog's id, unless `source` has it too."""
     names = {row.number: row.name for row in sources.listed(db)}
     if source is not None:
@@ -38,10 +38,10 @@ def numbers_of(db: Connection, ids: Iterable[str], source: str | None) -> list[i
 def _number(db: Connection, id: str, names: dict[int, str], source: str | None) -> int:
     found = [
         (record_source, n)
-        for _, record_source, n in records.with_keys(db, [id])
+        for _, record_source, n in records.with_source_ids(db, [id])
         if record_source in names
     ]
-    if RECORD_IDS.is_one(id) and not (found and source):
+    if RECORD_IDS.is_valid(id) and not (found and source):
         number = RECORD_IDS.number(id)
         found = [
             (record_source, number)

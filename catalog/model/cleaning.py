@@ -36,7 +36,7 @@ _URL = re.compile(r"(?:https?|ftp)://\S*[^\s;,]", re.IGNORECASE)
 _WEB_ADDRESS = re.compile(rf"{_URL.pattern}|\bwww\.\S*[^\s;,]", re.IGNORECASE)
 
 
-def unicode(text: str) -> str:
+def without_surrogates(text: str) -> str:
     """Replace lone surrogates, which JSON can encode but UTF-8 cannot, with U+FFFD."""
     try:
         text.encode()
@@ -87,7 +87,9 @@ def _normalised(text: str) -> str:
 
         text = unusual = fix_encoding(text)
     if not unusual.isprintable():
-        text = _NOT_TEXT.sub("", _LINE_BREAK.sub("\n", _COLOUR_CODE.sub("", unicode(text))))
+        text = _NOT_TEXT.sub(
+            "", _LINE_BREAK.sub("\n", _COLOUR_CODE.sub("", without_surrogates(text)))
+        )
     return unicodedata.normalize("NFC", text)
 
 

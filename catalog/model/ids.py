@@ -10,7 +10,7 @@ from catalog.errors import NotFoundError
 
 
 @dataclass(frozen=True)
-class Ids:
+class IdScheme:
     """The ids of one kind of object: a letter followed by the object's permanent number."""
 
     letter: str
@@ -19,17 +19,17 @@ class Ids:
     def of(self, number: int) -> str:
         return f"{self.letter}{number}"
 
-    def is_one(self, id: str) -> bool:
+    def is_valid(self, id: str) -> bool:
         return bool(re.fullmatch(rf"{self.letter}[1-9][0-9]{{0,14}}", str(id)))
 
     def number(self, id: str) -> int:
-        if not self.is_one(id):
+        if not self.is_valid(id):
             raise NotFoundError(f"{id!r} is not a {self.noun} id: those look like {self.of(12)}.")
         return int(id[1:])
 
-    def missing(self, id: str) -> NotFoundError:
+    def not_found(self, id: str) -> NotFoundError:
         return NotFoundError(f"This catalog has no {self.noun} {id}.")
 
 
-RECORD_IDS = Ids("r", "record")
-TOPIC_IDS = Ids("t", "topic")
+RECORD_IDS = IdScheme("r", "record")
+TOPIC_IDS = IdScheme("t", "topic")

@@ -58,13 +58,13 @@ def merged_kmeans(
     if len(fitted) < len(rows):
         labels = (vectors @ unit_rows(sums).T).argmax(axis=1)[rows]
     used, labels = np.unique(labels, return_inverse=True)
-    steps = mergings(sums[used], np.bincount(labels, weights[rows]))
+    steps = merge_steps(sums[used], np.bincount(labels, weights[rows]))
     merged_labels = np.full(len(vectors), -1)
     merged_labels[rows] = next(groups for groups in steps if groups.max() < k)[labels]
     return merged_labels
 
 
-def mergings(sums: Floats, sizes: Floats | Ints) -> Iterator[Ints]:
+def merge_steps(sums: Floats, sizes: Floats | Ints) -> Iterator[Ints]:
     """Merge clusters a pair at a time, until one is left.
 
     `sums` is clusters × dimensions, the sum of each cluster's rows. Yields each cluster's group:

@@ -5,7 +5,7 @@ from typing import TypeAlias, TypeVar, cast
 import numpy as np
 from scipy import sparse
 
-from catalog.support.arrays import Floats, Ints, offsets, spans
+from catalog.support.arrays import Floats, Ints, concatenated_ranges, offsets
 
 Matrix: TypeAlias = sparse.csr_array
 """A sparse matrix in compressed rows, usually of float32."""
@@ -95,7 +95,7 @@ def heaviest_terms(matrix: Matrix, count: int) -> Matrix:
     lightest = np.sort(keys)[(matrix.indptr[:-1] + wanted - 1)[sizes > 0]]
     heavy = np.flatnonzero(keys <= np.repeat(lightest, sizes[sizes > 0]))
     order = heavy[np.argsort(keys[heavy], kind="stable")]
-    kept = np.sort(order[spans(heavy.searchsorted(matrix.indptr[:-1]), wanted)])
+    kept = np.sort(order[concatenated_ranges(heavy.searchsorted(matrix.indptr[:-1]), wanted)])
     arrays = matrix.data[kept], matrix.indices[kept], offsets(wanted)
     return sparse.csr_array(arrays, shape=matrix.shape)
 

@@ -65,12 +65,12 @@ def make_algorithm(name: str, settings: Mapping[str, object]) -> tuple[Algorithm
         if key not in known:
             raise PluginError(f"{name} has no setting {key!r}. It takes {', '.join(known)}.")
     preparation = configure(Preparation, {k: v for k, v in settings.items() if k not in parameters})
-    with blamed(name, "cannot be set up"):
+    with plugin_errors(name, "cannot be set up"):
         return configure(cls, settings), preparation
 
 
 @contextmanager
-def blamed(name: str, failure: str = "failed") -> Iterator[None]:
+def plugin_errors(name: str, failure: str = "failed") -> Iterator[None]:
     """Turn any exception from a plugin's code into a one-line `PluginError` that names it."""
     try:
         yield
@@ -90,7 +90,7 @@ def _load(name: str) -> tuple[type[Algorithm], dict[str, Parameter]]:
         packages = " and ".join(sorted(map(_package_name, points)))
         raise PluginError(f"{packages} both have an algorithm called {name}; uninstall one.")
     try:
-        with blamed(name, "cannot be loaded"):
+        with plugin_errors(name, "cannot be loaded"):
             cls = points[0].load()
             if not (isinstance(cls, type) and callable(getattr(cls, "split", None))):
                 raise PluginError(f"{points[0].value} is not a class with a split method.")

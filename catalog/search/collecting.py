@@ -50,6 +50,6 @@ def _topic_hit(snapshot: Snapshot, matches: Matches, position: int, count: int) 
     if tree.sizes[position] * _SMALL_TOPIC_RATIO < len(matches.docs):
         in_topic = matches.within(tree.docs(position))
     else:
-        in_topic = matches.where(tree.holds(position, matches.docs))
+        in_topic = matches.where(tree.contains(position, matches.docs))
     best = hits_of(snapshot.index, in_topic.best(_HITS_PER_TOPIC))
     return TopicHit(tree.id(position), label, count, tuple(ancestors), best)

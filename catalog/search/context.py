@@ -7,7 +7,7 @@ from whoosh import query
 from catalog.index.evaluator import Evaluator
 from catalog.search.facets import filtered_docs
 from catalog.search.known_items import KnownItems
-from catalog.search.parser import tidy
+from catalog.search.parser import normalize_query
 from catalog.search.request import Request
 from catalog.snapshot import Snapshot
 from catalog.support.arrays import Ints, locate
@@ -40,7 +40,7 @@ class SearchContext:
 def parse_request(snapshot: Snapshot, request: Request) -> SearchContext:
     index, tree = snapshot.index, snapshot.tree
     scope = ROOT if request.topic is None else tree.position(request.topic)
-    text = tidy(request.query)
+    text = normalize_query(request.query)
     known_items = KnownItems(index, text)
     parsed = known_items.query_tree()
     allowed = None if scope == ROOT else tree.docs(scope)

@@ -10,7 +10,7 @@ from catalog.index.segment import NO_DOCS, NO_YEAR
 from catalog.model.record import FACETS
 from catalog.search.parser import as_indexed, year_range
 from catalog.search.results import FacetValue
-from catalog.support.arrays import Ints, best_first, tally
+from catalog.support.arrays import Ints, top_k, value_counts
 from catalog.topics.tree import Tree
 
 VALUES_SHOWN = 10
@@ -51,7 +51,7 @@ def filtered_docs(index: Index, facet: str, value: str) -> Ints:
 
 def year_ranges(years: Ints) -> list[FacetValue]:
     """Counts by range of years, oldest first, in the finest step that needs at most 12 ranges."""
-    present, counts = tally(np.maximum(years, NO_YEAR), _LATEST_YEAR)
+    present, counts = value_counts(np.maximum(years, NO_YEAR), _LATEST_YEAR)
     pairs = [(y, n) for y, n in zip(present.tolist(), counts.tolist(), strict=True) if y != NO_YEAR]
     step = next(s for s in _YEAR_STEPS if len({year // s for year, _ in pairs}) <= _MAX_YEAR_RANGES)
     totals: dict[int, int] = {}
@@ -81,10 +81,10 @@ def most_common_values(index: Index, name: str, docs: Ints, limit: int) -> list[
         all_keys = np.concatenate([columns[0].keys[values], other_keys])
         distinct_keys, inverse = np.unique(all_keys, return_inverse=True)
         totals = np.bincount(inverse, np.concatenate([totals, *counts])).astype(np.int64)
-        best = best_first(totals, limit)
+        best = top_k(totals, limit)
         labels = [_label(index, name, key) for key in distinct_keys[best].tolist()]
     else:
-        best = best_first(totals, limit)
+        best = top_k(totals, limit)
         labels = [columns[0].labels[value] for value in values[best].tolist()]
     found = map(FacetValue, labels, labels, totals[best].tolist())
     return sorted(found, key=lambda value: (-value.count, value.value))

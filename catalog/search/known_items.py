@@ -13,7 +13,7 @@ from catalog.analysis.words import words
 from catalog.index.index import Index
 from catalog.index.matches import Matches, union
 from catalog.index.segment import BREAK, Segment
-from catalog.search.parser import parse, tidy
+from catalog.search.parser import normalize_query, parse
 from catalog.support.arrays import Ints, Mask, locate
 
 # Tiers. A record in a higher tier outranks one in a lower, whatever their BM25F scores.
@@ -86,7 +86,10 @@ class KnownItems:
             yield field.docs_at(starts[ends]).tolist(), SAME_BUT_ARTICLE
             yield same, SAME_WORDS
             compared = same[:_TITLES_COMPARED]
-            yield [doc for doc in compared if tidy(segment.titles[doc]) == self.text], EXACT_TITLE
+            yield (
+                [doc for doc in compared if normalize_query(segment.titles[doc]) == self.text],
+                EXACT_TITLE,
+            )
 
     def _is_pasted_title(self, parsed: query.Query) -> bool:
         """Whether what looks like query syntax is really part of a title in the catalog."""
@@ -96,7 +99,7 @@ class KnownItems:
         whole = KnownItems(self.index, self.text, literally=True) if has_field else self
         for doc in whole.tiers.docs[whole.tiers.scores >= SAME_WORDS][:_TITLES_COMPARED].tolist():
             segment, local_doc = self.index.segment_of(doc)
-            title = tidy(segment.titles[local_doc])
+            title = normalize_query(segment.titles[local_doc])
             if self.text.isupper() or self.text in (title, title.lower()) or parse(title) == parsed:
                 return True
         return False
@@ -108,7 +111,7 @@ def _comes_before_a_subtitle(segment: Segment, positions: Ints) -> Mask:
     has_colon = [
         segment.forms[form].endswith((":", ";")) for form in field.forms[positions].tolist()
     ]
-    has_punctuation, _ = locate(field.pauses, positions)
+    has_punctuation, _ = locate(field.punctuation_positions, positions)
     return np.asarray(has_punctuation | np.array(has_colon, bool))
 
 

@@ -59,7 +59,7 @@ class _QueryParser(qparser.QueryParser):
         return _term(_field(fieldname), text)
 
 
-def tidy(text: str) -> str:
+def normalize_query(text: str) -> str:
     """Normalise a query: Unicode NFC, straight quotation marks and single spaces."""
     text = unicodedata.normalize("NFC", text.encode(errors="replace").decode())
     return " ".join(text.translate(_QUOTES).split())

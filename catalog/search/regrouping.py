@@ -37,7 +37,7 @@ def regroup(
         )
         tree = build_tree(context, Recipe(depth=1), silent).over(Index([segment]))
         ids = map(RECORD_IDS.of, segment.numbers.tolist())
-        primary_leaf = dict(zip(ids, tree.homes.tolist(), strict=True))
+        primary_leaf = dict(zip(ids, tree.primary_leaves.tolist(), strict=True))
     topics = sorted(
         tree.children(ROOT), key=lambda topic: (tree.kind(topic) != "topic", -tree.sizes[topic])
     )

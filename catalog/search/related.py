@@ -23,7 +23,7 @@ def similar(snapshot: Snapshot, doc: int, limit: int) -> list[Hit]:
     return hits_of(snapshot.index, matches.best(limit))
 
 
-def reasons(snapshot: Snapshot, doc: int, leaf: int) -> list[str]:
+def explain_assignment(snapshot: Snapshot, doc: int, leaf: int) -> list[str]:
     """The record's words that most tie it to the leaf, rather than to the catalog at large."""
     weights = heaviest(top_terms(snapshot.index, doc), 3 * _WORDS_COMPARED)
     stem_ids = [[s.stem_ids(word) for s in snapshot.index.segments] for word in weights]
@@ -42,4 +42,4 @@ def _is_shared(snapshot: Snapshot, word: str, leaf: int) -> bool:
     if not len(snapshot.index.deleted):
         return True
     docs = Evaluator(snapshot.index).postings(Word(None, word)).docs
-    return int(snapshot.tree.holds(leaf, docs).sum()) > 1
+    return int(snapshot.tree.contains(leaf, docs).sum()) > 1

@@ -44,7 +44,7 @@ def blend_topic_scores(context: SearchContext, matched: MatchSet) -> Floats | No
     if not context.text:
         return None
     docs, scores = matched.matches
-    leaves = context.snapshot.tree.homes.take(docs)
+    leaves = context.snapshot.tree.primary_leaves.take(docs)
     return blend(scores, matched.topic_scores.take(leaves), _TOPIC_SHARE)
 
 

@@ -8,26 +8,26 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from catalog.model.ids import RECORD_IDS, TOPIC_IDS, Ids
+from catalog.model.ids import RECORD_IDS, TOPIC_IDS, IdScheme
 from catalog.snapshot import Snapshot
 from catalog.support.arrays import Ints
 
-SHEET_SIZE = 10_000
+PAGE_SIZE = 10_000
 
 
 @dataclass(frozen=True)
 class Sitemap:
-    ids: Ids
+    ids: IdScheme
     numbers: Callable[[Snapshot], Ints]
 
-    def sheets(self, snapshot: Snapshot) -> list[int]:
+    def pages(self, snapshot: Snapshot) -> list[int]:
         """The numbers of the pages that are not empty."""
-        sheets: list[int] = np.bincount(self.numbers(snapshot) // SHEET_SIZE).nonzero()[0].tolist()
-        return sheets
+        pages: list[int] = np.bincount(self.numbers(snapshot) // PAGE_SIZE).nonzero()[0].tolist()
+        return pages
 
-    def sheet(self, snapshot: Snapshot, sheet: int) -> list[str]:
+    def page(self, snapshot: Snapshot, page: int) -> list[str]:
         numbers = self.numbers(snapshot)
-        return list(map(self.ids.of, np.sort(numbers[numbers // SHEET_SIZE == sheet]).tolist()))
+        return list(map(self.ids.of, np.sort(numbers[numbers // PAGE_SIZE == page]).tolist()))
 
 
 def _shown_topics(snapshot: Snapshot) -> Ints:

@@ -21,7 +21,7 @@ _MAX_EXPANSIONS = 2000
 
 
 @dataclass(frozen=True)
-class Piece:
+class TextSpan:
     """A run of plain text, never markup. A page escapes it, and highlights it if it is a match."""
 
     text: str
@@ -49,21 +49,23 @@ class Highlighter:
             for word in expansions(segment, leaf)[:_MAX_EXPANSIONS].tolist()
         }
 
-    def marked(self, text: str) -> list[Piece]:
-        pieces: list[Piece] = []
+    def marked(self, text: str) -> list[TextSpan]:
+        spans: list[TextSpan] = []
         done = 0
         for _, start, end in self._matches(text):
-            pieces += Piece(text[done:start]), Piece(text[start:end], is_match=True)
+            spans += TextSpan(text[done:start]), TextSpan(text[start:end], is_match=True)
             done = end
-        return [piece for piece in [*pieces, Piece(text[done:])] if piece.text]
+        return [span for span in [*spans, TextSpan(text[done:])] if span.text]
 
-    def snippet(self, record: Record) -> list[Piece]:
+    def snippet(self, record: Record) -> list[TextSpan]:
         """The passage that has the most of the query's words, or else the opening."""
         for text in (record.abstract, record.text):
             text = self._near_first_match(text)
             if matches := list(self._matches(text)):
                 return self.marked(_best_window(text, matches))
-        return [Piece(start)] if (start := opening(record.abstract or record.text, WIDTH)) else []
+        return (
+            [TextSpan(start)] if (start := opening(record.abstract or record.text, WIDTH)) else []
+        )
 
     def _matches(self, text: str) -> Iterator[_WordMatch]:
         for word, start, end in tokens(text) if self.leaf_of_word else ():

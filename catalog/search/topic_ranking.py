@@ -12,7 +12,7 @@ from catalog.index.queries import Word, positive_leaves
 from catalog.index.schema import DEFAULT_FIELDS
 from catalog.index.segment import Segment
 from catalog.snapshot import Snapshot
-from catalog.support.arrays import Floats, Ints, best_first, distinct
+from catalog.support.arrays import Floats, Ints, distinct, top_k
 
 TOPICS_SHOWN = 6
 _CANDIDATES = 40
@@ -59,8 +59,8 @@ class TopicRanker:
         below = counts[scope + 1 : hierarchy.ends[scope]].nonzero()[0] + (scope + 1)
         match_counts = counts[below]
         density = scores[below] if self.terms else np.sqrt(match_counts / self.tree.sizes[below])
-        ranked = below[best_first(density * match_counts**_COUNT_EXPONENT, _CANDIDATES)].tolist()
-        disjoint = hierarchy.apart(ranked, 2 * TOPICS_SHOWN)
+        ranked = below[top_k(density * match_counts**_COUNT_EXPONENT, _CANDIDATES)].tolist()
+        disjoint = hierarchy.disjoint(ranked, 2 * TOPICS_SHOWN)
         if len(disjoint) <= TOPICS_SHOWN:
             return disjoint
         # Defer a third topic from the same branch, to leave room for a word's other senses.

@@ -66,7 +66,7 @@ def fetch_public(db: Connection, public: PublicFields, numbers: Iterable[int]) -
     return map(public.view, fetch(db, numbers))
 
 
-def public_runs(
+def fetch_public_batches(
     db: Connection, public: PublicFields, numbers: Iterable[int]
 ) -> Iterator["_EncodedBatch | list[Record]"]:
     """Stream records without their private fields, in batches for the indexing workers.
@@ -76,7 +76,7 @@ def public_runs(
     """
     rows = _rows(db, numbers)
     while batch := _EncodedBatch(_next_batch(rows), public):
-        yield list(batch) if parallel.is_chosen() else batch
+        yield list(batch) if parallel.has_executor() else batch
 
 
 @dataclass(frozen=True)
@@ -135,7 +135,7 @@ def fetch_imported(db: Connection, numbers: Iterable[int]) -> Iterator[Record]:
     return (decode(*row[:3]) for row in _rows(db, numbers, originals=True))
 
 
-def with_keys(db: Connection, ids: Iterable[str]) -> Iterator[tuple[str, int, int]]:
+def with_source_ids(db: Connection, ids: Iterable[str]) -> Iterator[tuple[str, int, int]]:
     """(source id, source, number) for every record whose source gave it one of these ids."""
     query = """
         SELECT key, source, number FROM records
@@ -166,7 +166,7 @@ def source_of(db: Connection, number: int) -> int:
 def number_of(db: Connection, id: str) -> int:
     """The number of a record that is in the catalog, withdrawn or not."""
     if not source_of(db, number := RECORD_IDS.number(id)):
-        raise RECORD_IDS.missing(id)
+        raise RECORD_IDS.not_found(id)
     return number
 
 

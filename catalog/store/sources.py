@@ -60,7 +60,7 @@ def by_name(db: Connection, name: str) -> SourceRow | None:
     return max(found, key=lambda source: source.name == name, default=None)
 
 
-def numbered(db: Connection, number: int) -> SourceRow:
+def by_number(db: Connection, number: int) -> SourceRow:
     return next(source for source in listed(db) if source.number == number)
 
 

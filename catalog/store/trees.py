@@ -33,7 +33,7 @@ def next_topic_number(db: Connection) -> int:
     return int(db.execute("SELECT last_topic + 1 FROM published").fetchone()[0])
 
 
-def use_topic_numbers(db: Connection, up_to: int) -> None:
+def reserve_topic_numbers(db: Connection, up_to: int) -> None:
     """Record that the numbers up to this one have been given out."""
     db.execute("UPDATE published SET last_topic = max(last_topic, ?)", (up_to,))
 

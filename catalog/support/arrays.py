@@ -87,7 +87,7 @@ def actual_checksum(path: Path) -> int:
     return checksum
 
 
-def share_file(source: Path, folder: Path) -> None:
+def link_or_copy(source: Path, folder: Path) -> None:
     """Hard-link an immutable file into a folder, or copy it if the file system cannot link."""
     try:
         os.link(source, folder / source.name)
@@ -118,29 +118,29 @@ class Strings:
         return (data[start:end].decode() for start, end in pairwise(self._offsets))
 
 
-class Keys(Strings):
+class ComparableStrings(Strings):
     """Strings that also store their first eight bytes as integers, so NumPy can compare them."""
 
     def __init__(self, arrays: Mapping[str, Array], name: str) -> None:
         super().__init__(arrays, name)
-        self.heads = arrays[f"{name}.heads"]
-        self._heads = self.heads.data
+        self.prefixes = arrays[f"{name}.prefixes"]
+        self._prefixes = self.prefixes.data
 
     @staticmethod
     def pack(name: str, strings: Iterable[str]) -> NamedArrays:
         encoded = list(map(str.encode, strings))
         yield from _packed(name, encoded)
-        yield f"{name}.heads", np.array(encoded, "S8").view(">u8").astype(np.uint64)
+        yield f"{name}.prefixes", np.array(encoded, "S8").view(">u8").astype(np.uint64)
 
 
-class SortedStrings(Keys):
+class SortedStrings(ComparableStrings):
     """Strings in ascending order, with lookup by binary search."""
 
     def position(self, string: str) -> int:
         """The index of the string, or its insertion point, as `bisect_left` gives it."""
-        head = int.from_bytes(string.encode()[:8].ljust(8, b"\0"))
-        low = bisect_left(self._heads, head)
-        return bisect_left(self, string, low, bisect_left(self._heads, head + 1, low))
+        prefix = int.from_bytes(string.encode()[:8].ljust(8, b"\0"))
+        low = bisect_left(self._prefixes, prefix)
+        return bisect_left(self, string, low, bisect_left(self._prefixes, prefix + 1, low))
 
     def find(self, string: str) -> int | None:
         position = self.position(string)
@@ -167,23 +167,23 @@ def joined_offsets(parts: Sequence[Ints]) -> Ints:
     return offsets(np.concatenate([np.diff(part) for part in parts]))
 
 
-def even_runs(starts: Ints, entries: int) -> list[range]:
+def row_batches(starts: Ints, entries: int) -> list[range]:
     """Split the rows into one or more ranges of about `entries` entries. `starts` are offsets."""
     cuts = starts[:-1].searchsorted(np.arange(entries, starts[-1], entries)).tolist()
     return [range(a, b) for a, b in pairwise(sorted({0, *cuts, len(starts) - 1}))] or [range(0)]
 
 
-def spans(starts: Ints, lengths: Ints) -> Ints:
+def concatenated_ranges(starts: Ints, lengths: Ints) -> Ints:
     """The concatenation of `arange(start, start + length)` for each start and length."""
     ends = lengths.cumsum(dtype=starts.dtype)
     shifts: Ints = starts - ends + lengths.astype(starts.dtype, copy=False)
     return shifts.repeat(lengths) + np.arange(ends[-1] if len(ends) else 0, dtype=starts.dtype)
 
 
-def entries_of(starts: Ints, rows: Ints) -> Ints:
+def row_entries(starts: Ints, rows: Ints) -> Ints:
     """The indices of these rows' entries. Row r has the entries `starts[r]:starts[r + 1]`."""
     firsts = starts.take(rows).astype(np.intp)
-    return spans(firsts, starts[1:].take(rows) - firsts)
+    return concatenated_ranges(firsts, starts[1:].take(rows) - firsts)
 
 
 def distinct(values: Ints) -> Ints:
@@ -192,7 +192,7 @@ def distinct(values: Ints) -> Ints:
     return ordered[_is_first(ordered)]
 
 
-def tally(values: Ints, limit: int) -> tuple[Ints, Ints]:
+def value_counts(values: Ints, limit: int) -> tuple[Ints, Ints]:
     """The distinct values, all of which are below `limit`, and how often each occurs."""
     if len(values) * 8 > limit:
         counts = np.bincount(values)
@@ -213,7 +213,7 @@ def _is_first(ordered: Ints, with_end: bool = False) -> Mask:
     return mask
 
 
-def grouped(keys: Ints, key_count: int) -> tuple[Ints, Ints]:
+def group_by_key(keys: Ints, key_count: int) -> tuple[Ints, Ints]:
     """A counting sort: the indices ordered by key, and the offset of each key's group."""
     from scipy import sparse
 
@@ -231,7 +231,7 @@ def locate(haystack: Ints, needles: Ints) -> tuple[Mask, Ints]:
     return found, indices[found]
 
 
-def best_first(scores: Array, count: int) -> Ints:
+def top_k(scores: Array, count: int) -> Ints:
     """The indices of the `count` highest scores, best first. Ties go to the lower index."""
     if count <= 0:
         return np.zeros(0, np.intp)

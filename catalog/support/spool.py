@@ -24,19 +24,19 @@ class Spool(SpooledTemporaryFile[bytes], Generic[T]):
         size = self.write(pickle.dumps(item, pickle.HIGHEST_PROTOCOL))
         self._offsets.append(self._offsets[-1] + size)
 
-    def at(self, position: int) -> T:
+    def get(self, position: int) -> T:
         start, end = self._offsets[position : position + 2]
         self.seek(start)
         item: T = pickle.loads(self.read(end - start))
         return item
 
-    def copying(self, items: Iterable[T]) -> Iterator[T]:
+    def tee(self, items: Iterable[T]) -> Iterator[T]:
         """Yield each item after adding it to the spool."""
         for item in items:
             self.put(item)
             yield item
 
-    def replayed(self) -> Iterator[T]:
+    def replay(self) -> Iterator[T]:
         self.seek(0)
         for _ in range(len(self._offsets) - 1):
             yield pickle.load(self)

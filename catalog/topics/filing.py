@@ -10,8 +10,8 @@ from catalog.index.index import Index
 from catalog.index.schema import TOPIC_WEIGHTS
 from catalog.index.segment import Segment
 from catalog.numerics.vectors import Matrix, heaviest_terms, indicator, with_data
-from catalog.parallel import in_threads
-from catalog.support.arrays import Ints, NamedArrays, distinct, even_runs, joined_offsets
+from catalog.parallel import map_in_threads
+from catalog.support.arrays import Ints, NamedArrays, distinct, joined_offsets, row_batches
 from catalog.topics.assignments import Assignments
 from catalog.topics.profiles import Profiles
 from catalog.topics.tree import Tree
@@ -24,7 +24,7 @@ _POSTINGS_AT_ONCE = 4_000_000
 def profile_arrays(segment: Segment, base: int, index: Index, tree: Tree) -> NamedArrays:
     """The fields of `SquareSums` for the segment whose first doc is `base`."""
     span = slice(base, base + len(segment))
-    members = indicator(np.where(index.is_live[span], tree.homes[span], -1), len(tree))
+    members = indicator(np.where(index.is_live[span], tree.primary_leaves[span], -1), len(tree))
     in_segment = (tree.secondary_docs >= span.start) & (tree.secondary_docs < span.stop)
     if in_segment.any():
         docs, leaves = tree.secondary_docs[in_segment] - base, tree.secondary_leaves[in_segment]
@@ -38,7 +38,7 @@ def profile_arrays(segment: Segment, base: int, index: Index, tree: Tree) -> Nam
         sums.sort_indices()
         return sums
 
-    blocks = list(in_threads(squares, even_runs(segment.posting_starts, _POSTINGS_AT_ONCE)))
+    blocks = list(map_in_threads(squares, row_batches(segment.posting_starts, _POSTINGS_AT_ONCE)))
     yield "starts", joined_offsets([block.indptr for block in blocks])
     yield from (("leaves", block.indices) for block in blocks)
     yield from (("sums", block.data) for block in blocks)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from catalog.model.topics import TopicRow
-from catalog.support.arrays import Array, Ints, offsets, spans
+from catalog.support.arrays import Array, Ints, concatenated_ranges, offsets
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -59,11 +59,11 @@ class Hierarchy:
             position = int(self.parents[position])
         return path[::-1]
 
-    def holds(self, position: int, others: Ints) -> Array:
+    def contains(self, position: int, others: Ints) -> Array:
         """Which of the `others` are this topic or below it."""
         return (others >= position) & (others < int(self.ends[position]))
 
-    def apart(self, candidates: Iterable[int], count: int) -> list[int]:
+    def disjoint(self, candidates: Iterable[int], count: int) -> list[int]:
         """The first `count` candidates of which none is inside another."""
         chosen: list[int] = []
         ends = self.ends.data
@@ -87,7 +87,7 @@ class Hierarchy:
         from scipy.sparse import csr_array
 
         positions = np.arange(len(self), dtype=np.int32)
-        below = spans(positions, self.ends - positions)
+        below = concatenated_ranges(positions, self.ends - positions)
         return csr_array((np.ones(len(below), np.int8), below, offsets(self.ends - positions)))
 
     def common_ancestors(self, earlier: Ints, later: Ints) -> Ints:

@@ -16,10 +16,10 @@ from catalog.support.arrays import (
     NamedArrays,
     Strings,
     distinct,
-    entries_of,
     load_arrays,
     locate,
     offsets,
+    row_entries,
 )
 from catalog.topics.assignments import Assignments
 from catalog.topics.hierarchy import ROOT, Hierarchy
@@ -48,7 +48,7 @@ class Tree:
         self.is_shown = arrays["is_shown"]
         """Neither hidden nor below a topic that is."""
 
-        self.homes = arrays["primary_leaves"]
+        self.primary_leaves = arrays["primary_leaves"]
         """The position of each doc's primary leaf."""
         self.sizes = arrays["sizes"]
         self.secondary_docs = arrays["secondary_docs"]
@@ -77,7 +77,7 @@ class Tree:
         """With `hidden`, for staff, a topic that is hidden or has no records is found too."""
         found = np.flatnonzero(self.numbers == TOPIC_IDS.number(id))
         if not (len(found) and (hidden or (self.is_shown[found[0]] and self.sizes[found[0]]))):
-            raise TOPIC_IDS.missing(id)
+            raise TOPIC_IDS.not_found(id)
         return int(found[0])
 
     def kind(self, position: int) -> TopicKind:
@@ -122,13 +122,18 @@ class Tree:
 
     def leaves_of(self, doc: int) -> list[int]:
         """The doc's primary leaf, and then its secondary ones."""
-        return [int(self.homes[doc]), *self.secondary_leaves[self.secondary_docs == doc].tolist()]
+        return [
+            int(self.primary_leaves[doc]),
+            *self.secondary_leaves[self.secondary_docs == doc].tolist(),
+        ]
 
-    def holds(self, position: int, docs: Ints) -> Mask:
+    def contains(self, position: int, docs: Ints) -> Mask:
         """Which of the sorted docs are in the topic."""
-        held = self.hierarchy.holds(position, self.homes.take(docs))
+        held = self.hierarchy.contains(position, self.primary_leaves.take(docs))
         if len(self.secondary_docs):
-            secondary = self.secondary_docs[self.hierarchy.holds(position, self.secondary_leaves)]
+            secondary = self.secondary_docs[
+                self.hierarchy.contains(position, self.secondary_leaves)
+            ]
             held[locate(docs, secondary)[1]] = True
         return held
 
@@ -138,14 +143,14 @@ class Tree:
         return distinct(self._members[first:end])
 
     def docs_in(self, leaves: Ints) -> Ints:
-        return distinct(self._members[entries_of(self._member_starts, leaves)])
+        return distinct(self._members[row_entries(self._member_starts, leaves)])
 
     def counts(self, docs: Ints) -> Ints:
         """How many of these sorted docs each topic holds."""
         is_counted = locate(docs, self.secondary_docs)[0] if len(self.secondary_docs) else slice(0)
         return _counts(
             self.hierarchy,
-            self.homes.take(docs),
+            self.primary_leaves.take(docs),
             self.secondary_leaves[is_counted],
             self._common_ancestors[is_counted],
         )
@@ -153,7 +158,7 @@ class Tree:
     def assignments(self, index: Index) -> Assignments:
         """The assignments of the live docs, by record and topic number."""
         docs = np.concatenate([index.live, self.secondary_docs])
-        leaves = np.concatenate([self.homes[index.live], self.secondary_leaves])
+        leaves = np.concatenate([self.primary_leaves[index.live], self.secondary_leaves])
         is_primary = np.arange(len(docs)) < len(index)
         return Assignments(index.numbers[docs], self.numbers[leaves], is_primary)
 

@@ -6,10 +6,10 @@ from typing import Any
 
 from markupsafe import Markup, escape
 
-from catalog.exports import reference
-from catalog.exports.citing import cited
+from catalog.exports import page_metadata
+from catalog.exports.citation_parts import citation_name
 from catalog.model.record import FACETS, FIELDS, opening
-from catalog.search.snippets import Piece
+from catalog.search.snippets import TextSpan
 from catalog.web import charts
 
 _SORTABLE = {field.sort: name for name, field in FIELDS.items() if field.sort}
@@ -18,7 +18,7 @@ SORT_FIELDS = {"year": "year", "oldest": "year"} | {s.name: name for s, name in 
 """The field that each sort order uses. An order is not offered while its field is private."""
 
 
-def _marked(pieces: Iterable[Piece]) -> Markup:
+def _marked(pieces: Iterable[TextSpan]) -> Markup:
     """The only markup that is made from a record's text, and every piece of it is escaped."""
     mark = Markup("<mark>%s</mark>")
     return Markup().join(mark % p.text if p.is_match else escape(p.text) for p in pieces)
@@ -38,13 +38,13 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "marked": _marked,
     "has_match": lambda pieces: any(piece.is_match for piece in pieces),
     "facet_label": _facet_label,
-    "cited": cited,
-    "identifier_link": reference.identifier_link,
-    "source_link": reference.source_link,
-    "reference": reference.reference,
-    "highwire_tags": reference.highwire_tags,
-    "coins": reference.coins,
-    "schema_org": reference.schema_org,
+    "cited": citation_name,
+    "identifier_link": page_metadata.identifier_link,
+    "source_link": page_metadata.source_link,
+    "reference": page_metadata.reference,
+    "highwire_tags": page_metadata.highwire_tags,
+    "coins": page_metadata.coins,
+    "schema_org": page_metadata.schema_org,
     "treemap": charts.treemap,
     "year_bars": charts.year_bars,
 }

@@ -9,8 +9,7 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from catalog.errors import CatalogError
-from catalog.snapshot import sync
-from catalog.support.filesystem import cause
+from catalog.support.filesystem import cause, sync_paths
 from catalog.support.instance import Instance
 from catalog.support.restore_journal import PENDING_PREFIX
 
@@ -28,7 +27,7 @@ def pack(instance: Instance, store: Path, path: Path) -> None:
                 zip.write(instance.folder / name, name)
             except UnicodeEncodeError as error:
                 raise CatalogError(f"Cannot back up {name!r}: its name is not UTF-8.") from error
-    sync([path])
+    sync_paths([path])
 
 
 def unpack(path: Path, staged: Instance) -> None:

@@ -7,10 +7,8 @@ from catalog.store.database import Database
 from catalog.store.integrity import damage_in
 from catalog.support.filesystem import cause, describe, sync_folder
 from catalog.support.instance import Instance
-from catalog.support.progress import Progress
 from catalog.writing.backup_file import pack, unpack
 from catalog.writing.recovery import backup_folder
-from catalog.writing.restoring import restore_backup
 
 
 def write_backup(instance: Instance, database: Database, path: Path) -> None:
@@ -40,11 +38,6 @@ def write_backup(instance: Instance, database: Database, path: Path) -> None:
         if error.filename and Path(error.filename).parent == path.parent.resolve():
             raise CatalogError(f"Cannot write to {path}: {cause(error)}.") from error
         raise CatalogError(describe(error, path)) from error
-
-
-def restore(instance: Instance, database: Database, path: Path, progress: Progress) -> Path | None:
-    """Restore a backup. Returns the path of the copy of what it replaced."""
-    return restore_backup(instance, database, path, progress).replaced
 
 
 def _refuse_existing(path: Path) -> None:

@@ -91,8 +91,8 @@ def log_with_hiding_carried_over(
         return log
     old, new = edited(db, load(db, live_tree), log=log), edited(db, successor, log=log)
     index = snapshot.index
-    filed = with_all_filed(new.layout.for_records(index.numbers[index.live]), index)
-    to_hide = list(hidden_successors(old.layout, filed, old.hidden))
+    filed = with_all_filed(new.clustering.for_records(index.numbers[index.live]), index)
+    to_hide = list(hidden_successors(old.clustering, filed, old.hidden))
     return [
         replace(edit, taken=(*edit.taken, *(t for by, t in to_hide if by == edit.number)))
         for edit in log
@@ -171,7 +171,7 @@ def _absent_hidden_topics(db: Connection, in_use: set[int]) -> Iterator[Clusteri
         if found := absent.intersection(load(db, tree, []).numbers):
             absent, old = absent - found, load(db, tree)
             for topic in sorted(found):
-                is_inside = old.hierarchy.holds(old.numbers.index(topic), old.primary_positions)
+                is_inside = old.hierarchy.contains(old.numbers.index(topic), old.primary_positions)
                 yield _one_topic(topic, old.primary.records[is_inside])
 
 

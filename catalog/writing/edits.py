@@ -174,8 +174,8 @@ class Edits:
             current = tree.assignments(writer.snapshot.index).for_records(numbers)
             records, leaves = current.records, current.leaf_positions(tree.numbers)
             if missing := set(numbers) - set(records.tolist()):
-                raise RECORD_IDS.missing(RECORD_IDS.of(min(missing)))
-            is_outside = ~tree.hierarchy.holds(position, leaves)
+                raise RECORD_IDS.not_found(RECORD_IDS.of(min(missing)))
+            is_outside = ~tree.hierarchy.contains(position, leaves)
             topic = cite_topic(tree, position)
             if not is_outside.any():
                 subject = f"{short_list(_record_ids(records))} {'are' if numbers[1:] else 'is'}"
@@ -225,7 +225,7 @@ class Edits:
             # The parts may reuse the numbers of the topics that they replace, and of "Unsorted".
             reusable = {live.numbers[t] for t in (*to_split, -1)}
             built = clusterings.numbered(db, built, [live], reusable)
-            trees.use_topic_numbers(db, max(built.numbers))
+            trees.reserve_topic_numbers(db, max(built.numbers))
             named_from = writer.settings.public.signature
             stored = trees.add_tree(db, "parts", asdict(recipe), named_from, len(records))
             clusterings.save(db, stored, built)
@@ -272,7 +272,7 @@ def _partition_subtree(tree: Tree, position: int) -> tuple[list[int], list[int]]
     """The topmost hidden subtopics, and the positions of the subtree that are outside them."""
     ends = tree.hierarchy.ends
     subtree = range(position, ends[position])
-    hidden = tree.hierarchy.apart((t for t in subtree[1:] if tree.is_hidden[t]), len(subtree))
+    hidden = tree.hierarchy.disjoint((t for t in subtree[1:] if tree.is_hidden[t]), len(subtree))
     return hidden, sorted(set(subtree).difference(*(range(t, ends[t]) for t in hidden)))
 
 
@@ -286,7 +286,7 @@ def _add_merge_or_move(
     writer: SnapshotWriter, action: EditAction, position: int, summary: str, taken: Sequence[int]
 ) -> EditOutcome:
     topic, spare = int(writer.snapshot.tree.numbers[position]), trees.next_topic_number(writer.db)
-    trees.use_topic_numbers(writer.db, spare)
+    trees.reserve_topic_numbers(writer.db, spare)
     return _add_reshaping_edit(writer, EditRow(action, topic, summary, "", tuple(taken), spare))
 
 

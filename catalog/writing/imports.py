@@ -9,10 +9,10 @@ from sqlite3 import Connection
 from tempfile import TemporaryDirectory
 
 from catalog.errors import QuestionError, UnreadableError
-from catalog.formats.walking import Walker
+from catalog.formats.walker import Walker
 from catalog.ingest import history, import_undo
 from catalog.ingest.duplicates import likely_duplicates
-from catalog.ingest.importer import Importer, Options
+from catalog.ingest.importer import Importer, ImportOptions
 from catalog.ingest.inputs import Input
 from catalog.model.reports import Import, ImportReport, Question
 from catalog.store import withdrawals
@@ -26,17 +26,17 @@ _ERRORS_SHOWN = 3
 
 
 def add(
-    writer: SnapshotWriter, inputs: Sequence[Input], walker: Walker, options: Options
+    writer: SnapshotWriter, inputs: Sequence[Input], walker: Walker, options: ImportOptions
 ) -> ImportReport:
     """Import the inputs. If no file can be read, or one raises a question, nothing changes."""
     report, changed = _store_files(writer, inputs, walker, options)
-    follow(writer, changed)
+    reindex_changed(writer, changed)
     duplicates = likely_duplicates(writer.db, changed) if changed else []
     return replace(report, duplicates=tuple(duplicates))
 
 
 def _store_files(
-    writer: SnapshotWriter, inputs: Sequence[Input], walker: Walker, options: Options
+    writer: SnapshotWriter, inputs: Sequence[Input], walker: Walker, options: ImportOptions
 ) -> tuple[ImportReport, set[int]]:
     """Returns the report and the changed records. The importer's memory is freed on return."""
     importer = Importer(writer.db, writer.settings.public, walker, options)
@@ -54,7 +54,7 @@ def _store_files(
 
 
 @contextmanager
-def trial(
+def dry_run(
     instance: Instance, database: Database, progress: Progress, timeout: float | None
 ) -> Iterator[Connection]:
     """A transaction that is always rolled back, so that a preview can run the real import."""
@@ -70,11 +70,11 @@ def trial(
 
 def undo(writer: SnapshotWriter, number: int | None, force: bool) -> Import:
     undone, changed = import_undo.undo(writer.db, number, force)
-    follow(writer, changed)
+    reindex_changed(writer, changed)
     return next(entry for entry in history.list_imports(writer.db) if entry.number == undone)
 
 
-def follow(writer: SnapshotWriter, changed: set[int]) -> None:
+def reindex_changed(writer: SnapshotWriter, changed: set[int]) -> None:
     """Update the index and the tree for these changed records."""
     public, withdrawn = withdrawals.partition(writer.db, changed)
     index = writer.snapshot.index

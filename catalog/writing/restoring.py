@@ -13,11 +13,10 @@ from tempfile import mkdtemp
 from catalog.errors import CatalogError, DamagedStoreError
 from catalog.ingest import private_columns
 from catalog.settings import SettingsFile
-from catalog.snapshot import sync
 from catalog.store import records, sequences, trees, withdrawals
 from catalog.store.database import Database
 from catalog.store.integrity import damage_in
-from catalog.support.filesystem import sync_folder
+from catalog.support.filesystem import sync_folder, sync_paths
 from catalog.support.instance import Instance
 from catalog.support.progress import Progress
 from catalog.support.restore_journal import RestoreJournal, checksum
@@ -164,7 +163,7 @@ class _Restore:
         for name in names:
             (saved / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(self.instance.folder / name, saved / name)
-        sync(filter(Path.is_file, saved.rglob("*")))
+        sync_paths(filter(Path.is_file, saved.rglob("*")))
         return saved, is_new or copy.exists()
 
     def _reconcile_stores(self, is_damaged: bool) -> None:
@@ -217,7 +216,7 @@ class _Restore:
             target.parent.mkdir(parents=True, exist_ok=True)
             shutil.move(new, pending := journal.pending(target))
             if pending.is_file():
-                sync([pending])
+                sync_paths([pending])
             if target.exists():
                 _copy_permissions(target, pending)
             sync_folder(target.parent)
@@ -244,7 +243,7 @@ class _Restore:
 
 def _continue_numbering(restored: Connection, live: Connection) -> None:
     """Ids given out since the backup must not come to name something else."""
-    trees.use_topic_numbers(restored, trees.next_topic_number(live) - 1)
+    trees.reserve_topic_numbers(restored, trees.next_topic_number(live) - 1)
     sequences.advance_to(restored, live)
 
 
@@ -252,7 +251,7 @@ def _topics_shown(db: Connection) -> dict[int, bool]:
     """Whether each topic of the live tree is neither hidden nor below one that is, by number."""
     if (tree := trees.published(db)[0]) is None:
         return {}
-    topics = clusterings.edited(db, clusterings.load(db, tree, []), []).layout.topics
+    topics = clusterings.edited(db, clusterings.load(db, tree, []), []).clustering.topics
     shown: list[bool] = []
     for topic in topics:
         shown.append(not topic.is_hidden and (topic.parent < 0 or shown[topic.parent]))

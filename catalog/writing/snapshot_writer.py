@@ -16,7 +16,7 @@ from catalog.model.topics import EditRow
 from catalog.settings import Settings
 from catalog.snapshot import Snapshot, seal
 from catalog.store import edit_log, records, trees
-from catalog.support.arrays import Ints, NamedArrays, save_arrays, share_file
+from catalog.support.arrays import Ints, NamedArrays, link_or_copy, save_arrays
 from catalog.support.instance import Instance
 from catalog.support.progress import Progress
 from catalog.topics.assignments import Assignments
@@ -54,7 +54,7 @@ class SnapshotWriter:
         if name and (found := Snapshot.for_writing(instance.snapshots / name, settings.public)):
             self.snapshot = found
         elif name:
-            _log.info("Rebuilding snapshot %s, which is missing, damaged or out of date", name)
+            _log.info("Rebuilding snapshot %s", name)
             self.rebuild()
 
     def reindex(self, put: Sequence[int], drop: Sequence[int] = ()) -> None:
@@ -72,7 +72,7 @@ class SnapshotWriter:
         existing = clusterings.live(old)
         added = np.setdiff1d(np.array(put, np.int32), existing.assignments.records)
         # A record that comes back from withdrawal still has its stored assignments.
-        reinstated = self._edited(added.tolist()).layout.for_records(added)
+        reinstated = self._edited(added.tolist()).clustering.for_records(added)
         clustering = Clustering(
             reinstated.topics if relabelled else existing.topics,
             Assignments.concatenate([existing.assignments, reinstated.assignments]),
@@ -90,7 +90,7 @@ class SnapshotWriter:
         """Publish the topics after undoing a rename, hide or show. No record moves."""
         result = self._edited(records=[])
         assignments = self.snapshot.tree.assignments(self.snapshot.index)
-        clustering = Clustering(result.layout.topics, assignments)
+        clustering = Clustering(result.clustering.topics, assignments)
         self._publish(*self._copy_index(), clustering, same_shape=True)
         return result
 
@@ -126,8 +126,8 @@ class SnapshotWriter:
         """Publish the stored tree with its edits, and file the records that it has no leaf for."""
         self._check_labels(index)
         result = self._edited()
-        self._publish(folder, index, result.layout)
-        if (filed := self._with_all_filed(result.layout, index)) is not result.layout:
+        self._publish(folder, index, result.clustering)
+        if (filed := self._with_all_filed(result.clustering, index)) is not result.clustering:
             self._publish(*self._copy_index(), filed)
         return result
 
@@ -194,7 +194,7 @@ class SnapshotWriter:
         tree, old = Tree.open(folder), self.snapshot.folder
         for base, segment in index.parts():
             if same_shape and old and profile_path(old, segment).exists():
-                share_file(profile_path(old, segment), folder)
+                link_or_copy(profile_path(old, segment), folder)
             else:
                 save_arrays(
                     profile_path(folder, segment), profile_arrays(segment, base, index, tree)
@@ -228,7 +228,7 @@ class SnapshotWriter:
 
     def _fetch_runs(self, numbers: Sequence[int]) -> Iterator[Iterable[Record]]:
         done = 0
-        for run in records.public_runs(self.db, self.settings.public, numbers):
+        for run in records.fetch_public_batches(self.db, self.settings.public, numbers):
             self.progress("Indexing", done / len(numbers))
             done += len(run)
             yield run

@@ -124,7 +124,7 @@ def _publish(writer: SnapshotWriter, tree: int, new: Clustering | None) -> TreeD
     if new:
         new = clusterings.as_successor(writer.db, writer.snapshot, new)
         clusterings.save(writer.db, tree, new)
-        trees.use_topic_numbers(writer.db, max(new.numbers))
+        trees.reserve_topic_numbers(writer.db, max(new.numbers))
     trees.mark_published(writer.db, tree, replaced=writer.tree_number)
     return _switch(writer, tree)
 
@@ -148,5 +148,5 @@ def _preview_diff(db: Connection, live: Snapshot, tree: int) -> TreeDiff:
     log = clusterings.log_with_hiding_carried_over(db, live, clustering)
     result = clusterings.edited(db, clustering, log=log)
     inapplicable = clusterings.newly_inapplicable(db, clusterings.inapplicable_edits(db), result)
-    new = with_all_filed(result.layout, live.index).over(live.index)
+    new = with_all_filed(result.clustering, live.index).over(live.index)
     return diff_trees(tree, live.tree, new, live.index.live, inapplicable)

@@ -5,7 +5,7 @@ import stat
 
 from click.testing import CliRunner
 
-from catalog.admin.login import Access
+from catalog.admin.login import Authenticator
 from catalog.cli import main
 
 
@@ -50,8 +50,8 @@ def test_a_correction_is_made_and_a_backup_restored(small, tmp_path):
 def test_the_password_is_kept_as_a_hash_that_only_its_owner_can_read(library):
     catalog(library, "passwd", input="short\nshort\n", status=1)
     catalog(library, "passwd", input="long enough\n" * 2)
-    assert Access(library.instance).check_password("long enough")
+    assert Authenticator(library.instance).check_password("long enough")
     assert "long enough" not in library.instance.secret.read_text()
     assert stat.S_IMODE(library.instance.secret.stat().st_mode) == 0o600
     catalog(library, "passwd", "--off")
-    assert not Access(library.instance).check_password("long enough")
+    assert not Authenticator(library.instance).check_password("long enough")

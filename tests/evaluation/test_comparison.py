@@ -13,8 +13,9 @@ from catalog.evaluation.classes import Classes
 from catalog.evaluation.scorer import Scorer
 from catalog.model.topics import TopicRow
 from catalog.plugin.registry import DEFAULT_ALGORITHM
-from catalog.topics.tree import Tree, tree_arrays
-from support import homes, records_on, three_subjects, titled
+from catalog.topics.assignments import Assignments
+from catalog.topics.clustering import Clustering
+from support import records_on, three_subjects, titled, topic_paths
 
 
 def labelled(records):
@@ -49,7 +50,9 @@ def test_a_worked_case_with_overlap_depth_and_unsorted(library):
     scorer = Scorer(sparse.csr_array(np.eye(6)), Classes("c", np.array([0, 1, 1, 2, 0, -1])))
     with library.reading() as reader:
         index = reader.snapshot.index
-        scores = scorer.score(Tree(dict(tree_arrays(topics, index, assignments))), index)
+        scores = scorer.score(
+            Clustering(topics, Assignments.from_rows(assignments)).over(index), index
+        )
 
     assert (scores.records, scores.unsorted, scores.topics) == (6, 1, 3)
     assert [(t.label, t.size, t.coverage) for t in scores.top_topics] == [
@@ -102,10 +105,10 @@ def test_changed_records_score_as_they_would_in_a_fresh_catalog(classed, tmp_pat
 
 
 def test_a_trial_scores_the_tree_that_cluster_would_publish(classed):
-    before = classed.status(), classed.topics(), homes(classed)
+    before = classed.status(), classed.topics(), topic_paths(classed)
     recipe = {"topics": 2, "seed": 5, "settings": {"stemming": False}}
     [trial] = classed.compare(DEFAULT_ALGORITHM, against="label", **recipe)
-    assert (classed.status(), classed.topics(), homes(classed)) == before
+    assert (classed.status(), classed.topics(), topic_paths(classed)) == before
     classed.cluster(**recipe)
     assert trial.evaluation == classed.evaluate("label")
     assert replace(trial.evaluation, against=None) == classed.evaluate()

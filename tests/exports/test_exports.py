@@ -17,7 +17,7 @@ from catalog import Catalog
 from catalog.exports import FORMATS
 from catalog.exports.selection import ExportRecord
 from catalog.formats import round_trip
-from catalog.formats.walking import Walker
+from catalog.formats.walker import Walker
 from catalog.model import cleaning
 from catalog.model.record import FIELDS, Record
 from support import configure, titled
@@ -107,7 +107,7 @@ def test_any_record_survives_any_format(format, records):
         streams = Walker().walk(saved(Path(folder), content))
         back = [entry for stream in streams for entry in stream.entries]
     for record, read_back in zip(records, back, strict=True):
-        assert round_trip.remainder(record, read_back) == {}
+        assert round_trip.differing_fields(record, read_back) == {}
 
 
 def test_other_programs_read_the_citations(mixed):

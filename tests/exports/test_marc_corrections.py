@@ -18,7 +18,7 @@ from catalog.formats import round_trip
 from catalog.formats.mapper import Mapper
 from catalog.formats.readers.marc.crosswalk import is_unimarc, record_of
 from catalog.formats.readers.marc.record import MarcRecord
-from catalog.formats.walking import Walker
+from catalog.formats.walker import Walker
 from catalog.model.record import CORRECTABLE_FIELDS, Record
 
 BOOK = r"""=LDR  00000nam a2200000 a 4500
@@ -262,7 +262,7 @@ NOT_READ_FROM_UNIMARC = {
 def test_any_corrections_are_in_the_tags_and_import_again(original, changes):
     record = imported(original)
     wanted, xml = replace(record, **changes), exported(record, changes)
-    assert round_trip.remainder(wanted, read(xml.encode())) == {}
+    assert round_trip.differing_fields(wanted, read(xml.encode())) == {}
 
     marc = without_note(xml)
     reimported = read(marc.as_marc())
@@ -310,7 +310,7 @@ def test_a_correction_reaches_the_owners_export_and_another_catalog(library, tmp
     (tmp_path / "a.xml").write_text(xml, encoding="utf-8")
     with Catalog(tmp_path / "other") as other:
         other.add(tmp_path / "a.xml", cluster=False)
-        assert round_trip.remainder(library.record("r1"), other.record("r1")) == {}
+        assert round_trip.differing_fields(library.record("r1"), other.record("r1")) == {}
 
 
 def test_a_damaged_original_is_exported_as_well_formed_xml():

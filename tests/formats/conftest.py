@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pytest
 
 from catalog.errors import UnreadableError
-from catalog.formats.walking import Failure, Walker
+from catalog.formats.walker import UnreadableFile, Walker
 from catalog.model.record import Record
 from catalog.model.reports import Notice, Reject
 
@@ -35,7 +35,7 @@ def read(tmp_path):
         path = tmp_path / name
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         for found in Walker(**options).walk(path):
-            if isinstance(found, Failure):
+            if isinstance(found, UnreadableFile):
                 raise UnreadableError(found.error)
             entries = list(found.entries)
         by_class = (

@@ -8,7 +8,7 @@ import pytest
 
 from catalog.web import create_app
 from environments import environment
-from support import ROOT, homes, walk
+from support import ROOT, topic_paths, walk
 
 
 def wheel(folder, name, points="", modules=(), requires=None):
@@ -42,7 +42,7 @@ def test_the_example_is_installed_used_and_removed(installer, small, tmp_path):
     result_of(catalog("cluster", "--algorithm", "agglomerative", "--topics", 3, "--json", *here))
     assert small.status().algorithm == "agglomerative"
     assert small.evaluate().top_name_coverage == 1
-    assert len({(id.split("-")[0], path[0]) for id, path in homes(small).items()}) == 3
+    assert len({(id.split("-")[0], path[0]) for id, path in topic_paths(small).items()}) == 3
 
     removed = result_of(catalog("uninstall", "Catalog_Example", "--json"))
     assert removed == [{"name": "agglomerative"}]
@@ -55,7 +55,7 @@ def test_the_example_is_installed_used_and_removed(installer, small, tmp_path):
     for topic in walk(small.topics()):
         assert topic.label in browser.get(f"/topics/{topic.id}").text
     small.add([{"id": "new", "title": "Honey and wax of the bees"}])
-    assert homes(small)["new"] == homes(small)["bees-0"]
+    assert topic_paths(small)["new"] == topic_paths(small)["bees-0"]
 
 
 @pytest.mark.parametrize("installer", ["pip", "uv"])
@@ -147,13 +147,13 @@ def test_the_list_of_algorithms_survives_faulty_plugins(faulty):
 @pytest.mark.parametrize(("name", "cause"), CAUSES.items())
 def test_a_fault_is_reported_by_name_and_the_live_tree_stays(name, cause, faulty, small):
     catalog, _ = faulty
-    before = small.topics(), homes(small)
+    before = small.topics(), topic_paths(small)
     result = catalog("cluster", "--algorithm", name, "--instance", small.instance.folder)
     [line] = [line for line in result.stderr.splitlines() if line != "Loading"]
     assert (result.returncode, result.stdout) == (1, "")
     assert name in line
     assert cause in line
-    assert (small.topics(), homes(small)) == before
+    assert (small.topics(), topic_paths(small)) == before
 
 
 def test_a_comparison_goes_on_past_faults_and_its_json_stays_clean(faulty, small):

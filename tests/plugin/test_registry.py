@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from catalog.errors import PluginError
-from catalog.plugin.registry import blamed, make_algorithm, plugins
+from catalog.plugin.registry import make_algorithm, plugin_errors, plugins
 
 SOURCE = '''
 from dataclasses import dataclass
@@ -92,10 +92,13 @@ def test_a_plugin_that_cannot_be_loaded_is_logged_with_its_traceback(caplog):
 
 @pytest.mark.parametrize("error", [PluginError("Too\nlarge"), KeyError("word " * 9999)])
 def test_any_fault_is_one_short_line_with_the_name(error):
-    with pytest.raises(PluginError, match=r"^The algorithm mine failed: .{9,400}$"), blamed("mine"):
+    with (
+        pytest.raises(PluginError, match=r"^The algorithm mine failed: .{9,400}$"),
+        plugin_errors("mine"),
+    ):
         raise error
 
 
 def test_the_users_interrupt_is_not_blamed_on_the_plugin():
-    with pytest.raises(KeyboardInterrupt), blamed("mine"):
+    with pytest.raises(KeyboardInterrupt), plugin_errors("mine"):
         raise KeyboardInterrupt

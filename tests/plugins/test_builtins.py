@@ -11,7 +11,7 @@ from catalog.plugin import check_algorithm
 from catalog.plugin.registry import make_algorithm
 from catalog.plugin.validation import check_clusters
 from matrices import corpus_of, count_tables, planted, rng
-from support import homes, three_subjects
+from support import three_subjects, topic_paths
 
 NAMES = ["kmeans", "bisecting", "nmf", "profile", "itemset"]
 FORMS = [
@@ -70,7 +70,7 @@ def test_it_finds_planted_topics_under_every_reduction(name, reduction):
 def test_a_catalog_gets_a_topic_for_each_subject(library, name):
     library.add(three_subjects(), cluster=False)
     library.cluster(name, 3)
-    pairs = {(id.split("-")[0], path[0]) for id, path in homes(library).items()}
+    pairs = {(id.split("-")[0], path[0]) for id, path in topic_paths(library).items()}
     assert len(pairs) == len({topic for _, topic in pairs}) == 3
 
 

@@ -8,7 +8,7 @@ from catalog.plugin import check_algorithm
 from catalog.plugin.validation import check_clusters
 from catalog_plugins.hybrid import Hybrid
 from matrices import corpus_of, count_tables, rng
-from support import homes, records_on
+from support import records_on, topic_paths
 
 
 def test_it_keeps_the_contract():
@@ -27,7 +27,9 @@ def test_a_small_subject_is_not_lost_to_a_large_one(library):
     sizes = {"bees": 200, "glaciers": 40, "violins": 20}
     library.add([r for s, count in sizes.items() for r in records_on(s, count)], cluster=False)
     assert sorted(topic.size for topic in library.cluster("hybrid", 3)) == [20, 40, 200]
-    assert len({path[0] for id, path in homes(library).items() if id.startswith("violins")}) == 1
+    assert (
+        len({path[0] for id, path in topic_paths(library).items() if id.startswith("violins")}) == 1
+    )
 
 
 def test_it_beats_the_published_figure_of_kmeans_on_real_titles(library, data):

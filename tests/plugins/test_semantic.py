@@ -7,7 +7,7 @@ from contextlib import closing
 from catalog.plugin import check_algorithm
 from catalog_semantic import Semantic
 from environments import environment
-from support import ROOT, homes
+from support import ROOT, topic_paths
 
 # No two titles share a word, so only their meaning can group them.
 TITLES = {
@@ -39,7 +39,7 @@ def test_installed_it_groups_by_meaning_and_embeds_each_record_once(model, libra
     titles = [(subject, title) for subject, joined in TITLES.items() for title in joined.split("|")]
     library.add({"id": f"{subject}-{title}", "title": title} for subject, title in titles)
     assert cluster("--set", f"model={folder}").returncode == 0
-    assert len({(id.split("-")[0], path[0]) for id, path in homes(library).items()}) == 2
+    assert len({(id.split("-")[0], path[0]) for id, path in topic_paths(library).items()}) == 2
     assert (len(library.topics()), embedded()) == (2, 10)
 
     library.add([{"title": "Asteroid belts"}])

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import homes, records_on, three_subjects, walk
+from support import records_on, three_subjects, topic_paths, walk
 
 
 def test_an_ambiguous_word_shows_its_senses_with_true_counts_and_best_records(library):
@@ -51,7 +51,7 @@ def test_scan_keeps_to_its_share(sample, scan):
 
 def test_a_blank_query_lists_a_topic_with_its_typical_records_first(small):
     small.add([{"id": "bees-odd", "title": "Tariffs, imports, exports and wax"}])
-    hits = small.search("", 50, topic=homes(small)["bees-0"][0]).hits
+    hits = small.search("", 50, topic=topic_paths(small)["bees-0"][0]).hits
     assert (len(hits), hits[-1].source_id) == (13, "bees-odd")
 
 

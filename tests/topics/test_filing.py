@@ -1,12 +1,12 @@
 """Tests filing records into an existing tree as they are added."""
 
-from support import homes, records_on, three_subjects, titled
+from support import records_on, three_subjects, titled, topic_paths
 
 
 def test_new_records_join_their_subject_and_old_ones_stay(small):
-    before = homes(small)
+    before = topic_paths(small)
     small.add([*records_on("bees", 2, first=20), *records_on("violins", 1, first=20)])
-    after = homes(small)
+    after = topic_paths(small)
     assert before.items() <= after.items()
     assert after["bees-20"] == after["bees-21"] == before["bees-0"]
     assert after["violins-20"] == before["violins-0"]
@@ -22,5 +22,5 @@ def test_a_record_like_no_other_is_unsorted_and_still_found(small):
 def test_a_tree_of_a_handful_is_replaced_when_the_catalog_outgrows_it(library):
     library.add(titled("A first try"))
     library.add(three_subjects())
-    paths = homes(library)
+    paths = topic_paths(library)
     assert len({paths[f"{subject}-0"][0] for subject in ("bees", "glaciers", "violins")}) == 3

@@ -5,7 +5,7 @@ import re
 import pytest
 from lxml import etree, html
 
-from catalog.admin.login import Access
+from catalog.admin.login import Authenticator
 from catalog.search import sitemap
 from support import configure, walk
 
@@ -72,7 +72,7 @@ def test_the_wsgi_servers_own_prefix_is_honoured(client, small):
 
 
 def test_the_sitemaps_list_each_topic_and_live_record_once(client, small, monkeypatch):
-    monkeypatch.setattr(sitemap, "SHEET_SIZE", 10)
+    monkeypatch.setattr(sitemap, "PAGE_SIZE", 10)
     small.remove("r7")
 
     def listed(url):
@@ -110,7 +110,7 @@ def test_a_documents_file_is_offered_only_when_the_owner_names_its_folder(
 
 def test_pages_that_read_no_record_bear_the_owners_name(client, small):
     configure(small, 'name = "Tarn"')
-    Access(small.instance).set_password("long enough")
+    Authenticator(small.instance).set_password("long enough")
     for path in ("/staff/login", "/nowhere"):
         assert (
             html.fromstring(client.get(path).text).find_class("brand")[0].text_content() == "Tarn"

@@ -12,7 +12,7 @@ import pytest
 
 from catalog import Catalog
 from catalog.admin.jobs import Jobs
-from catalog.admin.login import Access
+from catalog.admin.login import Authenticator
 from catalog.admin.throttle import ThrottledError
 from catalog.support.progress import silent
 from catalog.writing.transaction import write_lock
@@ -60,7 +60,7 @@ def test_a_background_rebuild_logs_its_start_reason_and_end(small, client, log):
 
 
 def test_logins_wrong_passwords_and_lock_outs_are_logged_without_secrets(library, log):
-    authenticator = Access(library.instance)
+    authenticator = Authenticator(library.instance)
     authenticator.set_password("long enough")
     token = authenticator.log_in("long enough", "127.0.0.1")
     for _ in range(8):

@@ -5,11 +5,11 @@ import pytest
 from catalog import CatalogError
 from catalog.topics.building.builder import Recipe
 from catalog.web import create_app
-from support import configure, homes, records_on, three_subjects, walk
+from support import configure, records_on, three_subjects, topic_paths, walk
 
 
 def top(library, subject):
-    return homes(library)[f"{subject}-0"][0]
+    return topic_paths(library)[f"{subject}-0"][0]
 
 
 def labels(library):
@@ -25,10 +25,10 @@ def test_a_name_and_id_survive_new_records_and_clustering_again(small):
     bees = top(small, "bees")
     small.edits.rename(bees, "Apiculture")
     small.add([*records_on("bees", 1, first=20), *records_on("lighthouses")])
-    assert homes(small)["bees-20"] == [bees]
+    assert topic_paths(small)["bees-20"] == [bees]
     small.cluster()
     assert (top(small, "bees"), labels(small)[bees]) == (bees, "Apiculture")
-    coast = {id for id, path in homes(small).items() if path[0] == top(small, "lighthouses")}
+    coast = {id for id, path in topic_paths(small).items() if path[0] == top(small, "lighthouses")}
     assert coast == {record["id"] for record in records_on("lighthouses")}
     assert "ighthouse" in labels(small)[top(small, "lighthouses")]
 
@@ -64,7 +64,7 @@ def test_a_split_survives_clustering_and_its_undoing_takes_back_later_records(sm
     assert len({whole, *parts.values()}) == 4
     assert redirect_target(small, whole) in parts.values()
     small.add(records_on("violins", 1, first=20))
-    assert homes(small)["violins-20"] == [parts["violins"]]
+    assert topic_paths(small)["violins-20"] == [parts["violins"]]
     for topics in (3, 1):
         small.cluster(topics=topics)
         assert {s: top(small, s) for s in parts} == parts
@@ -78,9 +78,9 @@ def test_a_moved_record_stays_through_updates_and_clustering(small):
     small.edits.move(violins, "r1")
     small.add([r | {"year": 1800} for r in three_subjects()])
     small.cluster(topics=3, seed=1)
-    assert homes(small)["bees-0"] == [violins]
+    assert topic_paths(small)["bees-0"] == [violins]
     small.edits.undo()
-    assert homes(small)["bees-0"] == homes(small)["bees-1"]
+    assert topic_paths(small)["bees-0"] == topic_paths(small)["bees-1"]
 
 
 def test_a_hidden_topic_is_nowhere_to_be_seen_but_its_records_are_found(small):
@@ -126,7 +126,7 @@ def test_rolling_back_brings_back_ids_and_names_and_files_newer_records(small):
         small.cluster(seed=seed, preview=True)
     changes = small.trees.roll_back()
     assert [(fate.outcome, len(fate.goes_to)) for fate in changes.fates] == [("split", 3)]
-    assert (labels(small), homes(small)["bees-20"]) == (before, [bees])
+    assert (labels(small), topic_paths(small)["bees-20"]) == (before, [bees])
     assert redirect_target(small, whole.id) == bees
 
 

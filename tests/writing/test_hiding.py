@@ -5,7 +5,7 @@ import pytest
 from catalog import CatalogError
 from catalog.topics.building.builder import Recipe
 from catalog.topics.curation.hiding import HidingError
-from support import homes, records_on, run, three_subjects, titled, walk
+from support import records_on, run, three_subjects, titled, topic_paths, walk
 
 
 def public_subjects(library):
@@ -16,7 +16,7 @@ def public_subjects(library):
 
 @pytest.fixture
 def ids(small):
-    return [homes(small)[f"{subject}-0"][0] for subject in ("bees", "glaciers", "violins")]
+    return [topic_paths(small)[f"{subject}-0"][0] for subject in ("bees", "glaciers", "violins")]
 
 
 @pytest.fixture

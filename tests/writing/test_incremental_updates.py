@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
 from catalog import Catalog, CatalogError
-from support import VOCABULARY, found, homes, records_on, three_subjects, walk
+from support import VOCABULARY, found, records_on, three_subjects, topic_paths, walk
 
 WORDS = VOCABULARY["bees"].split()[:4] + VOCABULARY["violins"].split()[:3]
 QUERIES = ["", "hive", "honey pollen", "bow OR swarm", "hive NOT string", '"honey hive"', "lu*"]
@@ -51,10 +51,10 @@ def test_a_stored_catalog_of_version_1_opens_with_everything_in_it(library):
     with closing(sqlite3.connect(library.instance.store)) as db:
         db.executescript(Path(__file__).with_name("version_1.sql").read_text(encoding="utf-8"))
     assert (len(library), library.status().withdrawn, found(library, "mead")) == (11, 1, ["Mead"])
-    bees = homes(library)["bees-1"]
+    bees = topic_paths(library)["bees-1"]
     assert {t.id: t.label for t in walk(library.topics())}[bees[0]] == "Apiculture"
     library.add(records_on("bees", 1, first=20))
-    assert homes(library)["bees-20"] == bees
+    assert topic_paths(library)["bees-20"] == bees
 
 
 class Updates(RuleBasedStateMachine):

@@ -10,7 +10,7 @@ from catalog import Catalog
 from catalog.errors import NotFoundError
 from catalog.topics.labels.verification import LabelVerifier
 from catalog.web import create_app
-from support import configure, homes, records_on, three_subjects, walk
+from support import configure, records_on, three_subjects, topic_paths, walk
 
 CASE = [
     {"id": "c1", "title": "Complaint against Jane Roe", "abstract": "On Jane Roe and conduct"},
@@ -28,7 +28,7 @@ def label_text(library):
 
 
 def topic_of(library, source_id):
-    return homes(library)[source_id][-1]
+    return topic_paths(library)[source_id][-1]
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ import pytest
 
 from catalog import Catalog, CatalogError
 from catalog.search.request import Request
-from support import found, homes, records_on, run, titled
+from support import found, records_on, run, titled, topic_paths
 
 
 def state(library):
@@ -88,14 +88,14 @@ def test_writers_take_turns_while_readers_carry_on(small):
 
 
 def test_a_withdrawn_record_leaves_every_view_and_can_come_back(small):
-    before, hit = homes(small), small.search("bees").hits[0]
+    before, hit = topic_paths(small), small.search("bees").hits[0]
     assert small.remove(hit.id) == 1
-    assert hit.source_id not in homes(small)
+    assert hit.source_id not in topic_paths(small)
     assert sorted(topic.size for topic in small.topics()) == [11, 12, 12]
     with pytest.raises(CatalogError, match="no record"):
         small.record(hit.id)
     assert small.reinstate(hit.id) == 1
-    assert homes(small) == before
+    assert topic_paths(small) == before
 
 
 def test_one_unknown_id_withdraws_nothing(small):

@@ -3,7 +3,7 @@
 import pytest
 
 from catalog import CatalogError
-from support import homes
+from support import topic_paths
 
 
 def make(library, line):
@@ -15,7 +15,7 @@ def make(library, line):
 def named(small):
     """Its topics are called A, B and C, and r1 to r12 are in A."""
     for subject, name in (("bees", "A"), ("glaciers", "B"), ("violins", "C")):
-        small.edits.rename(homes(small)[f"{subject}-0"][0], name)
+        small.edits.rename(topic_paths(small)[f"{subject}-0"][0], name)
     return small
 
 
@@ -33,15 +33,15 @@ def named(small):
     ],
 )
 def test_an_undo_that_would_not_restore_is_refused(named, first, second):
-    before = named.topics(hidden=True), homes(named)
+    before = named.topics(hidden=True), topic_paths(named)
     earlier, later = make(named, first), make(named, second)
-    edited = named.topics(hidden=True), homes(named), named.edits.history()
+    edited = named.topics(hidden=True), topic_paths(named), named.edits.history()
     with pytest.raises(CatalogError, match=f"Undo edit {later} first"):
         named.edits.undo(earlier)
-    assert (named.topics(hidden=True), homes(named), named.edits.history()) == edited
+    assert (named.topics(hidden=True), topic_paths(named), named.edits.history()) == edited
     named.edits.undo(later)
     named.edits.undo(earlier)
-    assert (named.topics(hidden=True), homes(named)) == before
+    assert (named.topics(hidden=True), topic_paths(named)) == before
 
 
 @pytest.mark.parametrize(
@@ -71,9 +71,9 @@ def test_an_undo_leaves_the_tree_that_the_later_edit_alone_gives(named, first, s
 @pytest.mark.parametrize("action", ["hide {}", "rename {} X", "merge C {}"])
 def test_an_edit_of_a_part_never_passes_to_the_whole(named, action):
     named.edits.move("A", *(f"r{number}" for number in range(13, 18)))
-    (whole,) = homes(named)["bees-0"]
+    (whole,) = topic_paths(named)["bees-0"]
     split = named.edits.split(whole).edit
-    assert homes(named)["bees-0"] == [whole] != homes(named)["glaciers-0"]
+    assert topic_paths(named)["bees-0"] == [whole] != topic_paths(named)["glaciers-0"]
     later = make(named, action.format(whole))
     with pytest.raises(CatalogError, match=f"Undo edit {later} first"):
         named.edits.undo(split)

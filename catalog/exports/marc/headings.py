@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from rapidfuzz import fuzz, process
 
-from catalog.exports.citing import cited, is_corporate_name
+from catalog.exports.citation_parts import citation_name, is_corporate_name
 from catalog.exports.marc import subfields
 from catalog.exports.marc.editable import EditableField, EditableMarc
 from catalog.formats.readers.marc.crosswalk import subfield_codes
@@ -26,7 +26,7 @@ def authors(marc: EditableMarc, record: Record) -> None:
         bool(marc.get_fields(*_MAIN_ENTRIES)),
         bool(_fields_by_value(marc, "authors")),
     )
-    by_value = _update_headings(marc, "authors", record.authors, cited, _rewrite_name)
+    by_value = _update_headings(marc, "authors", record.authors, citation_name, _rewrite_name)
     ordered = []
     for name in record.authors:
         # A name with a title is a related work, which cannot be the main entry.
@@ -54,7 +54,7 @@ def authors(marc: EditableMarc, record: Record) -> None:
 
 def original_authors(marc: EditableMarc, record: Record) -> None:
     by_value = _update_headings(
-        marc, "original_authors", record.original_authors, cited, _rewrite_name
+        marc, "original_authors", record.original_authors, citation_name, _rewrite_name
     )
     for name in record.original_authors:
         if name not in by_value:
@@ -140,9 +140,9 @@ def _split_dates(field: EditableField) -> None:
 
 
 def _name_field(name: str, is_unimarc: bool) -> EditableField:
-    if is_corporate_name(cited(name)) and not _DATES.fullmatch(name):
+    if is_corporate_name(citation_name(name)) and not _DATES.fullmatch(name):
         return EditableField("710", "02" if is_unimarc else "2 ", [("a", name)])
-    is_inverted = f"{',' in cited(name):d}"
+    is_inverted = f"{',' in citation_name(name):d}"
     field = EditableField("700", f" {is_inverted}" if is_unimarc else f"{is_inverted} ")
     _rewrite_name(field, "ab" if is_unimarc else "abcdq", name)
     return field

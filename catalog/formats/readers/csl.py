@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from catalog.formats import round_trip
-from catalog.formats.columns import COMMON_COLUMNS
+from catalog.formats.column_names import COMMON_COLUMNS
 from catalog.formats.crosswalk import Crosswalk
 from catalog.formats.mapper import Mapper
 from catalog.formats.work_types import type_name

@@ -11,7 +11,7 @@ import orjson
 
 from catalog.errors import UnreadableError
 from catalog.formats import round_trip
-from catalog.formats.columns import column_mapping_of
+from catalog.formats.column_names import column_mapping_of
 from catalog.formats.crosswalk import Entry
 from catalog.formats.input_file import MAX_RECORD_CHARACTERS, InputFile
 from catalog.formats.mapper import Mapper
@@ -38,8 +38,8 @@ def read_rows(
     header: list[str], rows: Iterable[tuple[int, list[str]]], unit: str, mapper: Mapper
 ) -> Iterator[Entry]:
     """Read numbered rows under a header. `unit` names the numbers in messages, as "line" does."""
-    mapping, width = mapper.layout(tuple(header)), len(header)
-    is_export = round_trip.is_ours(header)
+    mapping, width = mapper.column_mapping(tuple(header)), len(header)
+    is_export = round_trip.is_catalog_export(header)
     for number, cells in rows:
         if not any(map(str.strip, cells)) or cells == header:
             continue

@@ -60,7 +60,9 @@ def read_objects(objects: Iterable[tuple[str, object]], mapper: Mapper) -> Itera
     """Read (place, object) pairs that are already parsed."""
     for place, item in objects:
         try:
-            original = cleaning.unicode(json.dumps(item, ensure_ascii=False, default=str))
+            original = cleaning.without_surrogates(
+                json.dumps(item, ensure_ascii=False, default=str)
+            )
             yield from _entries(item, place, original, mapper)
         except (TypeError, ValueError, RecursionError) as error:
             yield Reject(place, f"cannot be kept as JSON: {error}")
@@ -124,13 +126,13 @@ def _entries(item: object, place: str, original: str, mapper: Mapper) -> Iterabl
         if isinstance(item, list) and json_wrappers.has_records(item, mapper):
             return _read_wrapped(json_wrappers.numbered(item), place, mapper)
         return [Reject(place, "not an object with named fields")]
-    if round_trip.is_ours(item):
+    if round_trip.is_catalog_export(item):
         return [round_trip.from_object(item, place, original)]
     if "leader" in item and "fields" in item:
         return [text_formats.from_json(item, place, mapper)]
     if csl.is_item(item):
         return [csl.from_item(item, place, original, mapper)]
-    mapping = mapper.layout(tuple(item))
+    mapping = mapper.column_mapping(tuple(item))
     if not mapping.has_content or json_wrappers.is_named_wrapper(item, mapper):
         wrapped = json_wrappers.items_in(item, mapper)
         if json_wrappers.has_readable(wrapped):

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from itertools import chain
 from typing import Any
 
-from catalog.formats.columns import column_mapping_of
-from catalog.formats.crosswalk import plain
+from catalog.formats.column_names import column_mapping_of
+from catalog.formats.crosswalk import column_key
 from catalog.formats.mapper import Mapper
 from catalog.formats.visibility import FLAGS
 
@@ -29,10 +29,10 @@ def items_in(wrapper: Mapping[str, Any], mapper: Mapper, path: str = "") -> Item
         return [(f"{path}record {key}", {"key": key} | value) for key, value in wrapper.items()]
     found: Items = []
     for name, value in wrapper.items():
-        if plain(str(name)) in _METADATA_KEYS:
+        if column_key(str(name)) in _METADATA_KEYS:
             continue
         items: Items = []
-        is_flag = "true" in FLAGS.get(plain(str(name)), ())  # As in {"deleted": [...]}.
+        is_flag = "true" in FLAGS.get(column_key(str(name)), ())  # As in {"deleted": [...]}.
         if isinstance(value, list) and (is_flag or has_records(value, mapper)):
             items = numbered(value, f"{path}{name}, ")
         elif isinstance(value, list) and any(isinstance(item, dict) for item in value):

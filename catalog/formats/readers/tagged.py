@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from catalog.formats import round_trip
-from catalog.formats.columns import WEB_OF_SCIENCE
+from catalog.formats.column_names import WEB_OF_SCIENCE
 from catalog.formats.crosswalk import Crosswalk, Entry
 from catalog.formats.input_file import InputFile
 from catalog.formats.mapper import Mapper

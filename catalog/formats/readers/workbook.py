@@ -6,7 +6,7 @@ from itertools import chain, islice
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from catalog.errors import UnreadableError
-from catalog.formats.columns import column_mapping_of
+from catalog.formats.column_names import column_mapping_of
 from catalog.formats.crosswalk import Entry
 from catalog.formats.input_file import InputFile
 from catalog.formats.readers.delimited import read_rows

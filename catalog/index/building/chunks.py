@@ -12,7 +12,7 @@ from itertools import chain, count
 import numpy as np
 
 from catalog.index.segment import BREAK
-from catalog.support.arrays import Array, Ints, even_runs, offsets
+from catalog.support.arrays import Array, Ints, offsets, row_batches
 
 _END_OF_VALUE = b"\xff"
 """No UTF-8 text holds this byte."""
@@ -58,7 +58,7 @@ class _ChunkNumbering:
     def of_field(self, records: Iterable[Sequence[str]]) -> Ints:
         values = list(map(_encoded, chain.from_iterable(records)))
         ends = offsets(np.fromiter(map(len, values), np.int64, len(values)))
-        blocks = (values[run.start : run.stop] for run in even_runs(ends, _BYTES_AT_ONCE))
+        blocks = (values[run.start : run.stop] for run in row_batches(ends, _BYTES_AT_ONCE))
         return np.concatenate([self._of_values(block) for block in blocks])
 
     def _of_values(self, values: Sequence[bytes]) -> Ints:

@@ -18,7 +18,7 @@ from catalog.support.arrays import (
     SortedStrings,
     Strings,
     distinct,
-    grouped,
+    group_by_key,
     joined_offsets,
     offsets,
     run_lengths,
@@ -87,7 +87,7 @@ def facet_arrays(facet: str, shards: Sequence[FacetShard]) -> NamedArrays:
     counts = np.concatenate([shard.counts for shard in shards])
     pairs = np.repeat(np.arange(len(counts)), counts) << 32 | np.concatenate(entries)
     docs, values = (half.astype(np.int32) for half in np.divmod(distinct(pairs), 1 << 32))
-    order, posting_starts = grouped(values, len(keys))
+    order, posting_starts = group_by_key(values, len(keys))
     name = f"facet.{facet}"
     yield f"{name}.keys", keys
     yield f"{name}.values", values

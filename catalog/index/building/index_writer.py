@@ -14,7 +14,7 @@ from catalog.index.index import DELETIONS, MANIFEST, Index
 from catalog.index.segment import Segment
 from catalog.index.whoosh.codec import write_table_of_contents
 from catalog.model.record import Record
-from catalog.support.arrays import Mask, save_arrays, share_file
+from catalog.support.arrays import Mask, link_or_copy, save_arrays
 
 logger = logging.getLogger(__name__)
 
@@ -46,7 +46,7 @@ def update_index(
 
     segments = list(old.segments[:kept])
     for segment in segments:
-        share_file(segment.path, folder)
+        link_or_copy(segment.path, folder)
     statistics = segments[0].statistics if segments else None
     if numbers:
         path = folder / f"{secrets.token_hex(6)}.segment"

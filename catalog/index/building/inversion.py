@@ -16,8 +16,16 @@ from catalog.index import bm25
 from catalog.index.building.tokenizer import TokenStream
 from catalog.index.schema import INDEX_FIELDS
 from catalog.index.segment import BREAK, CollectionStatistics
-from catalog.parallel import in_threads
-from catalog.support.arrays import Array, Ints, NamedArrays, grouped, joined_offsets, offsets, spans
+from catalog.parallel import map_in_threads
+from catalog.support.arrays import (
+    Array,
+    Ints,
+    NamedArrays,
+    concatenated_ranges,
+    group_by_key,
+    joined_offsets,
+    offsets,
+)
 from catalog.support.spool import Spool
 
 
@@ -42,7 +50,7 @@ def field_arrays(
 ) -> NamedArrays:
     """The arrays of one `FieldIndex`: its forms in reading order, and each word's positions."""
     bases, starts, lengths, punctuation = [0], [], [], []
-    for stream in shards.replayed():
+    for stream in shards.replay():
         yield f"{name}.forms", stream.forms
         starts.append(stream.starts)
         lengths.append(stream.lengths)
@@ -54,11 +62,11 @@ def field_arrays(
 
     def invert(shard: tuple[TokenStream, int]) -> _ShardLists:
         stream, base = shard
-        positions, word_starts = grouped(word_of_form.take(stream.forms), word_count)
+        positions, word_starts = group_by_key(word_of_form.take(stream.forms), word_count)
         return _ShardLists.of(word_starts, positions.astype(all_starts.dtype, copy=False) + base)
 
     if bases[-1]:
-        parts = in_threads(invert, zip(shards.replayed(), bases, strict=False))
+        parts = map_in_threads(invert, zip(shards.replay(), bases, strict=False))
         names = f"{name}.positions.starts", f"{name}.positions"
         yield from zip(names, _merged(parts, word_count, scratch), strict=True)
 
@@ -88,7 +96,7 @@ def posting_arrays(
 
     def parts() -> Iterator[_ShardLists]:
         base = 0
-        for table in in_threads(frequencies, shards):
+        for table in map_in_threads(frequencies, shards):
             docs = table.indices.astype(np.int32, copy=False) + base
             # Every record holds the break, and nobody looks it up.
             yield _ShardLists.of(table.indptr, docs, table.data, first_key=BREAK + 1)
@@ -109,14 +117,14 @@ def _merged(parts: Iterable[_ShardLists], key_count: int, scratch: Path) -> list
     """Where each key's list starts, and then the entries of all lists, end to end."""
     with Spool[_ShardLists](scratch) as spool:
         totals = np.zeros(key_count, np.int64)
-        for part in spool.copying(parts):
+        for part in spool.tee(parts):
             totals[part.keys] += part.lengths
             types = [entries.dtype for entries in part.entries]
         starts = offsets(totals)
         merged = [np.empty(starts[-1], each) for each in types]
         free = starts[:-1].copy()
-        for part in spool.replayed():
-            slots = spans(free[part.keys], part.lengths)
+        for part in spool.replay():
+            slots = concatenated_ranges(free[part.keys], part.lengths)
             free[part.keys] += part.lengths
             for whole, entries in zip(merged, part.entries, strict=True):
                 whole.put(slots, entries)

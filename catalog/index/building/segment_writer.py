@@ -16,14 +16,14 @@ from catalog.index.building.tokenizer import BulkTokenizer, TokenStream
 from catalog.index.schema import DEFAULT_FIELDS, INDEX_FIELDS, TERM_FACETS
 from catalog.index.segment import CollectionStatistics
 from catalog.model.record import Record
-from catalog.parallel import in_order
+from catalog.parallel import map_in_processes
 from catalog.support.arrays import (
     Array,
     Ints,
     NamedArrays,
     SortedStrings,
     Strings,
-    grouped,
+    group_by_key,
     joined_offsets,
     save_arrays,
 )
@@ -43,7 +43,7 @@ def write_segment(
     The collection statistics are measured from the records if none are given.
     """
     with _SegmentWriter(statistics, path.parent) as writer:
-        for shard in in_order(analyse, batches, size):
+        for shard in map_in_processes(analyse, batches, size):
             writer.add(shard)
         save_arrays(path, writer.arrays())
     assert writer.statistics
@@ -92,7 +92,7 @@ class _SegmentWriter(ExitStack):
         yield "is_stop_word", detected.is_stop_word
 
         stems, stem_of_word = _sorted_ids(_stems(words, detected.main))
-        stem_words, stem_word_starts = grouped(stem_of_word, stem_count := len(stems))
+        stem_words, stem_word_starts = group_by_key(stem_of_word, stem_count := len(stems))
         yield from SortedStrings.pack("stems", stems)
         yield "stem_of_word", stem_of_word
         yield "stem_words", stem_words
@@ -111,20 +111,20 @@ class _SegmentWriter(ExitStack):
         return words, renumbered.take(word_of_form)
 
     def _record_arrays(self) -> NamedArrays:
-        shards = list(self.columns.replayed())
+        shards = list(self.columns.replay())
         for name in list(shards[0]):
             join = joined_offsets if name.endswith(".offsets") else np.concatenate
             yield name, join([columns.pop(name) for columns in shards])
         for name, parts in self.facets.items():
-            yield from facet_arrays(name, list(parts.replayed()))
+            yield from facet_arrays(name, list(parts.replay()))
 
     def _shards(self, fields: Sequence[str]) -> Iterator[dict[str, TokenStream]]:
-        for streams in zip(*(self.streams[name].replayed() for name in fields), strict=True):
+        for streams in zip(*(self.streams[name].replay() for name in fields), strict=True):
             yield dict(zip(fields, streams, strict=True))
 
     def _prose(self, word_of_form: Ints, word_count: int) -> Iterator[ProseField]:
         shards = self._shards(_PROSE_FIELDS)
-        for fields, declared in zip(shards, self.declared_languages.replayed(), strict=True):
+        for fields, declared in zip(shards, self.declared_languages.replay(), strict=True):
             for stream in fields.values():
                 if len(stream.forms):
                     yield ProseField(occurrences(stream, word_of_form, word_count), declared)
@@ -133,7 +133,7 @@ class _SegmentWriter(ExitStack):
         """Each field's mean over the records that have it, so a rare field does not look long."""
         means = {}
         for name, streams in self.streams.items():
-            lengths = np.concatenate([stream.lengths for stream in streams.replayed()])
+            lengths = np.concatenate([stream.lengths for stream in streams.replay()])
             if lengths.any():
                 means[name] = float(lengths[lengths > 0].mean())
         return means

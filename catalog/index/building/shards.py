@@ -17,7 +17,7 @@ from catalog.index.schema import (
 from catalog.index.segment import NO_YEAR
 from catalog.model.ids import RECORD_IDS
 from catalog.model.record import FACETS, Record
-from catalog.support.arrays import Array, Keys, Strings
+from catalog.support.arrays import Array, ComparableStrings, Strings
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +39,7 @@ def analyse(batch: Iterable[Record]) -> Shard:
         **dict(Strings.pack("source_ids", (record.source_id for record in records))),
     }
     for name, sort in SORT_KEYS.items():
-        columns.update(Keys.pack(f"sort.{name}", sort_values(sort, records)))
+        columns.update(ComparableStrings.pack(f"sort.{name}", sort_values(sort, records)))
     return Shard(
         text=ChunkedText.of(index_values(records)),
         facets={

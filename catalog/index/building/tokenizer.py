@@ -13,7 +13,7 @@ import numpy as np
 from catalog.analysis.words import MAX_WORD_LENGTH, tokens, words
 from catalog.index.building.chunks import ChunkedText
 from catalog.index.segment import BREAK
-from catalog.support.arrays import Ints, offsets, spans
+from catalog.support.arrays import Ints, concatenated_ranges, offsets
 
 _MAX_FORM_LENGTH = 2 * MAX_WORD_LENGTH
 
@@ -78,7 +78,7 @@ class BulkTokenizer:
 
     def _stream(self, firsts: Ints, sizes: Ints, value_counts: Ints) -> TokenStream:
         """For each chunk of the field, `firsts` is where its forms are and `sizes` how many."""
-        forms = np.asarray(self._forms_of_chunks).take(spans(firsts, sizes))
+        forms = np.asarray(self._forms_of_chunks).take(concatenated_ranges(firsts, sizes))
         value_starts = np.append(0, np.flatnonzero(forms == BREAK) + 1).astype(np.int32)
         starts = value_starts[offsets(value_counts)]
         punctuation_positions = offsets(sizes)[:-1][sizes == 0] - 1

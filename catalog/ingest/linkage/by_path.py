@@ -51,7 +51,7 @@ def link_documents(
     """
     hashes = (key for position in range(len(rows)) for key in match_key_hashes(rows[position]))
     candidates = chain(
-        records.with_keys(db, set(rows.ids)),
+        records.with_source_ids(db, set(rows.ids)),
         match_keys.with_titles(db, set(rows.title_keys)),
         match_keys.with_hashes(db, hashes),
     )

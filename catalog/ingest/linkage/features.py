@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from catalog.formats.crosswalk import plain
+from catalog.formats.crosswalk import column_key
 from catalog.ingest.linkage.comparison import have_same_author, have_same_title
 from catalog.ingest.linkage.keys import key_words, standard_numbers, title_words
 from catalog.model.record import FIELDS, Record
@@ -83,18 +83,22 @@ class SharedColumns:
         columns = (
             n
             for n, field in self.columns.items()
-            if field not in _DESCRIPTIVE or _LOCATION_COLUMN.match(plain(n))
+            if field not in _DESCRIPTIVE or _LOCATION_COLUMN.match(column_key(n))
         )
         return frozenset([*fields, *(f"columns.{name}" for name in columns)])
 
     @property
     def copy_numbers(self) -> frozenset[str]:
-        return frozenset(f"columns.{n}" for n in self.columns if _COPY_COLUMN.fullmatch(plain(n)))
+        return frozenset(
+            f"columns.{n}" for n in self.columns if _COPY_COLUMN.fullmatch(column_key(n))
+        )
 
     @property
     def decisive(self) -> frozenset[str]:
         """The names of the values whose difference is never a correction: copy, volume or DOI."""
-        parts = {f"columns.{name}" for name in self.columns if _PART_COLUMN.fullmatch(plain(name))}
+        parts = {
+            f"columns.{name}" for name in self.columns if _PART_COLUMN.fullmatch(column_key(name))
+        }
         return self.copy_numbers | parts | ({DOI} if "identifiers" in self.fields else set())
 
     def values(self, record: Record) -> dict[str, object]:

@@ -16,7 +16,7 @@ from catalog.store.sources import ColumnFields, SourceRow
 def find_candidates(db: Connection, rows: Rows) -> defaultdict[int, LinkCandidates]:
     """The records that have some row's id or title key, by source number."""
     by_source: defaultdict[int, LinkCandidates] = defaultdict(LinkCandidates)
-    for id, source, number in records.with_keys(db, set(rows.ids)):
+    for id, source, number in records.with_source_ids(db, set(rows.ids)):
         by_source[source].by_id[id].append(number)
     for title, source, number in match_keys.with_titles(db, set(rows.title_keys)):
         by_source[source].by_title[title].append(number)

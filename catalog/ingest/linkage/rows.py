@@ -34,10 +34,10 @@ class Rows:
         return len(self.ids)
 
     def __getitem__(self, position: int) -> Record:
-        return self._spool.at(position)
+        return self._spool.get(position)
 
     def __iter__(self) -> Iterator[Record]:
-        return self._spool.replayed()
+        return self._spool.replay()
 
     def __enter__(self) -> Self:
         return self

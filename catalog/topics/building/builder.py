@@ -14,7 +14,7 @@ from catalog.model.topics import TopicRow
 from catalog.plugin.cluster import Algorithm, Cluster
 from catalog.plugin.corpus import Collection, Corpus
 from catalog.plugin.preparation import Preparation
-from catalog.plugin.registry import DEFAULT_ALGORITHM, blamed, make_algorithm
+from catalog.plugin.registry import DEFAULT_ALGORITHM, make_algorithm, plugin_errors
 from catalog.plugin.validation import check_clusters
 from catalog.support.arrays import Ints
 from catalog.support.progress import Progress
@@ -171,7 +171,7 @@ def _grow(
 def _checked_split(
     name: str, algorithm: Algorithm, corpus: Corpus, k: int, rng: np.random.Generator
 ) -> list[Cluster]:
-    with blamed(name):
+    with plugin_errors(name):
         result = algorithm.split(corpus, k, rng)
         check_clusters(result, corpus, k)
     return result

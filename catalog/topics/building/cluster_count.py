@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from catalog.numerics.kmeans import best_kmeans
-from catalog.numerics.merging import mergings
+from catalog.numerics.merging import merge_steps
 from catalog.numerics.vectors import group_sums, sample_rows, truncated_svd, unit_rows
 from catalog.plugin.corpus import Corpus
 from catalog.support.arrays import Floats
@@ -75,7 +75,7 @@ def best_count(corpus: Corpus, allowed: CountRange, rng: np.random.Generator) ->
     term_sums = group_sums(tfidf[rows], labels, len(used))
     products = term_sums @ term_sums.T
     scores = {}
-    for groups in mergings(sums[used], sizes):
+    for groups in merge_steps(sums[used], sizes):
         if fewest <= (count := int(groups.max()) + 1) <= most:
             members = np.eye(count)[groups]
             scores[count] = validity(members.T @ products @ members, sizes @ members, allowed.power)

@@ -8,7 +8,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from catalog.numerics.vectors import document_frequencies
-from catalog.parallel import in_order
+from catalog.parallel import map_in_processes
 from catalog.plugin.cluster import Cluster
 from catalog.plugin.corpus import Collection, Corpus
 from catalog.support.arrays import Ints
@@ -70,7 +70,7 @@ class Grower:
         collection, done = self.whole.collection, 0
         total = sum(len(node.rows) for node, _ in branches)
         tasks = (_SubtreeTask.of(divider, collection, node, path) for node, path in branches)
-        grown = in_order(_SubtreeTask.run, tasks, total)
+        grown = map_in_processes(_SubtreeTask.run, tasks, total)
         for (node, path), children in zip(branches, grown, strict=True):
             node.children = children or []
             if children is None:

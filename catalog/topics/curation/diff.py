@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from catalog.support.arrays import Ints, best_first
+from catalog.support.arrays import Ints, top_k
 from catalog.topics.hierarchy import ROOT
 from catalog.topics.tree import Tree
 from catalog.topics.views import Topic, view
@@ -94,7 +94,9 @@ def diff_trees(
     old_numbers, new_numbers = (
         set(tree.numbers[1:][tree.sizes[1:] > 0].tolist()) for tree in (old, new)
     )
-    old_tops, new_tops = (tree.hierarchy.top_topics()[tree.homes[live]] for tree in (old, new))
+    old_tops, new_tops = (
+        tree.hierarchy.top_topics()[tree.primary_leaves[live]] for tree in (old, new)
+    )
     in_both = (old_tops != ROOT) & (new_tops != ROOT)
     old_tops, new_tops = old_tops[in_both], new_tops[in_both]
     fates = [
@@ -123,7 +125,7 @@ def diff_trees(
 def _top_topic_diff(topic: TopicCount, is_kept: bool, new: Tree, docs: Ints) -> TopicDiff:
     counts = new.counts(docs) * (new.hierarchy.parents == ROOT)
     receivers = max(1, int(np.sum(counts >= _MIN_SHARE_LISTED * topic.count)))
-    goes_to = [_topic_count(new, top, counts[top]) for top in best_first(counts, receivers)]
+    goes_to = [_topic_count(new, top, counts[top]) for top in top_k(counts, receivers)]
     return TopicDiff(topic, "kept" if is_kept else "split" if receivers > 1 else "gone", goes_to)
 
 

@@ -16,7 +16,7 @@ from catalog.topics.curation.draft import Draft, SplitParts
 class Replay:
     """The edited clustering, and what the edits did to it."""
 
-    layout: Clustering
+    clustering: Clustering
     inapplicable: Mapping[int, str] = field(default_factory=dict)
     """By edit number, why the edit cannot be applied to this tree."""
     merged: Mapping[int, int] = field(default_factory=dict)

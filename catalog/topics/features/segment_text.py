@@ -10,7 +10,7 @@ import regex
 from catalog.analysis.words import is_unspaced, words
 from catalog.index.schema import TOPIC_WEIGHTS
 from catalog.index.segment import FieldIndex, Segment
-from catalog.support.arrays import Ints, Mask, locate, spans
+from catalog.support.arrays import Ints, Mask, concatenated_ranges, locate
 from catalog.topics.features.acronyms import find_acronyms
 from catalog.topics.features.sentences import Sentences
 
@@ -76,7 +76,7 @@ class SegmentText:
         """The positions of each doc's first `length` forms, and how many each doc has."""
         starts = self.segment.fields[field].starts
         sizes = np.minimum(starts[docs + 1] - starts[docs], length)
-        return spans(starts[docs], sizes), sizes
+        return concatenated_ranges(starts[docs], sizes), sizes
 
     @cached_property
     def sentences(self) -> dict[str, Sentences]:
@@ -96,7 +96,9 @@ def is_joined(segment: Segment, field: FieldIndex, positions: range) -> bool:
     return not (
         any(map(_CLOSES.search, forms[:-1]))
         or any(map(_OPENS.search, forms[1:]))
-        or locate(field.pauses, np.array(positions[:-1], field.pauses.dtype))[0].any()
+        or locate(
+            field.punctuation_positions, np.array(positions[:-1], field.punctuation_positions.dtype)
+        )[0].any()
     )
 
 

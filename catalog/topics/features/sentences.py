@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from catalog.index.segment import FieldIndex
-from catalog.parallel import in_threads
-from catalog.support.arrays import Floats, Ints, Mask, even_runs, offsets, spans
+from catalog.parallel import map_in_threads
+from catalog.support.arrays import Floats, Ints, Mask, concatenated_ranges, offsets, row_batches
 
 _SENTENCE_WORDS = 3
 """Content words that make a sentence long enough for its repetition to be no accident."""
@@ -45,7 +45,7 @@ class Sentences:
             lengths = np.diff(np.flatnonzero(full_stop.take(forms)), prepend=-1)
             return lengths, np.add.reduceat(form_keys.take(forms), offsets(lengths)[:-1])
 
-        blocks = list(in_threads(read, even_runs(field.starts, _POSITIONS_AT_ONCE)))
+        blocks = list(map_in_threads(read, row_batches(field.starts, _POSITIONS_AT_ONCE)))
         lengths, keys = map(np.concatenate, zip(*blocks, strict=True))
         _, key_ids, repeats = np.unique(keys, return_inverse=True, return_counts=True)
         weights = np.where(
@@ -58,6 +58,6 @@ class Sentences:
         ends = self.field.starts[docs] + sizes
         firsts = self.starts.searchsorted(self.field.starts[docs])
         counts = self.starts.searchsorted(ends) - firsts
-        sentences = spans(firsts, counts)
+        sentences = concatenated_ranges(firsts, counts)
         stops = np.minimum(self.starts[sentences + 1], np.repeat(ends, counts))
         return np.repeat(self.weights[sentences], stops - self.starts[sentences])

@@ -11,7 +11,7 @@ from scipy import sparse
 from catalog.index.facets import FacetColumn
 from catalog.index.schema import TOPIC_WEIGHTS
 from catalog.numerics.vectors import Matrix, heaviest_terms
-from catalog.parallel import in_threads
+from catalog.parallel import map_in_threads
 from catalog.plugin.preparation import Preparation
 from catalog.support.arrays import Ints, offsets
 from catalog.topics.features.segment_text import SegmentText
@@ -60,7 +60,7 @@ def count_terms(text: SegmentText, preparation: Preparation) -> TermCounts:
         return _with_acronyms_expanded(reduce(operator.add, by_field), acronyms, column_of_word)
 
     blocks = np.array_split(np.arange(len(segment)), 1 + len(segment) // _DOCS_AT_ONCE)
-    counts = _trimmed(sparse.vstack(list(in_threads(counts_of, blocks)), format="csr"))
+    counts = _trimmed(sparse.vstack(list(map_in_threads(counts_of, blocks)), format="csr"))
     fingerprints = counts @ np.random.default_rng(0).random(len(firsts))
     docs = np.argsort(fingerprints, kind="stable")
     return TermCounts(counts[docs], docs, by_use[firsts])

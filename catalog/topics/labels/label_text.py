@@ -40,7 +40,7 @@ def read_label_text(text: SegmentText, docs: Ints) -> LabelText:
         rows.append(np.repeat(np.arange(len(docs), dtype=np.int32), sizes))
         boilerplate.append(text.sentences[name].opening_weights(docs, sizes) < _BOILERPLATE_WEIGHT)
         paused = np.zeros(len(field.forms), bool)
-        paused[field.pauses] = True
+        paused[field.punctuation_positions] = True
         stop = paused[positions]
         stop[np.cumsum(sizes[sizes > 0]) - 1] = True
         stops.append(stop)

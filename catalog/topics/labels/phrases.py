@@ -11,7 +11,7 @@ import numpy as np
 
 from catalog.analysis.words import is_unspaced
 from catalog.index.segment import BREAK, Segment
-from catalog.support.arrays import Floats, Ints, Mask, grouped
+from catalog.support.arrays import Floats, Ints, Mask, group_by_key
 from catalog.topics.labels.candidates import LabelCandidates, incidence
 from catalog.topics.labels.label_text import LabelText
 from catalog.topics.labels.surface_forms import SurfaceForms
@@ -114,7 +114,7 @@ class _PhraseOccurrences:
         self.phrases = (np.cumsum(present, dtype=np.int32) - 1)[phrases]
         self.count = int(present.sum())
         self.label_text, self.positions, self.length = label_text, positions, length
-        order, self.starts = grouped(self.phrases, self.count)
+        order, self.starts = group_by_key(self.phrases, self.count)
         self.by_phrase = positions[order]
 
     def first_positions(self) -> Ints:

@@ -8,7 +8,7 @@ import numpy as np
 
 from catalog.analysis.words import is_unspaced, words
 from catalog.numerics.vectors import Matrix
-from catalog.support.arrays import Floats, Ints, best_first, distinct, locate
+from catalog.support.arrays import Floats, Ints, distinct, locate, top_k
 from catalog.topics.features.segment_text import SegmentText
 from catalog.topics.hierarchy import Hierarchy
 from catalog.topics.labels.candidates import LabelCandidates
@@ -120,7 +120,7 @@ class Labeller:
         fit = coverage**_COVERAGE_EXPONENT * precision ** (1 - _COVERAGE_EXPONENT)
         scores = fit * self.candidates.quality[candidates]
         # The tiny slope settles ties the same way whatever the order of the entries.
-        best = best_first(scores * (1 - candidates * 1e-14), _SHORTLIST)
+        best = top_k(scores * (1 - candidates * 1e-14), _SHORTLIST)
         return [
             _ScoredCandidate(int(candidates[i]), float(scores[i])) for i in best if scores[i] > 0
         ]
@@ -150,7 +150,7 @@ class Labeller:
     def _rows_with(self, option: _ScoredCandidate, topic: int) -> Ints:
         matrix = self.candidates.postings
         rows = matrix.indices[matrix.indptr[option.candidate] : matrix.indptr[option.candidate + 1]]
-        return rows[self.hierarchy.holds(topic, self.primary_leaves[rows])]
+        return rows[self.hierarchy.contains(topic, self.primary_leaves[rows])]
 
     def _overlap(self, one: str, other: str) -> bool:
         """Whether two phrases share a stem prefix, as "summary" and "summarization" do."""

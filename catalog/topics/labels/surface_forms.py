@@ -7,7 +7,7 @@ import numpy as np
 import regex
 
 from catalog.analysis.words import fold, is_unspaced, words
-from catalog.support.arrays import Ints, grouped
+from catalog.support.arrays import Ints, group_by_key
 from catalog.topics.labels.label_text import LabelText
 
 _SPELLINGS_READ = 60
@@ -23,7 +23,7 @@ class SurfaceForms:
     def __init__(self, label_text: LabelText) -> None:
         self.label_text, self.segment = label_text, label_text.text.segment
         all_words = self.segment.word_of_form[label_text.forms]
-        self._positions, self._starts = grouped(all_words, len(self.segment.words))
+        self._positions, self._starts = group_by_key(all_words, len(self.segment.words))
         # A `cache` of a method would be a cycle, and keep the text in memory after labelling.
         self._word_forms: dict[int, str] = {}
 

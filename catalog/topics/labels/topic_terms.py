@@ -11,9 +11,9 @@ from scipy import sparse
 
 from catalog.model.topics import TopicRow
 from catalog.numerics.vectors import Matrix, heaviest_terms, indicator, unit_rows
-from catalog.parallel import in_threads
+from catalog.parallel import map_in_threads
 from catalog.plugin.corpus import Corpus
-from catalog.support.arrays import Floats, Ints, best_first, even_runs
+from catalog.support.arrays import Floats, Ints, row_batches, top_k
 from catalog.topics.features.term_counts import TermCounts
 from catalog.topics.hierarchy import ROOT, Hierarchy
 
@@ -77,7 +77,7 @@ def _keywords(hierarchy: Hierarchy, sums: Matrix, sizes: Ints) -> Iterator[tuple
             run = slice(sums.indptr[child], sums.indptr[child + 1])
             columns = sums.indices[run]
             lead = sums.data[run] / sizes[child] - _PARENTS_SHARE * in_parent[columns]
-            best = best_first(lead, KEYWORDS)
+            best = top_k(lead, KEYWORDS)
             yield child, columns[best[lead[best] > 0]]
 
 
@@ -90,16 +90,16 @@ def _see_also(
     def top_terms(run: range) -> Matrix:
         return unit_rows(heaviest_terms(sums[run.start : run.stop], _TERMS_COMPARED))
 
-    runs = even_runs(sums.indptr, _ENTRIES_AT_ONCE)
-    units: Matrix = sparse.vstack(list(in_threads(top_terms, runs)), format="csr")
+    runs = row_batches(sums.indptr, _ENTRIES_AT_ONCE)
+    units: Matrix = sparse.vstack(list(map_in_threads(top_terms, runs)), format="csr")
     by_term = units.T.tocsr()
 
     def links(position: int, cosines: Floats) -> tuple[int, ...]:
         cosines[position : hierarchy.ends[position]] = cosines[hierarchy.path(position)] = 0
         near = np.flatnonzero(is_ordinary & (cosines >= _LEAST_COSINE))
         return tuple(
-            hierarchy.apart(
-                near[best_first(cosines[near], 5 * _MAX_SEE_ALSO)].tolist(), _MAX_SEE_ALSO
+            hierarchy.disjoint(
+                near[top_k(cosines[near], 5 * _MAX_SEE_ALSO)].tolist(), _MAX_SEE_ALSO
             )
         )
 

@@ -17,7 +17,7 @@ from catalog.index.index import Index
 from catalog.index.schema import TOPIC_WEIGHTS
 from catalog.index.segment import FieldIndex, Segment
 from catalog.model.topics import TopicRow
-from catalog.support.arrays import Ints, distinct, entries_of
+from catalog.support.arrays import Ints, distinct, row_entries
 from catalog.topics.features.segment_text import is_joined
 from catalog.topics.labels.headings import heading_labels
 from catalog.topics.labels.labelling import MISCELLANY
@@ -93,7 +93,7 @@ class _DocBatch:
         self._texts: list[tuple[FieldIndex, Ints, Ints]] = []
         for field in map(segment.fields.__getitem__, TOPIC_WEIGHTS):
             if len(field.forms):
-                positions = entries_of(field.starts, docs)
+                positions = row_entries(field.starts, docs)
                 self._texts.append((field, positions, field.words_at(positions)))
         self.vocabulary = distinct(np.concatenate([docs[:0], *(t[2] for t in self._texts)]))
         self._stem_ids = set(segment.stem_of_word[self.vocabulary].tolist())
@@ -121,7 +121,7 @@ class _DocBatch:
     @cached_property
     def language_names(self) -> set[Phrase]:
         segment, titles = self.segment, self.segment.fields["title"]
-        in_titles = titles.words_at(entries_of(titles.starts, self.docs))
+        in_titles = titles.words_at(row_entries(titles.starts, self.docs))
         detected = (segment.languages[n] for n in distinct(segment.language_of_word[in_titles]))
         return {
             tuple(words(works_in(code))) for code in (*detected, *self._facet_values("language"))

@@ -9,7 +9,7 @@ from flask import Blueprint, Response, send_file
 
 from catalog.errors import NotFoundError, QueryError
 from catalog.exports import FORMATS
-from catalog.exports.selection import Selection
+from catalog.exports.selection import ExportSelection
 from catalog.reader import Reader
 from catalog.web import context
 from catalog.web.search_state import SearchState
@@ -53,7 +53,7 @@ def document_file(id: str) -> Path | None:
 def _download_matches(name: str, format: str, state: SearchState) -> Response:
     request = state.request()
 
-    def select(reader: Reader) -> Selection:
+    def select(reader: Reader) -> ExportSelection:
         if (total := reader.count(request)) > MAX_RECORDS:
             raise QueryError(
                 f"A download can have at most {MAX_RECORDS:,} records, and this one has {total:,}."
@@ -64,7 +64,7 @@ def _download_matches(name: str, format: str, state: SearchState) -> Response:
     return _download(name, format, select)
 
 
-def _download(name: str, format: str, select: Callable[[Reader], Selection]) -> Response:
+def _download(name: str, format: str, select: Callable[[Reader], ExportSelection]) -> Response:
     """The stream outlives the request, so it opens a reader of its own."""
     if format not in FORMATS:
         raise NotFoundError(f"A download is in one of these formats: {', '.join(FORMATS)}.")

@@ -16,7 +16,7 @@ from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFError, CSRFProtect
 
-from catalog.admin.login import SESSION_LIFETIME, Access
+from catalog.admin.login import SESSION_LIFETIME, Authenticator
 from catalog.admin.throttle import ThrottledError
 from catalog.errors import CatalogError
 from catalog.web.context import library
@@ -101,5 +101,5 @@ def _logged_out_page(cause: str) -> str:
     return render_template("staff/logged_out.html", cause=cause)
 
 
-def _authenticator() -> Access:
-    return Access(library().instance)
+def _authenticator() -> Authenticator:
+    return Authenticator(library().instance)

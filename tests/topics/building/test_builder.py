@@ -6,13 +6,13 @@ import random
 import pytest
 
 from catalog.sample import BOOKS
-from support import VOCABULARY, homes, records_on, run, three_subjects, titled, walk
+from support import VOCABULARY, records_on, run, three_subjects, titled, topic_paths, walk
 
 
 def subjects_by_topic(library):
     """For each top topic, the subjects of its records, which their ids give away."""
     found = {}
-    for id, path in homes(library).items():
+    for id, path in topic_paths(library).items():
         found.setdefault(path[0], set()).add(id.split("-")[0])
     return sorted(map(sorted, found.values()))
 
@@ -33,7 +33,7 @@ def test_the_number_of_topics_comes_from_the_data(library, count, each):
 def test_copies_share_a_topic(library):
     copies = [records_on("bees", 1, first=50)[0] | {"id": f"bees-copy{n}"} for n in range(5)]
     library.add([*three_subjects(), *copies])
-    assert len({tuple(path) for id, path in homes(library).items() if "copy" in id}) == 1
+    assert len({tuple(path) for id, path in topic_paths(library).items() if "copy" in id}) == 1
     assert subjects_by_topic(library) == SEPARATED
 
 
@@ -120,7 +120,7 @@ def test_any_order_and_a_fresh_process_give_the_same_tree(sample, tmp_path):
     topics = json.loads(run("topics", "--json", instance=tmp_path / "other").stdout)
     rows = map(json.loads, run("export", instance=tmp_path / "other").stdout.splitlines())
     assert topics == [topic.as_json() for topic in sample.topics()]
-    assert {row["source_id"]: row["topic_path"] for row in rows} == homes(sample)
+    assert {row["source_id"]: row["topic_path"] for row in rows} == topic_paths(sample)
 
 
 def test_related_topics_are_neighbours(sample):

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from catalog.admin.login import Access
+from catalog.admin.login import Authenticator
 from importing import add, numbered, save, sheet, shelf
 from support import serving
 
@@ -36,7 +36,7 @@ class Staff:
 
 @pytest.fixture
 def log_in(browser, library):
-    Access(library.instance).set_password(PASSWORD)
+    Authenticator(library.instance).set_password(PASSWORD)
     people = []
     with serving("serve", "--instance", library.instance.folder) as address:
         yield lambda: people.append(Staff(browser, address)) or people[-1]

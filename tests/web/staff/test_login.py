@@ -11,7 +11,7 @@ from urllib.request import HTTPCookieProcessor, build_opener
 
 import pytest
 
-from catalog.admin.login import Access
+from catalog.admin.login import Authenticator
 from catalog.support.progress import silent
 from catalog.web import create_app
 from catalog.writing.transaction import write_lock
@@ -23,7 +23,7 @@ TOKEN = re.compile(r'name="csrf_token" value="(.+?)"')
 
 @pytest.fixture
 def instance(small):
-    Access(small.instance).set_password(PASSWORD)
+    Authenticator(small.instance).set_password(PASSWORD)
     return small.instance
 
 

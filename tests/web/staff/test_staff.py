@@ -10,7 +10,7 @@ import time
 import pytest
 
 from catalog.admin.jobs import Jobs
-from catalog.admin.login import Access
+from catalog.admin.login import Authenticator
 from catalog.support.progress import silent
 from catalog.writing.transaction import write_lock
 from support import records_on, serving, three_subjects
@@ -44,7 +44,7 @@ def routes(client, method):
 
 @pytest.fixture
 def staff(small, client):
-    Access(small.instance).set_password(PASSWORD)
+    Authenticator(small.instance).set_password(PASSWORD)
     assert "Staff desk" in post(client, "/staff/login", password=PASSWORD).text
     return client
 
@@ -53,7 +53,7 @@ def test_a_visitor_is_refused_on_every_route_that_writes(small, client):
     writing, before = routes(client, "POST"), small.status()
     assert len(writing) > 10
     assert {client.post(path).status_code for path in [*writing, "/staff/login"]} == {404}
-    Access(small.instance).set_password(PASSWORD)
+    Authenticator(small.instance).set_password(PASSWORD)
     assert {post(client, path, name="X", topic="t2").status_code for path in writing} == {403}
     assert {client.get(path).location for path in routes(client, "GET")} == {"/staff/login"}
     assert small.status() == before and not small.instance.jobs.exists()
@@ -66,7 +66,7 @@ def test_staff_are_refused_without_a_token(staff, small):
 
 
 def test_a_new_password_logs_everyone_out(staff, small):
-    Access(small.instance).set_password(PASSWORD)
+    Authenticator(small.instance).set_password(PASSWORD)
     assert staff.get("/staff/").status_code == 302
 
 
@@ -132,7 +132,7 @@ def test_a_job_waits_for_the_write_lock_and_its_crash_is_shown(staff, small):
 
 
 def test_from_login_through_upload_and_clustering_to_a_rename(browser, library, tmp_path):
-    Access(library.instance).set_password(PASSWORD)
+    Authenticator(library.instance).set_password(PASSWORD)
     path = tmp_path / "shelf.json"
     path.write_text(json.dumps(three_subjects() + records_on("lighthouses")))
     with serving("serve", "--instance", library.instance.folder) as address:

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from catalog.admin.jobs import Jobs
-from catalog.admin.login import Access
+from catalog.admin.login import Authenticator
 from catalog.web import create_app
 from support import serving
 
@@ -28,7 +28,7 @@ def messages(response):
 
 @pytest.fixture
 def staff(small, client):
-    Access(small.instance).set_password(PASSWORD)
+    Authenticator(small.instance).set_password(PASSWORD)
     client.post(**form_of(client, "/staff/login", "login", password=PASSWORD))
     return client
 
@@ -36,7 +36,7 @@ def staff(small, client):
 @pytest.fixture
 def tab(browser, small, request):
     """Logged in to a real server. The parameter says whether JavaScript is on."""
-    Access(small.instance).set_password(PASSWORD)
+    Authenticator(small.instance).set_password(PASSWORD)
     with (
         serving("serve", "--instance", small.instance.folder) as address,
         browser.new_context(base_url=address, java_script_enabled=request.param) as context,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from catalog.errors import UnreadableError
-from catalog.formats.columns import COMMON_COLUMNS
+from catalog.formats.column_names import COMMON_COLUMNS
 from catalog.formats.crosswalk import Crosswalk, Entry
 from catalog.formats.input_file import MAX_RECORD_CHARACTERS, InputFile
 from catalog.model import cleaning
@@ -26,7 +26,7 @@ def document(
     cells = {name: cell for name, cell in metadata.items() if cell}
     cells.setdefault("title", file.path.stem.replace("_", " "))
     cells |= {"id": file.path.name, "type": [work_type], "text": text}
-    yield file.mapper.read(cells, crosswalk, file.name, cleaning.unicode(file.name))
+    yield file.mapper.read(cells, crosswalk, file.name, cleaning.without_surrogates(file.name))
 
 
 def first_line(text: str) -> str:

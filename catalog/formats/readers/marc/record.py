@@ -32,7 +32,7 @@ class MarcRecord:
         text = "=" + "\x1e=".join(map("  ".join, [("LDR", leader), *self.fields]))
         for character, mnemonic in _ESCAPES.items():
             text = text.replace(character, mnemonic)
-        return cleaning.unicode(text.replace(SUBFIELD, "$").replace("\x1e", "\n"))
+        return cleaning.without_surrogates(text.replace(SUBFIELD, "$").replace("\x1e", "\n"))
 
     @staticmethod
     def from_text(text: str) -> "MarcRecord":

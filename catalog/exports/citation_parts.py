@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from catalog.formats.crosswalk import plain
+from catalog.formats.crosswalk import column_key
 from catalog.model.record import Record
 
 _QUALIFIED = re.compile(r"([^,()]+, [^,()\d]+?)(?: \([^()]*\))?(?:, [^,]*\d{3}[^,]*)?")
@@ -20,7 +20,7 @@ _LOCATOR_COLUMNS = {
 }
 
 
-def cited(name: str) -> str:
+def citation_name(name: str) -> str:
     """A name as it is cited: "Austen, Jane" without her dates, and "Yang, Z." for "Yang Z."."""
     if found := _QUALIFIED.fullmatch(name):
         return found[1]
@@ -58,7 +58,7 @@ class Locator:
 
 def locator_of(record: Record) -> Locator:
     """Read the locator from the record's columns, where an import leaves it."""
-    columns = {plain(name): " ".join(cell.split()) for name, cell in record.columns.items()}
+    columns = {column_key(name): " ".join(cell.split()) for name, cell in record.columns.items()}
     volume, issue, pages, *ends = (
         next(filter(None, map(columns.get, names)), "") for names in _LOCATOR_COLUMNS.values()
     )

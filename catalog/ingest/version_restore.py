@@ -16,7 +16,7 @@ def restore_version(db: Connection, number: int, version: int) -> None:
     history = versions.history(db, number)
     if not 1 <= version <= len(history):
         raise NotFoundError(f"The record has no version {version}. It has 1 to {len(history)}.")
-    source = sources.numbered(db, records.source_of(db, number))
+    source = sources.by_number(db, records.source_of(db, number))
     wanted = made_private(history[version - 1].record, displaced_fields(source.profile))
     if not differences(history[-1].record, wanted):
         raise CatalogError(

@@ -12,7 +12,7 @@ from zipfile import ZipInfo
 
 from catalog.errors import UnreadableError
 from catalog.formats.crosswalk import Entry
-from catalog.formats.detecting import JSON, ImportFormat, detect, is_archive
+from catalog.formats.detection import JSON, ImportFormat, detect, is_archive
 from catalog.formats.input_file import (
     MAX_RECORD_CHARACTERS,
     DecompressionLimit,
@@ -34,7 +34,7 @@ _IGNORED_PREFIXES = (".", "__MACOSX", "~$", "Thumbs.db", "desktop.ini")
 
 
 @dataclass(frozen=True)
-class Reading:
+class RecordStream:
     """The entries of one file, which stays open until the walker moves to the next."""
 
     name: str
@@ -42,12 +42,12 @@ class Reading:
     entries: Iterator[Entry]
     """Raises `UnreadableError` if the whole file turns out to be unreadable."""
     mapper: Mapper
-    again: Callable[[Mapping[str, str]], Generator["Reading | Failure"]]
+    reread: Callable[[Mapping[str, str]], Generator["RecordStream | UnreadableFile"]]
     """Reads the file again from its start, with another `Walker.columns`."""
 
 
 @dataclass(frozen=True)
-class Failure:
+class UnreadableFile:
     """A file that could not be opened, or is in no known format."""
 
     name: str
@@ -63,28 +63,30 @@ class Walker:
     excluded: Path | None = None
     """A folder to skip: the instance folder, which may lie inside an imported one."""
 
-    def walk(self, path: Path) -> Iterator[Reading | Failure]:
+    def walk(self, path: Path) -> Iterator[RecordStream | UnreadableFile]:
         """Open each file in turn. One in a folder or archive is named by its path from there."""
-        name = cleaning.unicode(path.resolve().name if path.is_dir() else path.name)
+        name = cleaning.without_surrogates(path.resolve().name if path.is_dir() else path.name)
         return (
             self._walk_folder(path, name, path.resolve())
             if path.is_dir()
             else self._walk_file(path, name)
         )
 
-    def read_dicts(self, dicts: Iterable[Mapping[str, object]]) -> Reading:
+    def read_dicts(self, dicts: Iterable[Mapping[str, object]]) -> RecordStream:
         """Read a Python caller's dicts as if they were the lines of a JSON Lines file."""
         from catalog.formats.readers.json_records import read_objects
 
         mapper = Mapper(self.columns)
         items = ((f"item {number}", item) for number, item in enumerate(dicts, 1))
 
-        def again(columns: Mapping[str, str]) -> Generator[Reading]:
+        def reread(columns: Mapping[str, str]) -> Generator[RecordStream]:
             yield replace(self, columns=columns).read_dicts(dicts)
 
-        return Reading("records", JSON, _checked(read_objects(items, mapper)), mapper, again)
+        return RecordStream("records", JSON, _checked(read_objects(items, mapper)), mapper, reread)
 
-    def _walk_folder(self, folder: Path, name: str, root: Path) -> Iterator[Reading | Failure]:
+    def _walk_folder(
+        self, folder: Path, name: str, root: Path
+    ) -> Iterator[RecordStream | UnreadableFile]:
         try:
             paths = sorted(
                 path for path in folder.iterdir() if not path.name.startswith(_IGNORED_PREFIXES)
@@ -93,7 +95,10 @@ class Walker:
             yield _failure(name, filesystem.cause(error))
             return
         for path in paths:
-            inner, target = f"{name}/{cleaning.unicode(path.name)}", Path(os.path.realpath(path))
+            inner, target = (
+                f"{name}/{cleaning.without_surrogates(path.name)}",
+                Path(os.path.realpath(path)),
+            )
             if not target.is_relative_to(root):
                 yield _failure(inner, "it is a link that leads out of the folder")
             elif not os.path.isdir(target):  # noqa: PTH112 (Path.is_dir raises where this is False.)
@@ -101,14 +106,14 @@ class Walker:
             elif not path.is_symlink() and target != self.excluded:
                 yield from self._walk_folder(path, inner, root)
 
-    def _walk_file(self, path: Path, name: str) -> Iterator[Reading | Failure]:
+    def _walk_file(self, path: Path, name: str) -> Iterator[RecordStream | UnreadableFile]:
         try:
             with naming_errors(name):
                 if not path.is_file():
                     raise UnreadableError("it is not an ordinary file")
                 size = path.stat().st_size
         except UnreadableError as error:
-            yield Failure(name, str(error))
+            yield UnreadableFile(name, str(error))
             return
         yield from self._walk_stream(name, lambda: path.open("rb"), DecompressionLimit(size), size)
 
@@ -119,11 +124,11 @@ class Walker:
         size_limit: DecompressionLimit,
         size: int | None,
         depth: int = 0,
-    ) -> Generator[Reading | Failure]:
+    ) -> Generator[RecordStream | UnreadableFile]:
         """Read a file, or each member of an archive. `size`, on disk, is for reporting progress."""
         initial_limit = copy(size_limit)
 
-        def again(columns: Mapping[str, str]) -> Generator[Reading | Failure]:
+        def reread(columns: Mapping[str, str]) -> Generator[RecordStream | UnreadableFile]:
             return replace(self, columns=columns)._walk_stream(
                 name, open_raw, copy(initial_limit), size, depth
             )
@@ -139,11 +144,11 @@ class Walker:
                     if not format and depth == MAX_NESTING:
                         raise UnreadableError(f"archives are nested more than {MAX_NESTING} deep")
             except UnreadableError as error:
-                yield Failure(name, str(error))
+                yield UnreadableFile(name, str(error))
                 return
             if format:
                 entries = self._entries(file, format, lambda: raw.tell() / size if size else None)
-                yield Reading(name, format, entries, mapper, again)
+                yield RecordStream(name, format, entries, mapper, reread)
                 return
             for member in sorted(file.archive.infolist(), key=lambda member: member.filename):
                 parts = [part for part in PurePosixPath(member.filename).parts if part.strip("./")]
@@ -189,5 +194,5 @@ def _open_member(file: InputFile, member: ZipInfo) -> IO[bytes]:
         raise UnreadableError("it is damaged, needs a password, or is packed oddly") from error
 
 
-def _failure(name: str, cause: str) -> Failure:
-    return Failure(name, f"Cannot import {name}: {cause}.")
+def _failure(name: str, cause: str) -> UnreadableFile:
+    return UnreadableFile(name, f"Cannot import {name}: {cause}.")

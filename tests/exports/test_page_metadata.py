@@ -4,7 +4,7 @@ from urllib.parse import parse_qs
 
 import pytest
 
-from catalog.exports.reference import coins, highwire_tags, reference, schema_org, source_link
+from catalog.exports.page_metadata import coins, highwire_tags, reference, schema_org, source_link
 from catalog.model.record import Record
 
 ARTICLE = Record(

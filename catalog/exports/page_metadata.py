@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import Any
 from urllib.parse import quote, urlencode
 
-from catalog.exports.citing import cited, identifiers_of, locator_of
+from catalog.exports.citation_parts import citation_name, identifiers_of, locator_of
 from catalog.formats.work_types import work_type_of
 from catalog.model.record import Record, opening
 
@@ -47,7 +47,7 @@ def source_link(record: Record) -> str | None:
 
 def reference(record: Record) -> str:
     """In author-date style: "Darwin, Charles (1859). On the Origin of Species. John Murray." """
-    authors = "; ".join(map(cited, record.authors[:_AUTHORS_CITED]))
+    authors = "; ".join(map(citation_name, record.authors[:_AUTHORS_CITED]))
     authors += " et al." if len(record.authors) > _AUTHORS_CITED else ""
     date = f"({record.year or 'n.d.'})"
     locator = locator_of(record)
@@ -65,7 +65,7 @@ def highwire_tags(record: Record) -> list[tuple[str, str]]:
     locator = locator_of(record)
     tags = [
         ("citation_title", record.display_title),
-        *(("citation_author", cited(name)) for name in record.authors),
+        *(("citation_author", citation_name(name)) for name in record.authors),
         ("citation_publication_date", str(record.year or "")),
         (
             _CONTAINER_TAGS.get(work_type_of(record.type).name, "citation_publisher"),
@@ -96,7 +96,7 @@ def coins(record: Record) -> str:
         ("rft_val_fmt", f"info:ofi/fmt:kev:mtx:{format}"),
         *(("rft_id", f"info:doi/{doi}") for doi in identifiers_of(record, "doi")),
         *((f"rft.{name}", value) for name, value in fields.items() if value),
-        *(("rft.au", cited(name)) for name in record.authors),
+        *(("rft.au", citation_name(name)) for name in record.authors),
         *((f"rft.{s}", n) for s in ("isbn", "issn") for n in identifiers_of(record, s)[:1]),
     ]
     return urlencode(pairs)
@@ -112,7 +112,7 @@ def schema_org(record: Record, address: str) -> dict[str, Any]:
         "url": address,
         "name": record.display_title,
         "alternateName": record.original_title,
-        "author": [{"name": cited(name)} for name in record.authors],
+        "author": [{"name": citation_name(name)} for name in record.authors],
         "datePublished": str(record.year or ""),
         "isPartOf" if is_part else "publisher": record.publisher and {"name": record.publisher},
         "description": opening(record.abstract, 500),

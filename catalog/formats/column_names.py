@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 
-from catalog.formats.crosswalk import ColumnMapping, Crosswalk, plain
+from catalog.formats.crosswalk import ColumnMapping, Crosswalk, column_key
 from catalog.formats.work_types import type_name
 from catalog.model import cleaning, identifiers
 
@@ -178,7 +178,7 @@ _TITLE_TAG = re.compile(r"=?245(?:[\d #_]*\$.*|[a-z]*)")
 @lru_cache(maxsize=256)
 def crosswalk_of(header: tuple[str, ...]) -> Crosswalk:
     """The crosswalk of the program that wrote this header, or else the common one."""
-    names = set(map(plain, header))
+    names = set(map(column_key, header))
     for signature, dialect in _DIALECTS.items():
         if names.issuperset(signature.split()):
             return dialect

@@ -2,7 +2,7 @@
 
 import pytest
 
-from catalog.formats.columns import COMMON_COLUMNS
+from catalog.formats.column_names import COMMON_COLUMNS
 from support import ROOT
 
 
