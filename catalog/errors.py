@@ -20,6 +20,10 @@ class DamagedStoreError(CatalogError):
     """The SQLite file is corrupt, truncated or lost. `Catalog.restore` can replace it."""
 
 
+class LockTimeoutError(CatalogError):
+    """Another change held the write lock for longer than this one would wait."""
+
+
 class QueryError(CatalogError):
     """A search or export exceeds a documented limit, or has an invalid option."""
 

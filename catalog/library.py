@@ -275,7 +275,7 @@ class Catalog:
         write_backup(self.instance, self._database, Path(file))
 
     def restore(self, file: str | os.PathLike[str]) -> Path | None:
-        """Replace the catalog with a backup. It waits for the write lock, whatever `timeout` is.
+        """Replace the catalog with a backup.
 
         Args:
             file: A file that `backup` wrote.
@@ -296,7 +296,9 @@ class Catalog:
         """
         from catalog.writing.restoring import restore_backup
 
-        return restore_backup(self.instance, self._database, Path(file), self.progress)
+        return restore_backup(
+            self.instance, self._database, Path(file), self.progress, self.timeout
+        )
 
     def algorithms(self) -> list[Plugin]:
         """The installed clustering algorithms, by name. One that is broken has an `error`."""
@@ -349,14 +351,14 @@ class Catalog:
         """List, compare, publish and roll back trees."""
         from catalog.writing.trees import Trees
 
-        return Trees(self.reading, self._transaction)
+        return Trees(self._database, self.reading, self._transaction)
 
     @property
     def edits(self) -> Edits:
         """Rename, merge, split and hide topics, move records, and undo."""
         from catalog.writing.edits import Edits
 
-        return Edits(self.reading, self._transaction)
+        return Edits(self._database, self._transaction)
 
     def evaluate(self, against: str | None = None) -> Evaluation:
         """Score the live tree and its labels.

@@ -1,7 +1,8 @@
-"""Tests the import rules: layer order, web's use of `Catalog`, and what commands load at start."""
+"""Tests the code's structure: layer order, web's use of `Catalog`, names, and start-up imports."""
 
 import ast
 import sys
+from collections import Counter
 
 import pytest
 
@@ -56,6 +57,24 @@ def test_a_module_imports_only_from_the_layers_before_it():
             package, *rest = name.split(".")
             assert package != "catalog_plugins", f"{path} names an algorithm"
             assert package != "catalog" or rest[0] in allowed, f"{path} imports {name}"
+
+
+def test_no_two_classes_share_a_name():
+    names = Counter(
+        node.name.lstrip("_")
+        for path, _ in modules()
+        for node in ast.parse(path.read_text("utf-8")).body
+        if isinstance(node, ast.ClassDef)
+    )
+    assert "Catalog" in names
+    assert [name for name, count in names.items() if count > 1] == []
+
+
+def test_every_file_opens_with_a_docstring():
+    folders = "catalog", "plugins", "benchmarks", "tests"
+    paths = [path for folder in folders for path in (ROOT / folder).rglob("*.py")]
+    assert paths
+    assert [p for p in paths if not ast.get_docstring(ast.parse(p.read_text("utf-8")))] == []
 
 
 def run_time_nodes(node):

@@ -45,7 +45,7 @@ def serial_result(tmp_path_factory):
 
 @pytest.fixture
 def small_shards(monkeypatch):
-    monkeypatch.setattr(records, "_RUN_RECORDS", 70)
+    monkeypatch.setattr(records, "_BATCH_RECORDS", 70)
 
 
 @pytest.fixture(scope="module")

@@ -14,7 +14,7 @@ from catalog.cli.options import (
     report_settings_problems,
 )
 from catalog.cli.output import counted, echo_err
-from catalog.errors import CatalogError
+from catalog.errors import CatalogError, LockTimeoutError
 from catalog.support.filesystem import cause
 
 host_option = click.option(
@@ -63,7 +63,6 @@ def _listen(host: str, port: int) -> socket.socket:
 def _serve(folder: str | None, listener: socket.socket) -> None:
     from catalog.web import create_app, warm_up
     from catalog.web.server import run
-    from catalog.writing.rebuilding import is_lock_timeout
 
     _log_to_stderr()
     with open_catalog(folder) as library:
@@ -71,9 +70,7 @@ def _serve(folder: str | None, listener: socket.socket) -> None:
         try:
             served = counted(library.status().records, "record")
             report_settings_problems(library)
-        except CatalogError as error:
-            if not is_lock_timeout(error):
-                raise
+        except LockTimeoutError:
             served = "the catalog"  # The app has the index rebuilt when the writer has finished.
     app = create_app(library.instance.folder)
     warm_up(app)

@@ -10,6 +10,7 @@ from pathlib import Path
 import chardet
 
 from catalog.errors import CatalogError
+from catalog.support.filesystem import cause
 
 Judgements = dict[str, dict[str, int]]
 """For each query id, the grade of each judged source id. Only a grade above 0 is relevant."""
@@ -85,5 +86,5 @@ def _read(path: Path) -> str:
     try:
         data = path.read_bytes()
     except OSError as error:
-        raise CatalogError(f"Cannot read {path}: {error.strerror}.") from error
+        raise CatalogError(f"Cannot read {path}: {cause(error)}.") from error
     return data.decode(chardet.detect(data)["encoding"] or "utf-8", "replace")

@@ -70,7 +70,7 @@ def same_seed(algorithm: Algorithm, cache: Path) -> None:
     texts = [" ".join(rng.choice(words, 8)) for _ in range(120)]
     first, second = (_as_lists(_split(algorithm, _corpus(texts, cache), 6)) for _ in range(2))
     if first != second:
-        raise ContractError("two runs differ; take all chance from rng, and keep no state")
+        raise ContractError("two runs differ; take all randomness from rng, and keep no state")
 
 
 def read_only(algorithm: Algorithm, cache: Path) -> None:

@@ -22,7 +22,7 @@ class Preparation:
         dimensions: The size of the reduction, or 0 for its default.
     """
 
-    stop_list: bool = parameter(True, "Drop the function words of each language.")
+    stop_list: bool = parameter(True, "Drop the stop words of each language.")
     min_records: int = parameter(
         3, "Drop terms that fewer records hold. Small groups relax this.", low=1
     )

@@ -22,8 +22,11 @@ from zlib_ng.zlib_ng import crc32
 
 Array = NDArray[Any]
 Ints = NDArray[np.integer[Any]]
+"""An array of any integer type."""
 Floats = NDArray[np.floating[Any]]
+"""An array of any floating-point type."""
 Mask = NDArray[np.bool_]
+"""An array of booleans."""
 NamedArrays = Iterator[tuple[str, Array]]
 
 _ALIGNMENT = 64

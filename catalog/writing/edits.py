@@ -12,8 +12,8 @@ from catalog.errors import CatalogError
 from catalog.model.ids import RECORD_IDS, TOPIC_IDS
 from catalog.model.topics import EditAction, EditRow
 from catalog.plugin.registry import DEFAULT_ALGORITHM
-from catalog.reader import Reader
 from catalog.store import edit_log, trees
+from catalog.store.database import Database
 from catalog.support.arrays import Ints
 from catalog.topics.building.builder import Recipe
 from catalog.topics.clustering import Clustering
@@ -60,7 +60,7 @@ class Edits:
     and a label that several topics have raises `CatalogError`.
     """
 
-    _reading: Callable[[], AbstractContextManager[Reader]]
+    _database: Database
     _transaction: Callable[[], AbstractContextManager[SnapshotWriter]]
 
     def rename(self, id: str, name: str) -> EditOutcome:
@@ -264,8 +264,8 @@ class Edits:
 
     def history(self) -> list[Edit]:
         """The edits that are not undone, oldest first."""
-        with self._reading() as reader:
-            return clusterings.history(reader.db, clusterings.inapplicable_edits(reader.db))
+        with self._database.reading() as db:
+            return clusterings.history(db, clusterings.inapplicable_edits(db))
 
 
 def _partition_subtree(tree: Tree, position: int) -> tuple[list[int], list[int]]:

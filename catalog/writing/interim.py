@@ -5,7 +5,6 @@ compute its name, and the next writer to finish deletes it.
 """
 
 import shutil
-import sqlite3
 from contextlib import closing
 from hashlib import blake2b
 from pathlib import Path
@@ -36,14 +35,12 @@ def build_interim(instance: Instance, database: Database, settings: SettingsFile
     staged = Instance(staging_folder(instance))
     staged.folder.mkdir(0o700, parents=True)
     try:
-        with database.reading() as db, closing(sqlite3.connect(staged.store)) as copy:
-            _, published = trees.published(db)
-            db.backup(copy)
-        with (
-            closing(Database(staged.store)) as copied,
-            write_transaction(staged, copied, settings, silent) as writer,
-        ):
-            built = writer.snapshot
+        database.copy_to(staged.store)
+        with closing(Database(staged.store)) as copied:
+            with copied.reading() as db:
+                _, published = trees.published(db)
+            with write_transaction(staged, copied, settings, silent) as writer:
+                built = writer.snapshot
         if published and built.folder:
             target = interim_folder(instance, published, built.public)
             shutil.rmtree(target, ignore_errors=True)

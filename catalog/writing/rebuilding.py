@@ -9,7 +9,7 @@ from threading import Lock, Thread
 
 from filelock import FileLock, Timeout
 
-from catalog.errors import CatalogError
+from catalog.errors import CatalogError, LockTimeoutError
 from catalog.model.privacy import PublicFields
 from catalog.settings import SettingsFile
 from catalog.snapshot import Snapshot, SnapshotCache, why_unusable
@@ -134,14 +134,13 @@ class Rebuilder:
             if not (target := self._pending_target()):
                 return True
             self._log_start(rebuild, target)
-            try:
-                with write_transaction(
+            with (
+                suppress(LockTimeoutError),
+                write_transaction(
                     self._instance, self._database, self._settings, silent, timeout=0
-                ):
-                    return True
-            except CatalogError as error:
-                if not is_lock_timeout(error):
-                    raise
+                ),
+            ):
+                return True
             if self.subset(target):
                 rebuild.is_blocked = True
             elif not self.interim(target):
@@ -173,8 +172,3 @@ class Rebuilder:
             return None
         except OSError as error:
             raise CatalogError(f"Cannot read {self._instance.store}: {cause(error)}.") from error
-
-
-def is_lock_timeout(error: CatalogError) -> bool:
-    """Whether a change was refused because another writer has the lock."""
-    return isinstance(error.__cause__, Timeout)

@@ -42,10 +42,10 @@ class RestoreReport:
 
 
 def restore_backup(
-    instance: Instance, database: Database, path: Path, progress: Progress
+    instance: Instance, database: Database, path: Path, progress: Progress, timeout: float | None
 ) -> RestoreReport:
     """Check and index the backup in a staging folder, and make it live with one commit."""
-    with write_lock(instance, progress), cleaning_up(instance, database):
+    with write_lock(instance, progress, timeout), cleaning_up(instance, database):
         staged = Instance(Path(mkdtemp(prefix=RESTORE_PREFIX, dir=instance.folder)))
         with closing(Database(staged.store)) as staged_database:
             return _Restore(instance, database, staged, staged_database, progress).run(path)

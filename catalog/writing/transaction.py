@@ -8,7 +8,7 @@ from tempfile import gettempdir
 
 from filelock import BaseFileLock, FileLock, Timeout
 
-from catalog.errors import CatalogError
+from catalog.errors import CatalogError, LockTimeoutError
 from catalog.settings import SettingsFile
 from catalog.store.database import Database
 from catalog.support.filesystem import cause, describe
@@ -70,7 +70,9 @@ def _acquire(
             progress("Waiting for another change to finish", None)
             lock.acquire(timeout=timeout)
     except Timeout as error:
-        raise CatalogError("Another change is under way. Try again when it has ended.") from error
+        raise LockTimeoutError(
+            "Another change is under way. Try again when it has ended."
+        ) from error
     except OSError as error:
         raise CatalogError(f"Cannot write to {instance.folder}: {cause(error)}.") from error
 

@@ -1,7 +1,7 @@
 """`Catalog.trees`: builds, previews, compares, publishes and rolls back topic trees."""
 
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import asdict, dataclass
 from sqlite3 import Connection
 
@@ -11,6 +11,7 @@ from catalog.model.topics import TreeRow
 from catalog.reader import Reader
 from catalog.snapshot import Snapshot
 from catalog.store import edit_log, trees
+from catalog.store.database import Database
 from catalog.topics.building.builder import Recipe
 from catalog.topics.clustering import Clustering
 from catalog.topics.curation.diff import TreeDiff, diff_trees
@@ -26,13 +27,14 @@ class Trees:
     The last five published trees are kept, and the last five previews.
     """
 
+    _database: Database
     _reading: Callable[[], AbstractContextManager[Reader]]
     _transaction: Callable[[], AbstractContextManager[SnapshotWriter]]
 
     def kept(self) -> list[TreeRow]:
         """The trees that can be compared or published, newest first. The live one is included."""
-        with self._reading() as reader:
-            return trees.kept(reader.db)
+        with self._database.reading() as db:
+            return trees.kept(db)
 
     def build(self, recipe: Recipe, preview: bool = False) -> TreeDiff:
         """Cluster all live records into a new tree.
@@ -65,17 +67,18 @@ class Trees:
             trees.drop_old(db)
             return _preview_diff(db, writer.snapshot, tree)
 
-    def changes(self, tree: int) -> TreeDiff:
+    def changes(self, tree: int, reader: Reader | None = None) -> TreeDiff:
         """Say what publishing a kept tree would change. Nothing is stored.
 
         Args:
             tree: The number of one of the `kept` trees.
+            reader: The state of the catalog to compare with. By default, the latest.
 
         Raises:
             NotFoundError: No such tree is kept.
         """
-        with self._reading() as reader:
-            return _preview_diff(reader.db, reader.snapshot, tree)
+        with self._reading() if reader is None else nullcontext(reader) as live:
+            return _preview_diff(live.db, live.snapshot, tree)
 
     def publish(self, tree: int) -> TreeDiff:
         """Make a kept tree live, with the staff's edits. Records added since are filed into it.

@@ -40,12 +40,13 @@ def with_secret(library):
 
 
 @pytest.fixture
-def rebuilds(monkeypatch):
-    """The thread of each rebuild in this process."""
+def rebuilds(monkeypatch, library):
+    """The thread of each rebuild of this catalog. An earlier test's may still be running."""
     threads, rebuild = [], SnapshotWriter.rebuild
 
     def recording(writer):
-        threads.append(threading.current_thread())
+        if writer.instance == library.instance:
+            threads.append(threading.current_thread())
         rebuild(writer)
 
     monkeypatch.setattr(SnapshotWriter, "rebuild", recording)

@@ -8,6 +8,7 @@ from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
+from filelock import FileLock
 
 from catalog import Catalog, CatalogError
 from catalog.errors import DamagedStoreError
@@ -268,3 +269,13 @@ def test_a_change_leaves_a_running_backup_alone(small, tmp_path):
     with backup_folder(small.instance, tmp_path) as folder:
         small.remove("r1")
         assert folder.exists()
+
+
+def test_a_restore_waits_for_another_writer_no_longer_than_the_timeout(small, tmp_path):
+    small.backup(tmp_path / "backup.zip")
+    with (
+        FileLock(small.instance.lock),
+        Catalog(small.instance.folder, timeout=0) as other,
+        pytest.raises(CatalogError, match="Another change"),
+    ):
+        other.restore(tmp_path / "backup.zip")

@@ -43,7 +43,7 @@ def build() -> ResponseReturnValue:
 @blueprint.get("/<int:tree>")
 def compare(tree: int) -> str:
     return render_page(
-        "compare", changes=library().trees.changes(tree), live=reader().topics(depth=2)
+        "compare", changes=library().trees.changes(tree, reader()), live=reader().topics(depth=2)
     )
 
 

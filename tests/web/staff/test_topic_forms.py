@@ -5,12 +5,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import lxml.html
 import pytest
+from filelock import FileLock
 from playwright.sync_api import expect
 
 from catalog.admin.jobs import Jobs
 from catalog.admin.login import Authenticator
 from catalog.web import create_app
-from support import serving
+from support import configure, serving
 
 PASSWORD = "long enough"
 
@@ -126,3 +127,11 @@ def test_going_into_a_hidden_topic_is_confirmed_on_a_page(staff, small, path, ac
     form = lxml.html.fromstring(asked.text).forms[-1]
     staff.post(form.action, data=dict(form.form_values()))
     assert sum(topic.size for topic in small.topics()) == public
+
+
+def test_the_pages_of_topics_and_trees_do_not_wait_for_a_writer(small, staff):
+    paths = "/staff/topics/", "/staff/trees/", f"/staff/trees/{small.trees.kept()[0].number}"
+    with ThreadPoolExecutor(1) as pool, FileLock(small.instance.lock):
+        configure(small, 'public_columns = ["shelf"]')
+        for path in paths:
+            assert pool.submit(staff.get, path).result(timeout=30).status_code == 200
