@@ -1,4 +1,4 @@
-"""`Reader`: searches and look-ups on one consistent, read-only view of the catalog."""
+"""`Reader`: search, topics, records, exports and status, on one read-only view of the catalog."""
 
 from __future__ import annotations
 

@@ -13,7 +13,7 @@ from zlib import crc32
 from catalog.index.index import MANIFEST, Index
 from catalog.index.schema import SCHEMA_HASH
 from catalog.model.privacy import PublicFields
-from catalog.support.arrays import actual_checksum, stored_checksum
+from catalog.support.array_file import actual_checksum, stored_checksum
 from catalog.support.filesystem import sync_paths
 from catalog.topics.profiles import Profiles
 from catalog.topics.tree import Tree
@@ -46,7 +46,7 @@ class Snapshot:
 
     @staticmethod
     def empty(public: PublicFields) -> "Snapshot":
-        tree = Tree.bare()
+        tree = Tree.empty()
         return Snapshot(None, Index(), tree, Profiles(tree, ()), public)
 
     @staticmethod

@@ -73,7 +73,7 @@ def eventually(condition):
         if condition():
             return
         time.sleep(0.05)
-    pytest.fail("It did not happen.")
+    pytest.fail("The condition was still false after a minute.")
 
 
 def run(*arguments, instance=None, command=(sys.executable, "-m", "catalog"), **options):

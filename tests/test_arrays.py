@@ -5,14 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from catalog.support.arrays import (
-    SortedStrings,
-    load_arrays,
-    offsets,
-    row_batches,
-    save_arrays,
-    top_k,
-)
+from catalog.support.array_file import load_arrays, save_arrays
+from catalog.support.arrays import offsets, row_batches, top_k
+from catalog.support.strings import SortedStrings
 
 
 @given(st.sets(st.text("ab茶é", max_size=12)), st.text("ab茶é", max_size=12))

@@ -29,6 +29,7 @@ class Operation(NamedTuple):
 
     call: Callable[[], object]
     command: Sequence[object] | None
+    """`{run}` in an argument is the number of the run, since repeating an edit is refused."""
     page: Callable[[], object]
 
 
@@ -56,7 +57,8 @@ def time_operations(folder: Path) -> Iterator[list[str]]:
     with serving(folder) as port:
         for name, operation in _operations(library, Browser(port, password)).items():
             runs = range(_COMMAND_RUNS if operation.command else 0)
-            commands = [1000 * cost_of(*command, *operation.command).seconds for _ in runs]
+            lines = [[str(word).format(run=run) for word in operation.command] for run in runs]
+            commands = [1000 * cost_of(*command, *line).seconds for line in lines]
             yield [
                 name,
                 f"{np.median(_milliseconds(operation.call, _CALLS)):,.0f}",
@@ -108,7 +110,7 @@ def _operations(library: Catalog, browser: Browser) -> dict[str, Operation]:
         ),
         "One rename": Operation(
             lambda: library.edits.rename(largest, next(names)),
-            ["topics", "rename", largest, "A name"],
+            ["topics", "rename", largest, "Run {run}"],
             lambda: browser.post(f"/staff/topics/{largest}/rename", name=next(names)),
         ),
     }

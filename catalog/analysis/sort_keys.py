@@ -19,7 +19,7 @@ _ARTICLES = {
 _ALWAYS_ARTICLES = (*_ARTICLES["en"], "l", "le", "les", "der", "das", "eine", "une", "gli", "het")
 
 
-def title_key(title: str, languages: tuple[str, ...]) -> str:
+def title_sort_key(title: str, languages: tuple[str, ...]) -> str:
     """The folded words of a title, without its leading article."""
     first, *rest = words(title[:KEY_LENGTH]) or [LAST]
     language = languages[0] if languages else ""

@@ -59,7 +59,7 @@ class Comparer:
         built = build_tree(self.context, recipe, progress)
         seconds = time.perf_counter() - start
         progress("Scoring", None)
-        evaluation = self.scorer.score(built.over(self.index), self.index)
+        evaluation = self.scorer.score(built.to_tree(self.index), self.index)
         return Trial(recipe.algorithm, seconds, evaluation)
 
 

@@ -4,7 +4,7 @@ import re
 
 from catalog.analysis.stop_words import stop_words_of
 from catalog.analysis.words import words
-from catalog.index.evaluator import Evaluator
+from catalog.index.evaluator import QueryEvaluator
 from catalog.index.index import Index
 from catalog.index.matches import NOTHING, Matches, union
 from catalog.index.queries import Word
@@ -33,5 +33,5 @@ def _matching_docs(index: Index, phrase: str, docs: Ints) -> Matches:
     for word in (
         phrase_words - stop_words_of(index.segments[0].statistics.language)
     ) or phrase_words:
-        docs = Evaluator(index).run(Word(None, word), docs).docs
+        docs = QueryEvaluator(index).run(Word(None, word), docs).docs
     return Matches.unscored(docs) if phrase_words else NOTHING

@@ -33,7 +33,7 @@ class Agreement:
 
 
 @dataclass(frozen=True)
-class TopicName:
+class LabelCoverage:
     """A topic's label, and how well it describes the topic's records.
 
     Attributes:
@@ -57,15 +57,15 @@ class Evaluation:
         topics: The number of topics at all levels, without "General" and "Unsorted".
         top_topics: The label, size and coverage of each top topic.
         overall_similarity: The mean cosine between the tf-idf vectors within a top topic.
-        top_name_coverage: The mean `TopicName.coverage` of the top topics.
-        name_coverage: The mean `TopicName.coverage` of all topics.
+        top_name_coverage: The mean `LabelCoverage.coverage` of the top topics.
+        name_coverage: The mean `LabelCoverage.coverage` of all topics.
         against: The agreement with a column, or None if none was given.
     """
 
     records: int
     unsorted: int
     topics: int
-    top_topics: list[TopicName]
+    top_topics: list[LabelCoverage]
     overall_similarity: float
     top_name_coverage: float
     name_coverage: float

@@ -8,7 +8,7 @@ import numpy as np
 from catalog.evaluation import measures
 from catalog.evaluation.classes import Classes
 from catalog.evaluation.coverage import count_covered
-from catalog.evaluation.results import Agreement, Evaluation, TopicName
+from catalog.evaluation.results import Agreement, Evaluation, LabelCoverage
 from catalog.index.index import Index
 from catalog.numerics.vectors import Matrix
 from catalog.support.arrays import Ints
@@ -51,12 +51,12 @@ class Scorer:
         )
 
 
-def _topic_name(tree: Tree, index: Index, position: int) -> TopicName:
+def _topic_name(tree: Tree, index: Index, position: int) -> LabelCoverage:
     label, docs = tree.labels[position], tree.docs(position)
-    return TopicName(label, len(docs), count_covered(index, label, docs) / len(docs))
+    return LabelCoverage(label, len(docs), count_covered(index, label, docs) / len(docs))
 
 
-def _mean_coverage(names: Sequence[TopicName]) -> float:
+def _mean_coverage(names: Sequence[LabelCoverage]) -> float:
     """Weighted by size, so that many tiny, easily named topics cannot carry it."""
     size = sum(name.size for name in names)
     return sum(name.size * name.coverage for name in names) / size if size else 0.0

@@ -198,7 +198,7 @@ class ColumnMapping:
                 if position in lossy and value != cell and _loses_information(cell, target):
                     kept.append(position)
             elif position in self.accumulating and (value := clean(cell)):
-                found[target] = cleaning.distinct(found[target] + value)
+                found[target] = cleaning.deduplicated(found[target] + value)
                 if position in lossy and _loses_information(cell, target):
                     kept.append(position)
             else:

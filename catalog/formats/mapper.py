@@ -1,4 +1,4 @@
-"""`Mapper` turns one file's named cells into records, by a crosswalk and the owner's `--map`."""
+"""`Mapper`: caches each header's column mapping, with `--map` on top, and lists columns seen."""
 
 from collections.abc import Mapping
 
@@ -19,7 +19,7 @@ class Mapper:
         self.columns: dict[str, str | None] = {}
         """Every column name seen so far, with the field that it can fill."""
         self.displaced: dict[str, str] = {}
-        """`ColumnMapping.displaced` by column name, for all headers seen so far."""
+        """Each column that is mapped to private, with the field that it would fill otherwise."""
         self._mappings: dict[tuple[tuple[str, ...], Crosswalk | None], ColumnMapping] = {}
 
     def column_mapping(

@@ -16,7 +16,7 @@ from catalog.index.whoosh.codec import stock_searcher
 from catalog.support.arrays import Floats, Ints
 
 
-class Evaluator:
+class QueryEvaluator:
     """Caches the postings of each leaf query, so use one instance for one search."""
 
     def __init__(self, index: Index) -> None:

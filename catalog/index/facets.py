@@ -10,16 +10,8 @@ import numpy as np
 
 from catalog.analysis.words import words
 from catalog.model.fields import Facet
-from catalog.support.arrays import (
-    Array,
-    Ints,
-    Mask,
-    SortedStrings,
-    Strings,
-    locate,
-    row_entries,
-    value_counts,
-)
+from catalog.support.arrays import Array, Ints, Mask, locate, row_entries, value_counts
+from catalog.support.strings import SortedStrings, Strings
 
 _MIN_DOCS_FOR_PRUNING = 20_000
 _ENTRY_COST = 8

@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from catalog.support.arrays import Ints, Strings
+from catalog.support.arrays import Ints
+from catalog.support.strings import Strings
 
 Distance = Callable[[str, str], int]
 

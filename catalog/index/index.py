@@ -10,7 +10,8 @@ from pathlib import Path
 import numpy as np
 
 from catalog.index.segment import NO_DOCS, CollectionStatistics, Segment
-from catalog.support.arrays import Ints, Mask, distinct, load_arrays, locate, offsets
+from catalog.support.array_file import load_arrays
+from catalog.support.arrays import Ints, Mask, distinct, locate, offsets
 
 MANIFEST = "index.json"
 DELETIONS = "deleted.arrays"
@@ -74,7 +75,7 @@ class Index:
     def years(self) -> Ints:
         return _joined([segment.years for segment in self.segments])
 
-    def parts(self) -> Iterator[tuple[int, Segment]]:
+    def segments_with_bases(self) -> Iterator[tuple[int, Segment]]:
         """Each segment with its first doc."""
         return zip(self.bases, self.segments, strict=False)
 
@@ -84,7 +85,7 @@ class Index:
             yield self.segments[0], docs
             return
         cuts = docs.searchsorted(np.array(self.bases, docs.dtype))
-        for number, (base, segment) in enumerate(self.parts()):
+        for number, (base, segment) in enumerate(self.segments_with_bases()):
             yield segment, docs[cuts[number] : cuts[number + 1]] - base
 
     def segment_of(self, doc: int) -> tuple[Segment, int]:
@@ -95,13 +96,16 @@ class Index:
     def docs_of(self, numbers: Sequence[int]) -> Ints:
         """The live docs of these records, in the order of the docs."""
         wanted = np.array([n for n in numbers if n < 2**31], np.int32)
-        found = [locate(segment.numbers, wanted)[1] + base for base, segment in self.parts()]
+        found = [
+            locate(segment.numbers, wanted)[1] + base
+            for base, segment in self.segments_with_bases()
+        ]
         docs = distinct(_joined(found)).astype(np.int32)
         return docs[~locate(self.deleted, docs)[0]]
 
     def has_word(self, word: str, fields: Collection[str]) -> bool:
         """Whether a live doc has this exact word. A vocabulary includes deleted docs' words."""
-        for base, segment in self.parts():
+        for base, segment in self.segments_with_bases():
             if number := segment.word_number(word):
                 for field_index in map(segment.fields.__getitem__, fields):
                     positions = field_index.positions(number)

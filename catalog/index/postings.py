@@ -25,7 +25,7 @@ def has_postings(leaf: query.Query) -> bool:
 
 def postings(index: Index, leaf: query.Query) -> Matches:
     """The live docs that match the leaf, with BM25F frequencies in place of scores."""
-    parts = [(base, _in_segment(segment, leaf)) for base, segment in index.parts()]
+    parts = [(base, _in_segment(segment, leaf)) for base, segment in index.segments_with_bases()]
     parts = [(base, part) for base, part in parts if len(part.docs)]
     if not parts:
         return NOTHING

@@ -24,20 +24,18 @@ from catalog.index import bm25
 from catalog.index.facets import FacetColumn
 from catalog.index.fuzzy import FuzzyMatcher
 from catalog.index.schema import DEFAULT_FIELDS, INDEX_FIELDS, SORT_KEYS, TERM_FACETS
+from catalog.support.array_file import load_arrays
 from catalog.support.arrays import (
     Array,
-    ComparableStrings,
     Floats,
     Ints,
-    SortedStrings,
-    Strings,
-    load_arrays,
     locate,
     offsets,
     row_batches,
     row_entries,
     run_lengths,
 )
+from catalog.support.strings import ComparableStrings, SortedStrings, Strings
 
 BREAK = 0
 """The form, word and stem number of the separator after each value, which no phrase can cross."""

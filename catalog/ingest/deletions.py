@@ -6,7 +6,7 @@ from sqlite3 import Connection
 
 from catalog.formats.crosswalk import OAI_IDENTIFIER
 from catalog.ingest.file_info import FileInfo
-from catalog.ingest.linkage.comparison import Comparison, compare
+from catalog.ingest.linkage.comparison import MatchLevel, compare
 from catalog.model.record import Record
 from catalog.store import records
 from catalog.store.sources import SourceRow
@@ -17,16 +17,16 @@ def deleted(db: Connection, file: FileInfo, source: SourceRow) -> Iterator[int]:
     return (
         n
         for n, comparison in _targets(db, file, source)
-        if comparison is not Comparison.CONTRADICTION
+        if comparison is not MatchLevel.CONTRADICTION
     )
 
 
-def comparisons(db: Connection, file: FileInfo, source: SourceRow) -> Counter[Comparison]:
+def comparisons(db: Connection, file: FileInfo, source: SourceRow) -> Counter[MatchLevel]:
     """How the deletions compare with the source's records: evidence for source detection."""
     return Counter(comparison for _, comparison in _targets(db, file, source))
 
 
-def _targets(db: Connection, file: FileInfo, source: SourceRow) -> Iterator[tuple[int, Comparison]]:
+def _targets(db: Connection, file: FileInfo, source: SourceRow) -> Iterator[tuple[int, MatchLevel]]:
     if not file.deletions:
         return
     found = [
@@ -44,12 +44,12 @@ def _targets(db: Connection, file: FileInfo, source: SourceRow) -> Iterator[tupl
         yield number, _compare_deletion(old, file.deletions[id], is_known_format)
 
 
-def _compare_deletion(old: Record, deletion: Record, is_known_format: bool) -> Comparison:
+def _compare_deletion(old: Record, deletion: Record, is_known_format: bool) -> MatchLevel:
     """A bare number, in a format family new to the source, may be another source's id."""
     if deletion.title:
         return compare(old, deletion)
     return (
-        Comparison.SAME
+        MatchLevel.SAME
         if is_known_format or not deletion.source_id.isdecimal()
-        else Comparison.NONE
+        else MatchLevel.NONE
     )

@@ -13,7 +13,7 @@ from sqlite3 import Connection
 from catalog.formats import round_trip
 from catalog.ingest.changeset import Changeset
 from catalog.ingest.corrections import differences, overlaid, with_columns
-from catalog.ingest.linkage.comparison import Comparison, compare
+from catalog.ingest.linkage.comparison import MatchLevel, compare
 from catalog.ingest.private_columns import displaced_fields
 from catalog.ingest.report_builder import ReportBuilder
 from catalog.model import cleaning
@@ -169,14 +169,14 @@ def _filtered(edits: Corrections, keep_field: _Predicate, keep_column: _Predicat
 def _is_another_work(exported: Record, row: Record) -> bool:
     """Whether the title differs, along with the author, the id or every other value."""
     comparison = compare(exported, row)
-    if comparison is Comparison.SAME or exported.display_title == row.display_title:
+    if comparison is MatchLevel.SAME or exported.display_title == row.display_title:
         return False
     has_other_id = bool(row.source_id) and row.source_id != exported.source_id
     kept = (
         n for n in CORRECTABLE_FIELDS if getattr(row, n) and getattr(row, n) == getattr(exported, n)
     )
     is_bare = not (any(kept) or row.columns.items() & exported.columns.items())
-    return comparison is Comparison.CONTRADICTION or has_other_id or is_bare
+    return comparison is MatchLevel.CONTRADICTION or has_other_id or is_bare
 
 
 def _distance(edits: Corrections) -> tuple[bool, int]:

@@ -78,9 +78,9 @@ def _merged_original(stored: Record, row: Record) -> str:
     return stored.original if is_richer else row.original
 
 
-def with_text_of(described: Record, document: Record) -> Record:
+def attach_document(metadata: Record, document: Record) -> Record:
     """A record from a row, with the document's text, and its values for any empty fields."""
-    values = {name: getattr(described, name) or getattr(document, name) for name in FIELDS}
-    columns = {**document.columns, **described.columns}
+    values = {name: getattr(metadata, name) or getattr(document, name) for name in FIELDS}
+    columns = {**document.columns, **metadata.columns}
     values["text"] = document.text
     return Record(**values, columns=columns, original=document.original)

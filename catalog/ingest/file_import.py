@@ -1,4 +1,4 @@
-"""Applies one file's linked rows to its source: adds, updates, withdraws and reinstates records."""
+"""Applies a file to its source: its linked rows or documents, deletions and private columns."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
@@ -11,7 +11,7 @@ from catalog.formats.visibility import FLAGS
 from catalog.ingest import deletions
 from catalog.ingest.changeset import Changeset, RecordInserter
 from catalog.ingest.column_mappings import private_names
-from catalog.ingest.field_overlay import WHOLE_RECORD_FAMILIES, Overlay, with_text_of
+from catalog.ingest.field_overlay import WHOLE_RECORD_FAMILIES, Overlay, attach_document
 from catalog.ingest.linkage.links import Links, PossibleLink
 from catalog.ingest.linkage.rows import Rows
 from catalog.ingest.linkage.thresholds import is_few
@@ -169,7 +169,7 @@ class FileImport:
 
     def _merge_document(self, stored: Record, document: Record) -> Record:
         is_described = self.source.profile.columns.keys() - {DOCUMENTS}
-        return with_text_of(stored, document) if is_described else document
+        return attach_document(stored, document) if is_described else document
 
     def _register_id(self, id: str) -> bool:
         """Returns whether an earlier row of the file has the id."""

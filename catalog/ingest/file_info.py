@@ -33,7 +33,7 @@ class FileInfo:
     """Each column or tag, with the field that it can fill."""
     displaced: dict[str, str] = field(default_factory=dict)
     """The columns that are mapped to private, with the field that each would have filled."""
-    kept_columns: dict[str, str] = field(default_factory=dict)
+    unmapped_columns: dict[str, str] = field(default_factory=dict)
     """The columns that filled no field in some record."""
     deletions: dict[str, Record] = field(default_factory=dict)
     """By id, the records that the file marks as deleted and does not list again later."""
@@ -50,7 +50,9 @@ class FileInfo:
         if round_trip.is_catalog_export(columns):
             columns = {name: name for name in columns if name in FIELDS}
         filled = set(FIELDS) - {*self._empty_fields, *columns.values()}
-        return dict.fromkeys(self.kept_columns) | {name: name for name in sorted(filled)} | columns
+        return (
+            dict.fromkeys(self.unmapped_columns) | {name: name for name in sorted(filled)} | columns
+        )
 
     @property
     def is_incomplete(self) -> bool:
@@ -91,7 +93,7 @@ class FileInfo:
             self.deletions.pop(record.source_id, None)
         if len(self.first_records) < _PREVIEWED:
             self.first_records.append(record)
-        self.kept_columns.update(record.columns)
+        self.unmapped_columns.update(record.columns)
         for name in self._empty_fields:
             if getattr(record, name):
                 self._empty_fields = tuple(n for n in self._empty_fields if n != name)

@@ -16,7 +16,7 @@ from catalog.ingest.document_rows import DocumentRows
 from catalog.ingest.edited_exports import EditedExport
 from catalog.ingest.file_import import FileImport
 from catalog.ingest.file_info import FileInfo
-from catalog.ingest.inputs import Input, readings, real_path
+from catalog.ingest.inputs import Input, real_path, record_streams
 from catalog.ingest.linkage.by_path import link_documents
 from catalog.ingest.linkage.linker import find_candidates, link_rows
 from catalog.ingest.linkage.links import Links
@@ -80,7 +80,7 @@ class Importer:
         """Import each file of records by itself, and then all documents together."""
         has_mappings = sources.has_mappings(self.db)
         with DocumentRows(self._walker.columns) as documents:
-            for reading, path in readings(inputs, self._walker, has_mappings):
+            for reading, path in record_streams(inputs, self._walker, has_mappings):
                 was_named = "/" not in reading.name
                 try:
                     if isinstance(reading, UnreadableFile):

@@ -67,7 +67,7 @@ class _Dicts:
             raise _IterableError(error) from error
 
 
-def readings(
+def record_streams(
     inputs: Sequence[Input], walker: Walker, may_read_again: bool
 ) -> Iterator[tuple[RecordStream | UnreadableFile, Path | None]]:
     """Every file in the inputs, with its path as it was given. Dicts have none."""

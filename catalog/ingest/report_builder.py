@@ -79,7 +79,9 @@ class ReportBuilder:
             made_private=tuple(self.made_private),
             rejects=tuple(file.rejects),
             notices=tuple(file.notices),
-            private_columns=tuple(n for n in file.kept_columns if n.lower() not in public.columns),
+            private_columns=tuple(
+                n for n in file.unmapped_columns if n.lower() not in public.columns
+            ),
             columns=file.columns,
             count=file.count,
             records=tuple(file.first_records),

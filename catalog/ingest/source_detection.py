@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 from sqlite3 import Connection
 
 from catalog.errors import UnreadableError
@@ -11,7 +12,7 @@ from catalog.formats.crosswalk import column_key
 from catalog.ingest import deletions
 from catalog.ingest.column_mappings import combined
 from catalog.ingest.file_info import FileInfo
-from catalog.ingest.linkage.comparison import Comparison
+from catalog.ingest.linkage.comparison import MatchLevel
 from catalog.ingest.linkage.linker import find_candidates, link_rows
 from catalog.ingest.linkage.links import LinkCandidates, Links
 from catalog.ingest.linkage.rows import Rows
@@ -21,6 +22,14 @@ from catalog.store import sources
 from catalog.store.sources import SourceRow
 
 _MAX_SOURCES_COMPARED = 5
+
+
+class _Verdict(Enum):
+    """Whether a file belongs to a source."""
+
+    YES = auto()
+    UNSURE = auto()
+    NO = auto()
 
 
 @dataclass(frozen=True)
@@ -94,9 +103,9 @@ def _guesses(db: Connection, file: RecordFile, compared: Sequence[SourceRow]) ->
         verdicts = [_verdict_by_ids(comparisons)]
         if info.family in source.profile.columns:
             verdicts.append(_verdict_by_content(links, rows, size))
-        if any(verdict is not None for verdict in verdicts):
+        if any(verdict is not _Verdict.NO for verdict in verdicts):
             evidence = _describe_evidence(info, source, links)
-            result.append(SourceGuess(source, file, links, any(verdicts), evidence))
+            result.append(SourceGuess(source, file, links, _Verdict.YES in verdicts, evidence))
     return result
 
 
@@ -127,25 +136,27 @@ def _competes(guess: SourceGuess, first: SourceGuess) -> bool:
     return guess.strength == first.strength or has_others
 
 
-def _verdict_by_ids(comparisons: Counter[Comparison]) -> bool | None:
-    """True if the shared ids name the same works, None if they do not, False if unsure."""
+def _verdict_by_ids(comparisons: Counter[MatchLevel]) -> _Verdict:
+    """Whether the shared ids name the same works."""
     same, possible, unrelated = (
-        comparisons[a] for a in (Comparison.SAME, Comparison.POSSIBLE, Comparison.NONE)
+        comparisons[a] for a in (MatchLevel.SAME, MatchLevel.POSSIBLE, MatchLevel.NONE)
     )
     total = comparisons.total()
     if is_most(same, total) and unrelated < same and is_few(unrelated, total):
-        return True
-    return False if is_most(same + possible, total) or not is_few(same, total) else None
+        return _Verdict.YES
+    is_possible = is_most(same + possible, total) or not is_few(same, total)
+    return _Verdict.UNSURE if is_possible else _Verdict.NO
 
 
-def _verdict_by_content(links: Links, rows: Rows, source_size: int) -> bool | None:
-    """True if most of the file or source (the smaller) is shared, None if few, else False."""
+def _verdict_by_content(links: Links, rows: Rows, source_size: int) -> _Verdict:
+    """Yes if most of the file or the source (the smaller) is shared, and no if few rows are."""
     same, size = links.same_item_count, min(len(rows), source_size)
     if is_most(same, size):
-        return True
+        return _Verdict.YES
     if any(rows.ids):  # A few rows with ids of their own are new, whatever they resemble.
         size = max(size, min(MIN_EVIDENCE, source_size))
-    return False if is_most(same + links.proposal_count, size) or not is_few(same, size) else None
+    is_possible = is_most(same + links.proposal_count, size) or not is_few(same, size)
+    return _Verdict.UNSURE if is_possible else _Verdict.NO
 
 
 def _describe_evidence(file: FileInfo, source: SourceRow, links: Links) -> str:

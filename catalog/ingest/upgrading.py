@@ -26,7 +26,7 @@ def upgrade_store(db: Connection) -> None:
 def refresh_keys(db: Connection) -> None:
     """Recompute all match keys and title keys, if another version of the code made them.
 
-    Reading duplicates needs no refresh, since it compares stored keys only with each other.
+    Listing all duplicates needs no refresh, since that compares stored keys only with each other.
     """
     if match_keys.version(db) == KEYS_VERSION:
         return

@@ -186,24 +186,24 @@ def web_address(cell: object) -> str:
     return without_credentials(without_paths(found[0])) if found else ""
 
 
-def distinct(items: Iterable[str]) -> tuple[str, ...]:
+def deduplicated(items: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, items)))
 
 
 def values(cell: object) -> tuple[str, ...]:
     """The distinct values of a list, or of text separated by `;`, `|` or line breaks."""
     if isinstance(cell, (list, tuple)):
-        return distinct(
+        return deduplicated(
             [line(_object_name(item) if isinstance(item, dict) else item) for item in cell]
         )
     if not isinstance(cell, str):
-        return distinct([line(cell)])
+        return deduplicated([line(cell)])
     if cell.startswith("[") and _PRINTED_LIST.fullmatch(cell):  # As pandas saves a list.
         return values([quoted[1:-1] for quoted in re.findall(_QUOTED, cell)])
     text = prose(cell).replace("|", ";").replace("\n", ";")
     if "  " in text or "\t" in text or not text.isascii():
         text = " ".join(text.split())
-    return distinct(map(str.strip, text.split(";")))
+    return deduplicated(map(str.strip, text.split(";")))
 
 
 def names(cell: object) -> tuple[str, ...]:
@@ -213,7 +213,7 @@ def names(cell: object) -> tuple[str, ...]:
         if len(found) == 1 and _FULL_NAMES.fullmatch(found[0]):
             return values(re.split(",? and |,? & |, ", found[0]))
         if cell.endswith(",") or ",\n" in cell:
-            return distinct(name.rstrip(", ") for name in found)
+            return deduplicated(name.rstrip(", ") for name in found)
     return found
 
 
@@ -237,7 +237,7 @@ def headings(cell: object) -> tuple[str, ...]:
     if "*" not in text and " > " not in text and text.count("--") == text.count(" -- "):
         return found
     text = text.replace(" > ", "--").replace(" --", "--").replace("-- ", "--").replace("--", " -- ")
-    return distinct(map(str.strip, _MESH_STAR.sub("", text).split("\n")))
+    return deduplicated(map(str.strip, _MESH_STAR.sub("", text).split("\n")))
 
 
 def year(cell: object) -> int | None:
@@ -252,5 +252,5 @@ def year(cell: object) -> int | None:
 
 def languages(cell: object) -> tuple[str, ...]:
     if isinstance(cell, str) and cell.isalpha():
-        return distinct([language_code(cell)])
-    return distinct(map(language_code, keywords(cell)))
+        return deduplicated([language_code(cell)])
+    return deduplicated(map(language_code, keywords(cell)))

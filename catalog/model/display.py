@@ -3,7 +3,7 @@
 import re
 
 
-def year_range(value: str) -> str:
+def format_year_range(value: str) -> str:
     return value.replace("-", "–")
 
 

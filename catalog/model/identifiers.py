@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import filterfalse
 from urllib.parse import unquote
 
-from catalog.model.cleaning import distinct, id_or_shelf, keywords, line, prose, values
+from catalog.model.cleaning import deduplicated, id_or_shelf, keywords, line, prose, values
 from catalog.model.file_paths import has_path, without_credentials
 
 _ISBN = re.compile(r"(?<![\d-])(?:97[89](?:[- ]?\d){10}|\d(?:-?\d){8}-?[\dX])(?![\d-])", re.I)
@@ -22,11 +22,15 @@ def isbns(cell: object) -> tuple[str, ...]:
     text = prose(cell).removesuffix(".0")
     if len(text) == 9 and text.isdecimal():
         text = f"0{text}"  # A spreadsheet took it for a number.
-    return distinct(f"isbn:{re.sub('[- ]', '', found).upper()}" for found in _ISBN.findall(text))
+    return deduplicated(
+        f"isbn:{re.sub('[- ]', '', found).upper()}" for found in _ISBN.findall(text)
+    )
 
 
 def issns(cell: object) -> tuple[str, ...]:
-    return distinct(f"issn:{front}-{back.upper()}" for front, back in _ISSN.findall(prose(cell)))
+    return deduplicated(
+        f"issn:{front}-{back.upper()}" for front, back in _ISSN.findall(prose(cell))
+    )
 
 
 def isbns_and_issns(cell: object) -> tuple[str, ...]:
@@ -35,7 +39,9 @@ def isbns_and_issns(cell: object) -> tuple[str, ...]:
 
 def dois(cell: object) -> tuple[str, ...]:
     text = prose(cell)
-    return distinct(f"doi:{doi}" for doi in _DOI.findall(unquote(text) if "://" in text else text))
+    return deduplicated(
+        f"doi:{doi}" for doi in _DOI.findall(unquote(text) if "://" in text else text)
+    )
 
 
 def number(scheme: str, cell: object) -> tuple[str, ...]:
@@ -65,7 +71,7 @@ def with_schemes(cell: object) -> tuple[str, ...]:
             found.append(f"{scheme.lower()}:{value.strip()}")
         else:
             found += recognised(item) or [f"id:{item}"]
-    return distinct(found)
+    return deduplicated(found)
 
 
 def _values_without_paths(cell: object) -> list[str]:

@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import Any, Literal
 
 from catalog.analysis import index_values, names
-from catalog.analysis.sort_keys import title_key
+from catalog.analysis.sort_keys import title_sort_key
 from catalog.model import cleaning, display
 from catalog.model.fields import Facet, IndexField, SortKey, declare, declared_fields
 from catalog.model.identifiers import with_schemes
@@ -61,7 +61,7 @@ class Record:
         "Title",
         cleaning.title,
         index=_TITLE,
-        sort=SortKey("title", "Title", title_key, ("display_title", "languages")),
+        sort=SortKey("title", "Title", title_sort_key, ("display_title", "languages")),
         is_identifying=True,
     )
     original_title: str = declare("", "Original title", cleaning.title, index=_TITLE)
@@ -82,7 +82,7 @@ class Record:
         cleaning.year,
         index=IndexField("year", b=0, is_filter=True),
         index_values=index_values.of_year,
-        facet=Facet("year", "Year", 3, display=display.year_range, is_range=True),
+        facet=Facet("year", "Year", 3, display=display.format_year_range, is_range=True),
     )
     subjects: tuple[str, ...] = declare(
         (),

@@ -66,13 +66,13 @@ class EditRow:
     summary: str
     name: str = ""
     """The label that a renaming gives."""
-    taken: tuple[int, ...] = ()
+    operands: tuple[int, ...] = ()
     """The topics that are merged into `topic`, or the records that are moved to it.
 
     For a split, the subtopics that it leaves whole. For hiding, the topics of other trees that
     have taken over the hidden records.
     """
-    spare: int = 0
+    reserved_number: int = 0
     """The number reserved for a "General" leaf, in case `topic` has subtopics and needs one."""
     parts: int | None = None
     """The stored tree that a split puts in the topic's place."""
@@ -87,4 +87,4 @@ class EditRow:
     @property
     def topics(self) -> tuple[int, ...]:
         """The numbers of all the topics that the edit refers to."""
-        return (self.topic,) if self.action == "move" else (self.topic, *self.taken)
+        return (self.topic,) if self.action == "move" else (self.topic, *self.operands)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from catalog.index.matches import Matches
 from catalog.search.context import SearchContext
 from catalog.search.facets import count_facets, topic_facet
-from catalog.search.matching import MatchSet
+from catalog.search.matching import MatchResult
 from catalog.search.results import Hit, Results, TopicHit, hits_of
 from catalog.search.sorting import first_in_order
 from catalog.snapshot import Snapshot
@@ -15,7 +15,7 @@ _SMALL_TOPIC_RATIO = 20
 """If the matches outnumber a topic's docs by this much, looking those up beats filtering."""
 
 
-def collect_page(context: SearchContext, ranked: MatchSet) -> Matches:
+def collect_page(context: SearchContext, ranked: MatchResult) -> Matches:
     """The matches from the request's `offset` up to its `limit`, in its sort order."""
     index, request = context.snapshot.index, context.request
     first = first_in_order(index, ranked.matches, request.sort, request.offset + request.limit)
@@ -24,7 +24,7 @@ def collect_page(context: SearchContext, ranked: MatchSet) -> Matches:
 
 def collect_results(
     context: SearchContext,
-    ranked: MatchSet,
+    ranked: MatchResult,
     near_misses: Callable[[], list[Hit]],
     did_you_mean: Callable[[], str | None],
 ) -> Results:

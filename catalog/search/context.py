@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from whoosh import query
 
-from catalog.index.evaluator import Evaluator
+from catalog.index.evaluator import QueryEvaluator
 from catalog.search.facets import filtered_docs
 from catalog.search.known_items import KnownItems
 from catalog.search.parser import normalize_query
@@ -29,7 +29,7 @@ class SearchContext:
     """The position of the topic that is searched, or `ROOT`."""
     allowed: Ints | None
     """The sorted docs that are in that topic and pass the filters. None stands for all."""
-    evaluator: Evaluator
+    evaluator: QueryEvaluator
     """Shared by all stages, so that the postings of a word are looked up once."""
 
     def size_of(self, docs: Ints | None) -> int:
@@ -47,7 +47,7 @@ def parse_request(snapshot: Snapshot, request: Request) -> SearchContext:
     for facet, value in request.filters:
         allowed = restrict(allowed, filtered_docs(index, facet, value))
     return SearchContext(
-        snapshot, request, text, parsed, known_items, scope, allowed, Evaluator(index)
+        snapshot, request, text, parsed, known_items, scope, allowed, QueryEvaluator(index)
     )
 
 

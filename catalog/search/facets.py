@@ -44,7 +44,10 @@ def filtered_docs(index: Index, facet: str, value: str) -> Ints:
         docs = np.flatnonzero((index.years >= first) & (index.years <= last))
     else:
         key = facet_key(FACETS[facet], as_indexed(facet, value))
-        found = [segment.facets[facet].postings(key) + base for base, segment in index.parts()]
+        found = [
+            segment.facets[facet].postings(key) + base
+            for base, segment in index.segments_with_bases()
+        ]
         docs = np.concatenate([NO_DOCS, *found])
     return docs.compress(index.is_live[docs]).astype(np.int32)
 
@@ -92,7 +95,7 @@ def most_common_values(index: Index, name: str, docs: Ints, limit: int) -> list[
 
 def _label(index: Index, name: str, key: int) -> str:
     """The value's spelling in the largest segment in which a live doc has it."""
-    for base, segment in index.parts():
+    for base, segment in index.segments_with_bases():
         column = segment.facets[name]
         docs = column.postings(key)
         if len(docs) > len(index.deleted) or index.is_live[docs + base].any():

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from catalog.search.context import SearchContext, parse_request
 from catalog.search.known_items import MAIN_TITLE
-from catalog.search.matching import MatchSet, match
+from catalog.search.matching import MatchResult, match
 from catalog.search.request import MAX_QUERY_LENGTH
 from catalog.search.rescorers import Rescorer, rescore
 from catalog.search.results import Hit, hits_of
@@ -14,7 +14,7 @@ _FEW_MATCHES = 10
 
 
 def near_misses(
-    context: SearchContext, matched: MatchSet, rescorers: Sequence[Rescorer]
+    context: SearchContext, matched: MatchResult, rescorers: Sequence[Rescorer]
 ) -> list[Hit]:
     """The best records that have some of the query's words, but not all."""
     request = context.request
@@ -25,7 +25,7 @@ def near_misses(
     return hits_of(context.snapshot.index, misses.best(request.limit))
 
 
-def did_you_mean(context: SearchContext, matched: MatchSet) -> str | None:
+def did_you_mean(context: SearchContext, matched: MatchResult) -> str | None:
     """The query with its spelling corrected, if that has more matches."""
     from catalog.search.spelling import correct_spelling
 
@@ -39,7 +39,7 @@ def did_you_mean(context: SearchContext, matched: MatchSet) -> str | None:
     return corrected if len(retried.matches.docs) > len(matched.matches.docs) else None
 
 
-def _found_little(context: SearchContext, matched: MatchSet) -> bool:
+def _found_little(context: SearchContext, matched: MatchResult) -> bool:
     """Whether there are few matches, and none has the query as its title or main title."""
     docs = matched.matches.docs
     if len(docs) >= _FEW_MATCHES:

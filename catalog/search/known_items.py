@@ -47,7 +47,7 @@ class KnownItems:
     def tiers(self) -> Matches:
         """The live docs that the query names, each with its highest tier as its score."""
         parts = []
-        for base, segment in self.index.parts():
+        for base, segment in self.index.segments_with_bases():
             numbers = segment.word_numbers(self.words)
             found = [*self._by_title(segment, numbers), (_by_author(segment, numbers), AUTHOR)]
             tiers = {doc: tier for docs, tier in sorted(found, key=itemgetter(1)) for doc in docs}

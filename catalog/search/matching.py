@@ -12,7 +12,7 @@ from catalog.support.arrays import Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)
-class MatchSet:
+class MatchResult:
     """Every match of a search. Later stages may change the scores, but never the docs."""
 
     matches: Matches
@@ -24,14 +24,14 @@ class MatchSet:
     topic_scores: Floats
     """Each topic's score for the query, by position. It is 0 for a topic without a match."""
 
-    def with_scores(self, scores: Floats) -> "MatchSet":
+    def with_scores(self, scores: Floats) -> "MatchResult":
         matches = Matches(self.matches.docs, scores)
-        return MatchSet(
+        return MatchResult(
             matches, self.scanned, self.topic_ranker, self.topic_counts, self.topic_scores
         )
 
 
-def match(context: SearchContext) -> MatchSet:
+def match(context: SearchContext) -> MatchResult:
     snapshot = context.snapshot
     if context.request.any:
         rewritten = rewriting.any_word(context.parsed, snapshot.index.language)
@@ -44,7 +44,7 @@ def match(context: SearchContext) -> MatchSet:
     counts = snapshot.tree.counts(matches.docs)
     with_matches, scores = counts.nonzero()[0], np.zeros(len(counts), np.float32)
     scores[with_matches] = ranker.scores(with_matches)
-    return MatchSet(matches, scanned, ranker, counts, scores)
+    return MatchResult(matches, scanned, ranker, counts, scores)
 
 
 def _docs_to_scan(context: SearchContext, ranker: TopicRanker) -> Ints | None:

@@ -35,7 +35,7 @@ def regroup(
         context = BuildContext(
             segment, lambda numbers: map(by_number.__getitem__, numbers), stop_words, Path(folder)
         )
-        tree = build_tree(context, Recipe(depth=1), silent).over(Index([segment]))
+        tree = build_tree(context, Recipe(depth=1), silent).to_tree(Index([segment]))
         ids = map(RECORD_IDS.of, segment.numbers.tolist())
         primary_leaf = dict(zip(ids, tree.primary_leaves.tolist(), strict=True))
     topics = sorted(

@@ -12,11 +12,11 @@ import numpy as np
 from catalog.analysis.words import words
 from catalog.index.matches import Matches
 from catalog.search.context import SearchContext
-from catalog.search.matching import MatchSet
-from catalog.search.top_terms import heaviest, top_terms, weighted_query
+from catalog.search.matching import MatchResult
+from catalog.search.top_terms import top_k_terms, top_terms, weighted_query
 from catalog.support.arrays import Floats
 
-Rescorer = Callable[[SearchContext, MatchSet], Floats | None]
+Rescorer = Callable[[SearchContext, MatchResult], Floats | None]
 """Returns a new score for each match, or None if it does not apply to this search.
 
 It is given at least one match, with the scores that the rescorers before it left. Scores must not
@@ -29,7 +29,7 @@ _FEEDBACK_RECORDS = 5
 _FEEDBACK_WORDS = 40
 
 
-def order_by_topic_keywords(context: SearchContext, matched: MatchSet) -> Floats | None:
+def order_by_topic_keywords(context: SearchContext, matched: MatchResult) -> Floats | None:
     """With a blank query, rank by the browsed topic's keywords, so typical records come first."""
     if context.text:
         return None
@@ -39,7 +39,7 @@ def order_by_topic_keywords(context: SearchContext, matched: MatchSet) -> Floats
     return matches.plus(context.evaluator.run(weighted_query(weights), matches.docs)).scores
 
 
-def blend_topic_scores(context: SearchContext, matched: MatchSet) -> Floats | None:
+def blend_topic_scores(context: SearchContext, matched: MatchResult) -> Floats | None:
     """Blend in the score of each record's primary leaf, since relevant records cluster together."""
     if not context.text:
         return None
@@ -48,7 +48,7 @@ def blend_topic_scores(context: SearchContext, matched: MatchSet) -> Floats | No
     return blend(scores, matched.topic_scores.take(leaves), _TOPIC_SHARE)
 
 
-def blend_feedback(context: SearchContext, matched: MatchSet) -> Floats | None:
+def blend_feedback(context: SearchContext, matched: MatchResult) -> Floats | None:
     """In a search for any word, blend in similarity to the best few matches (Rocchio, 1971)."""
     if not (context.text and context.request.any):
         return None
@@ -57,12 +57,12 @@ def blend_feedback(context: SearchContext, matched: MatchSet) -> Floats | None:
     for rank, doc in enumerate(matches.best(_FEEDBACK_RECORDS).docs.tolist()):
         for word, weight in top_terms(context.snapshot.index, doc).items():
             weights[word] += weight / (rank + 2) ** 0.5
-    expanded = weighted_query(heaviest(weights, _FEEDBACK_WORDS))
+    expanded = weighted_query(top_k_terms(weights, _FEEDBACK_WORDS))
     similarity = Matches.unscored(matches.docs).plus(context.evaluator.run(expanded, matches.docs))
     return blend(matches.scores, similarity.scores, _FEEDBACK_SHARE)
 
 
-def boost_known_items(context: SearchContext, matched: MatchSet) -> Floats | None:
+def boost_known_items(context: SearchContext, matched: MatchResult) -> Floats | None:
     """Raise the records whose title or author is the query above all others, tier by tier."""
     if not context.text:
         return None
@@ -82,7 +82,9 @@ RESCORERS: tuple[Rescorer, ...] = (
 """Applied in this order. The known-item boost stays last, so that no blend can dilute it."""
 
 
-def rescore(context: SearchContext, matched: MatchSet, rescorers: Sequence[Rescorer]) -> MatchSet:
+def rescore(
+    context: SearchContext, matched: MatchResult, rescorers: Sequence[Rescorer]
+) -> MatchResult:
     if len(matched.matches.docs):
         for rescorer in rescorers:
             if (scores := rescorer(context, matched)) is not None:

@@ -1,4 +1,4 @@
-"""The result types of a search: hits, topics, facet values and regrouped clusters."""
+"""The result types of a search (hits, topics, facet values, groups), and their JSON form."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field

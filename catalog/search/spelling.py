@@ -9,7 +9,7 @@ from rapidfuzz.distance import OSA
 from whoosh import query
 
 from catalog.analysis.words import is_unspaced, tokens
-from catalog.index.evaluator import Evaluator
+from catalog.index.evaluator import QueryEvaluator
 from catalog.index.queries import Word, positive_leaves
 from catalog.index.schema import DEFAULT_FIELDS
 from catalog.support.arrays import Ints
@@ -21,7 +21,7 @@ _MIN_DOC_FREQ_RATIO = 30
 _MIN_MATCH_RATIO = 8
 
 
-def correct_spelling(evaluator: Evaluator, text: str, tree: query.Query) -> str | None:
+def correct_spelling(evaluator: QueryEvaluator, text: str, tree: query.Query) -> str | None:
     """The query with its misspelt words replaced, or None if it seems to have none."""
     leaves = [leaf for leaf in positive_leaves(tree) if isinstance(leaf, Word | query.Phrase)]
     typed = [word for leaf in leaves for word in getattr(leaf, "words", None) or [leaf.text]]
@@ -34,7 +34,7 @@ def correct_spelling(evaluator: Evaluator, text: str, tree: query.Query) -> str 
     return text if corrections else None
 
 
-def _correct_rare_words(evaluator: Evaluator, doc_freqs: dict[str, int]) -> dict[str, str]:
+def _correct_rare_words(evaluator: QueryEvaluator, doc_freqs: dict[str, int]) -> dict[str, str]:
     """Prefer a candidate that co-occurs with the other words, then a close, then a common one."""
     doubtful = [
         word for word, n in doc_freqs.items() if n <= _RARE_DOC_FREQ and _can_be_misspelt(word)
@@ -53,7 +53,7 @@ def _correct_rare_words(evaluator: Evaluator, doc_freqs: dict[str, int]) -> dict
     return corrections
 
 
-def _correct_real_word(evaluator: Evaluator, typed: list[str]) -> dict[str, str]:
+def _correct_real_word(evaluator: QueryEvaluator, typed: list[str]) -> dict[str, str]:
     """Correct one word that exists but is wrong in its context, as in "jane austin"."""
     if not 2 <= len(typed) <= _MAX_CORRECTIONS:
         return {}
@@ -68,7 +68,7 @@ def _correct_real_word(evaluator: Evaluator, typed: list[str]) -> dict[str, str]
     return dict([best]) if best and gains[best] >= needed else {}
 
 
-def _docs_with_all(evaluator: Evaluator, words: list[str]) -> Ints:
+def _docs_with_all(evaluator: QueryEvaluator, words: list[str]) -> Ints:
     return evaluator.run(query.And([Word(None, word) for word in words])).docs
 
 
@@ -76,7 +76,7 @@ def _can_be_misspelt(word: str) -> bool:
     return len(word) > 2 and word.isalpha() and not is_unspaced(word)
 
 
-def _candidates(evaluator: Evaluator, word: str) -> list[tuple[str, int]]:
+def _candidates(evaluator: QueryEvaluator, word: str) -> list[tuple[str, int]]:
     """Similar words with their edit distances, closest and then most common first.
 
     A swap of two letters is one edit.

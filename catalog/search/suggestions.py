@@ -7,7 +7,7 @@ from typing import Literal
 from whoosh import query
 
 from catalog.analysis.words import is_unspaced, words
-from catalog.index.evaluator import Evaluator
+from catalog.index.evaluator import QueryEvaluator
 from catalog.index.matches import Matches
 from catalog.search.facets import most_common_values
 from catalog.search.results import hits_of
@@ -80,7 +80,7 @@ def _matching(snapshot: Snapshot, field: str, typed_words: list[str]) -> Matches
         *(query.Term(field, word) for word in typed_words[:-1]),
         query.Prefix(field, typed_words[-1]),
     ]
-    return Evaluator(snapshot.index).run(query.And(parts))
+    return QueryEvaluator(snapshot.index).run(query.And(parts))
 
 
 def _completes(typed_words: list[str], candidate_words: list[str]) -> bool:

@@ -46,7 +46,7 @@ def top_terms(index: Index, doc: int) -> dict[str, float]:
     return found
 
 
-def heaviest(weights: Mapping[str, float], count: int) -> dict[str, float]:
+def top_k_terms(weights: Mapping[str, float], count: int) -> dict[str, float]:
     return dict(sorted(weights.items(), key=lambda item: (-item[1], item[0]))[:count])
 
 

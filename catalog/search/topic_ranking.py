@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from whoosh import query
 
-from catalog.index.evaluator import Evaluator
+from catalog.index.evaluator import QueryEvaluator
 from catalog.index.postings import expansions, has_postings
 from catalog.index.queries import Word, positive_leaves
 from catalog.index.schema import DEFAULT_FIELDS
@@ -30,7 +30,9 @@ class _QueryTerm(NamedTuple):
 class TopicRanker:
     """A topic's score is the sum over the query's words of idf × the word's profile weight."""
 
-    def __init__(self, snapshot: Snapshot, evaluator: Evaluator, query_tree: query.Query) -> None:
+    def __init__(
+        self, snapshot: Snapshot, evaluator: QueryEvaluator, query_tree: query.Query
+    ) -> None:
         self.tree, self.profiles = snapshot.tree, snapshot.profiles
         self.terms = list(_query_terms(evaluator, query_tree))
 
@@ -77,7 +79,7 @@ class TopicRanker:
         return np.asarray(weights * self.profiles.weights(stem_ids, topics))
 
 
-def _query_terms(evaluator: Evaluator, query_tree: query.Query) -> Iterator[_QueryTerm]:
+def _query_terms(evaluator: QueryEvaluator, query_tree: query.Query) -> Iterator[_QueryTerm]:
     """The query's positive terms in the default fields."""
     for leaf in positive_leaves(query_tree):
         if has_postings(leaf) and leaf.fieldname in (None, *DEFAULT_FIELDS):

@@ -1,4 +1,4 @@
-"""Opens, creates, migrates and copies the SQLite file, and runs transactions on it."""
+"""Opens, migrates and copies the SQLite file, runs transactions, and explains its errors."""
 
 import logging
 import os

@@ -11,9 +11,12 @@ from catalog.model.topics import EditRow
 def add(db: Connection, edit: EditRow) -> int:
     query = """
         INSERT INTO edits (action, topic, summary, name, taken, spare, parts)
-        VALUES (:action, :topic, :summary, :name, :taken, :spare, :parts) RETURNING number
+        VALUES (:action, :topic, :summary, :name, :operands, :reserved_number, :parts)
+        RETURNING number
     """
-    return int(db.execute(query, vars(edit) | {"taken": json.dumps(edit.taken)}).fetchone()[0])
+    return int(
+        db.execute(query, vars(edit) | {"operands": json.dumps(edit.operands)}).fetchone()[0]
+    )
 
 
 def in_force(db: Connection) -> list[EditRow]:
@@ -23,8 +26,8 @@ def in_force(db: Connection) -> list[EditRow]:
         FROM edits WHERE undone IS NULL ORDER BY number
     """
     return [
-        EditRow(action, topic, summary, name, tuple(json.loads(taken)), *rest)
-        for action, topic, summary, name, taken, *rest in db.execute(query)
+        EditRow(action, topic, summary, name, tuple(json.loads(operands)), *rest)
+        for action, topic, summary, name, operands, *rest in db.execute(query)
     ]
 
 
@@ -41,6 +44,6 @@ def undo(db: Connection, edit: EditRow) -> None:
     db.execute("UPDATE edits SET undone = CURRENT_TIMESTAMP WHERE number = ?", (edit.number,))
 
 
-def save_taken(db: Connection, log: Iterable[EditRow]) -> None:
-    rows = ((json.dumps(edit.taken), edit.number) for edit in log)
+def save_operands(db: Connection, log: Iterable[EditRow]) -> None:
+    rows = ((json.dumps(edit.operands), edit.number) for edit in log)
     db.executemany("UPDATE edits SET taken = ? WHERE number = ?", rows)

@@ -1,4 +1,4 @@
-"""Encodes records as JSON for the store, and fetches them by number, source or source id."""
+"""Encodes and hashes records for the store, and fetches them as imported, corrected or public."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -139,7 +139,7 @@ def with_source_ids(db: Connection, ids: Iterable[str]) -> Iterator[tuple[str, i
     """(source id, source, number) for every record whose source gave it one of these ids."""
     query = """
         SELECT key, source, number FROM records
-        WHERE key IN (SELECT value FROM json_each(?)) AND source
+        WHERE key IN (SELECT value FROM json_each(?)) AND source != 0  -- Not of an undone import.
     """
     return db.execute(query, (orjson.dumps(list(filter(None, ids))).decode(),))
 

@@ -4,6 +4,7 @@ A migration is never edited, so some stored names differ from those in the code:
 
     marks, mark     match keys
     seats, is_home  assignments of records to leaves, and whether the leaf is the primary one
+    taken, spare    `EditRow.operands` and `EditRow.reserved_number`
     heirs, heir     redirects of topic ids
     sources.family  the format family
     records.key     the source id

@@ -54,7 +54,7 @@ def mark_published(db: Connection, tree: int, replaced: int | None) -> None:
     )
 
 
-def set_named_from(db: Connection, tree: int, named_from: str) -> None:
+def set_label_signature(db: Connection, tree: int, named_from: str) -> None:
     db.execute("UPDATE trees SET named_from = ? WHERE number = ?", (named_from, tree))
 
 

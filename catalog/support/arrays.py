@@ -1,24 +1,11 @@
-"""NumPy helpers: a memory-mapped file of named arrays, string tables, and offset arithmetic.
+"""NumPy array types and helpers: offsets, ranges, counting, sorted look-ups and top k."""
 
-An array file never changes. It holds the arrays' bytes, each aligned, then a JSON directory, the
-directory's length, and a CRC-32 of all that. One file means one descriptor, and a reader that has
-opened it survives its deletion. The checksum is computed while writing, and is part of the file,
-so every link or copy has it.
-"""
-
-import json
-import mmap
-import os
-import shutil
-from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from zlib_ng.zlib_ng import crc32
 
 Array = NDArray[Any]
 Ints = NDArray[np.integer[Any]]
@@ -28,134 +15,6 @@ Floats = NDArray[np.floating[Any]]
 Mask = NDArray[np.bool_]
 """An array of booleans."""
 NamedArrays = Iterator[tuple[str, Array]]
-
-_ALIGNMENT = 64
-_CHECKSUM_SIZE = 4
-_READ_BUFFER_BYTES = 2**18
-
-
-def save_arrays(path: Path, arrays: Iterable[tuple[str, Array]]) -> None:
-    """Write an array file, holding only one array in memory at a time.
-
-    Consecutive arrays with the same name are concatenated, with the dtype of the first.
-    """
-    directory: dict[str, list[Any]] = {}
-    checksum = 0
-    with path.open("xb") as file:
-
-        def write(data: bytes | memoryview) -> None:
-            nonlocal checksum
-            checksum = crc32(data, checksum)
-            file.write(data)
-
-        for name, array in arrays:
-            if name not in directory:
-                write(bytes(-file.tell() % _ALIGNMENT))
-                directory[name] = [array.dtype.str, 0, file.tell()]
-            assert name == next(reversed(directory))
-            directory[name][1] += len(array)
-            write(np.ascontiguousarray(array, directory[name][0]).data)
-            del array
-        listing = json.dumps(directory).encode()
-        write(listing + len(listing).to_bytes(8))
-        file.write(checksum.to_bytes(_CHECKSUM_SIZE))
-
-
-def load_arrays(path: Path) -> dict[str, Array]:
-    """Memory-map an array file, without verifying its checksum.
-
-    Raises `OSError` or `ValueError` if the file is missing or truncated.
-    """
-    with path.open("rb") as file:
-        data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-    end = -8 - _CHECKSUM_SIZE
-    directory = json.loads(data[end - int.from_bytes(data[end : end + 8]) : end])
-    return {name: np.frombuffer(data, *entry) for name, entry in directory.items()}
-
-
-def stored_checksum(path: Path) -> int:
-    """The checksum that `save_arrays` wrote."""
-    with path.open("rb") as file:
-        file.seek(-_CHECKSUM_SIZE, os.SEEK_END)
-        return int.from_bytes(file.read())
-
-
-def actual_checksum(path: Path) -> int:
-    """The checksum recomputed from the file's content. A bad disk raises `OSError`."""
-    checksum, left = 0, path.stat().st_size - _CHECKSUM_SIZE
-    buffer = memoryview(bytearray(_READ_BUFFER_BYTES))
-    with path.open("rb") as file:
-        while left > 0 and (size := file.readinto(buffer[:left])):
-            checksum, left = crc32(buffer[:size], checksum), left - size
-    return checksum
-
-
-def link_or_copy(source: Path, folder: Path) -> None:
-    """Hard-link an immutable file into a folder, or copy it if the file system cannot link."""
-    try:
-        os.link(source, folder / source.name)
-    except OSError:
-        shutil.copyfile(source, folder / source.name)
-
-
-class Strings:
-    """A list of strings, stored as UTF-8 bytes and their offsets."""
-
-    def __init__(self, arrays: Mapping[str, Array], name: str) -> None:
-        self.data, self.offsets = arrays[f"{name}.bytes"], arrays[f"{name}.offsets"]
-        # A memoryview is sliced and indexed several times faster than an array.
-        self._data, self._offsets = self.data.data, self.offsets.data
-
-    @staticmethod
-    def pack(name: str, strings: Iterable[str]) -> NamedArrays:
-        return _packed(name, list(map(str.encode, strings)))
-
-    def __len__(self) -> int:
-        return len(self._offsets) - 1
-
-    def __getitem__(self, number: int) -> str:
-        return str(self._data[self._offsets[number] : self._offsets[number + 1]], "utf-8")
-
-    def __iter__(self) -> Iterator[str]:
-        data = self.data.tobytes()
-        return (data[start:end].decode() for start, end in pairwise(self._offsets))
-
-
-class ComparableStrings(Strings):
-    """Strings that also store their first eight bytes as integers, so NumPy can compare them."""
-
-    def __init__(self, arrays: Mapping[str, Array], name: str) -> None:
-        super().__init__(arrays, name)
-        self.prefixes = arrays[f"{name}.prefixes"]
-        self._prefixes = self.prefixes.data
-
-    @staticmethod
-    def pack(name: str, strings: Iterable[str]) -> NamedArrays:
-        encoded = list(map(str.encode, strings))
-        yield from _packed(name, encoded)
-        yield f"{name}.prefixes", np.array(encoded, "S8").view(">u8").astype(np.uint64)
-
-
-class SortedStrings(ComparableStrings):
-    """Strings in ascending order, with lookup by binary search."""
-
-    def position(self, string: str) -> int:
-        """The index of the string, or its insertion point, as `bisect_left` gives it."""
-        prefix = int.from_bytes(string.encode()[:8].ljust(8, b"\0"))
-        low = bisect_left(self._prefixes, prefix)
-        return bisect_left(self, string, low, bisect_left(self._prefixes, prefix + 1, low))
-
-    def find(self, string: str) -> int | None:
-        position = self.position(string)
-        return position if position < len(self) and self[position] == string else None
-
-    def starting_with(self, prefix: str) -> range:
-        return range(self.position(prefix), self.position(prefix + "\U0010ffff"))
-
-
-def _packed(name: str, encoded: Sequence[bytes]) -> NamedArrays:
-    yield f"{name}.bytes", np.frombuffer(b"".join(encoded), np.uint8)
-    yield f"{name}.offsets", offsets(np.fromiter(map(len, encoded), np.int64, len(encoded)))
 
 
 def offsets(lengths: Ints | Mask) -> Ints:

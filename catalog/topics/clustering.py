@@ -24,7 +24,7 @@ class Clustering:
     """May include leaves that are not among `topics`, such as the parts of a split."""
 
     @staticmethod
-    def bare() -> "Clustering":
+    def empty() -> "Clustering":
         """A root with no topics and no records."""
         return Clustering(NO_TOPICS, Assignments.empty())
 
@@ -75,6 +75,6 @@ class Clustering:
         leaves = np.array(numbers)[self.effective.leaf_positions(self.numbers)]
         return Clustering(topics, replace(self.effective, leaves=leaves))
 
-    def over(self, index: Index) -> Tree:
+    def to_tree(self, index: Index) -> Tree:
         """The `Tree` that readers of this index would see, built in memory."""
         return Tree(dict(tree_arrays(self.topics, index, self.effective)))

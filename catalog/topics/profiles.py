@@ -13,7 +13,8 @@ import numpy as np
 
 from catalog.index.index import Index
 from catalog.index.segment import Segment
-from catalog.support.arrays import Array, Floats, Ints, load_arrays
+from catalog.support.array_file import load_arrays
+from catalog.support.arrays import Array, Floats, Ints
 from catalog.topics.tree import Tree
 
 

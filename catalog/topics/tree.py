@@ -9,18 +9,18 @@ import numpy as np
 from catalog.index.index import Index
 from catalog.model.ids import TOPIC_IDS
 from catalog.model.topics import TopicKind, TopicRow
+from catalog.support.array_file import load_arrays
 from catalog.support.arrays import (
     Array,
     Ints,
     Mask,
     NamedArrays,
-    Strings,
     distinct,
-    load_arrays,
     locate,
     offsets,
     row_entries,
 )
+from catalog.support.strings import Strings
 from catalog.topics.assignments import Assignments
 from catalog.topics.hierarchy import ROOT, Hierarchy
 
@@ -64,7 +64,7 @@ class Tree:
         return Tree(load_arrays(folder / TREE_FILE))
 
     @staticmethod
-    def bare() -> "Tree":
+    def empty() -> "Tree":
         return Tree(dict(tree_arrays(NO_TOPICS, Index(), Assignments.empty())))
 
     def __len__(self) -> int:

@@ -68,7 +68,7 @@ def live(snapshot: Snapshot) -> Clustering:
     return Clustering(snapshot.tree.rows(), snapshot.tree.assignments(snapshot.index))
 
 
-def edited(
+def replay_edits(
     db: Connection,
     base: Clustering,
     records: Sequence[int] | None = None,
@@ -89,12 +89,12 @@ def log_with_hiding_carried_over(
     (live_tree, _), log = trees.published(db), edit_log.in_force(db)
     if not (live_tree and snapshot.tree.is_hidden.any()):
         return log
-    old, new = edited(db, load(db, live_tree), log=log), edited(db, successor, log=log)
+    old, new = replay_edits(db, load(db, live_tree), log=log), replay_edits(db, successor, log=log)
     index = snapshot.index
     filed = with_all_filed(new.clustering.for_records(index.numbers[index.live]), index)
     to_hide = list(hidden_successors(old.clustering, filed, old.hidden))
     return [
-        replace(edit, taken=(*edit.taken, *(t for by, t in to_hide if by == edit.number)))
+        replace(edit, operands=(*edit.operands, *(t for by, t in to_hide if by == edit.number)))
         for edit in log
     ]
 
@@ -129,7 +129,7 @@ def newly_inapplicable(db: Connection, before: Container[int], after: Replay) ->
     return [e for e in history(db, after.inapplicable) if e.lapse and e.number not in before]
 
 
-def numbered(
+def assign_topic_numbers(
     db: Connection, new: Clustering, olds: Sequence[Clustering], reusable: Container[int]
 ) -> Clustering:
     """Give each topic the `reusable` number of the old topic that it continues, or a new one."""
@@ -151,13 +151,13 @@ def as_successor(db: Connection, snapshot: Snapshot, new: Clustering) -> Cluster
         olds = [base, original, *olds]
     olds += _absent_split_topics(db, olds[0])
     olds += _absent_hidden_topics(db, {number for old in olds for number in old.numbers})
-    return numbered(db, new, olds, {number for old in olds for number in old.numbers})
+    return assign_topic_numbers(db, new, olds, {number for old in olds for number in old.numbers})
 
 
 def _absent_split_topics(db: Connection, base: Clustering) -> Iterator[Clustering]:
     """Each topic that staff split and `base` lacks, so that it is recognised if it returns."""
     log = edit_log.in_force(db)
-    in_use = {*base.numbers, *(edit.spare for edit in log)}
+    in_use = {*base.numbers, *(edit.reserved_number for edit in log)}
     for edit in log:
         if edit.parts and edit.topic not in in_use:
             yield _one_topic(edit.topic, load(db, edit.parts).primary.records)

@@ -18,8 +18,8 @@ from catalog.support.arrays import Ints
 from catalog.topics.building.builder import Recipe
 from catalog.topics.clustering import Clustering
 from catalog.topics.curation.diff import Edit
-from catalog.topics.curation.hiding import hidden_ancestor, refuse_to_hide
-from catalog.topics.curation.lookup import cite_topic, find_topic, general_leaf, short_list
+from catalog.topics.curation.hiding import check_destination_visible, hidden_ancestor
+from catalog.topics.curation.lookup import describe_topic, find_topic, general_leaf, short_list
 from catalog.topics.curation.replay import Replay
 from catalog.topics.hierarchy import ROOT
 from catalog.topics.tree import Tree
@@ -78,8 +78,8 @@ class Edits:
             tree = writer.snapshot.tree
             position = find_topic(tree, id)
             if tree.labels[position] == name:
-                raise CatalogError(f"{cite_topic(tree, position)} has that name already.")
-            summary = f"Renamed {cite_topic(tree, position)} to “{name}”"
+                raise CatalogError(f"{describe_topic(tree, position)} has that name already.")
+            summary = f"Renamed {describe_topic(tree, position)} to “{name}”"
             return _add_display_edit(
                 writer, EditRow("rename", int(tree.numbers[position]), summary, name)
             )
@@ -94,8 +94,8 @@ class Edits:
             tree = writer.snapshot.tree
             position = find_topic(tree, id)
             if tree.is_hidden[position]:
-                raise CatalogError(f"{cite_topic(tree, position)} is hidden already.")
-            summary = f"Hid {cite_topic(tree, position)}"
+                raise CatalogError(f"{describe_topic(tree, position)} is hidden already.")
+            summary = f"Hid {describe_topic(tree, position)}"
             return _add_display_edit(writer, EditRow("hide", int(tree.numbers[position]), summary))
 
     def unhide(self, id: str) -> EditOutcome:
@@ -107,12 +107,12 @@ class Edits:
         with self._transaction() as writer:
             tree = writer.snapshot.tree
             position = find_topic(tree, id)
-            topic, hiding = cite_topic(tree, position), hidden_ancestor(tree, position)
+            topic, hiding = describe_topic(tree, position), hidden_ancestor(tree, position)
             if hiding is None:
                 raise CatalogError(f"{topic} is not hidden.")
             if hiding != position:
                 raise CatalogError(
-                    f"{topic} is inside {cite_topic(tree, hiding)}. Unhide that first."
+                    f"{topic} is inside {describe_topic(tree, hiding)}. Unhide that first."
                 )
             summary = f"Showed {topic}"
             return _add_display_edit(writer, EditRow("show", int(tree.numbers[position]), summary))
@@ -141,14 +141,14 @@ class Edits:
                 raise CatalogError(
                     "Unsorted cannot be merged, and General only into a named topic."
                 )
-            topic = cite_topic(tree, position)
+            topic = describe_topic(tree, position)
             if (leaf := general_leaf(tree, position)) in others:
-                raise CatalogError(f"{cite_topic(tree, leaf)} is part of {topic} already.")
+                raise CatalogError(f"{describe_topic(tree, leaf)} is part of {topic} already.")
             if not force:
-                refuse_to_hide(
-                    tree, position, [cite_topic(tree, t) for t in others if tree.is_shown[t]]
+                check_destination_visible(
+                    tree, position, [describe_topic(tree, t) for t in others if tree.is_shown[t]]
                 )
-            summary = f"Merged {short_list([cite_topic(tree, t) for t in others])} into {topic}"
+            summary = f"Merged {short_list([describe_topic(tree, t) for t in others])} into {topic}"
             return _add_merge_or_move(
                 writer, "merge", position, summary, tree.numbers[others].tolist()
             )
@@ -176,12 +176,12 @@ class Edits:
             if missing := set(numbers) - set(records.tolist()):
                 raise RECORD_IDS.not_found(RECORD_IDS.of(min(missing)))
             is_outside = ~tree.hierarchy.contains(position, leaves)
-            topic = cite_topic(tree, position)
+            topic = describe_topic(tree, position)
             if not is_outside.any():
                 subject = f"{short_list(_record_ids(records))} {'are' if numbers[1:] else 'is'}"
                 raise CatalogError(f"{subject} in {topic} already.")
             if not force:
-                refuse_to_hide(
+                check_destination_visible(
                     tree, position, _record_ids(records[is_outside & tree.is_shown[leaves]])
                 )
             summary = f"Moved {short_list(_record_ids(records[is_outside]))} to {topic}"
@@ -211,11 +211,11 @@ class Edits:
             levels = deepest - len(hierarchy.path(position)) + 1
             recipe = Recipe(algorithm or DEFAULT_ALGORITHM, parts, levels)
             records = live.primary.records[np.isin(live.primary_positions, to_split)]
-            built = writer.build(recipe, records) if len(records) >= parts else Clustering.bare()
+            built = writer.build(recipe, records) if len(records) >= parts else Clustering.empty()
 
             found = sum(t.parent == ROOT and t.kind == "topic" for t in built.topics)
-            topic = cite_topic(tree, position)
-            hidden = short_list([cite_topic(tree, t) for t in kept_whole])
+            topic = describe_topic(tree, position)
+            hidden = short_list([describe_topic(tree, t) for t in kept_whole])
             caveat = f", apart from the hidden {hidden}" if kept_whole else ""
             if found < 2:
                 raise CatalogError(
@@ -224,15 +224,17 @@ class Edits:
 
             # The parts may reuse the numbers of the topics that they replace, and of "Unsorted".
             reusable = {live.numbers[t] for t in (*to_split, -1)}
-            built = clusterings.numbered(db, built, [live], reusable)
+            built = clusterings.assign_topic_numbers(db, built, [live], reusable)
             trees.reserve_topic_numbers(db, max(built.numbers))
             named_from = writer.settings.public.signature
             stored = trees.add_tree(db, "parts", asdict(recipe), named_from, len(records))
             clusterings.save(db, stored, built)
             noun = "topics" if tree.is_shown[position] else "hidden topics"
             summary = f"Split {topic} into {found} {noun}{caveat}"
-            taken = tuple(live.numbers[t] for t in kept_whole)
-            edit = EditRow("split", live.numbers[position], summary, taken=taken, parts=stored)
+            operands = tuple(live.numbers[t] for t in kept_whole)
+            edit = EditRow(
+                "split", live.numbers[position], summary, operands=operands, parts=stored
+            )
             return _add_reshaping_edit(writer, edit)
 
     def undo(self, edit: int | None = None) -> EditOutcome:
@@ -283,11 +285,16 @@ def _add_display_edit(writer: SnapshotWriter, edit: EditRow) -> EditOutcome:
 
 
 def _add_merge_or_move(
-    writer: SnapshotWriter, action: EditAction, position: int, summary: str, taken: Sequence[int]
+    writer: SnapshotWriter, action: EditAction, position: int, summary: str, operands: Sequence[int]
 ) -> EditOutcome:
-    topic, spare = int(writer.snapshot.tree.numbers[position]), trees.next_topic_number(writer.db)
-    trees.reserve_topic_numbers(writer.db, spare)
-    return _add_reshaping_edit(writer, EditRow(action, topic, summary, "", tuple(taken), spare))
+    topic, reserved_number = (
+        int(writer.snapshot.tree.numbers[position]),
+        trees.next_topic_number(writer.db),
+    )
+    trees.reserve_topic_numbers(writer.db, reserved_number)
+    return _add_reshaping_edit(
+        writer, EditRow(action, topic, summary, "", tuple(operands), reserved_number)
+    )
 
 
 def _add_reshaping_edit(writer: SnapshotWriter, edit: EditRow) -> EditOutcome:

@@ -251,7 +251,7 @@ def _topics_shown(db: Connection) -> dict[int, bool]:
     """Whether each topic of the live tree is neither hidden nor below one that is, by number."""
     if (tree := trees.published(db)[0]) is None:
         return {}
-    topics = clusterings.edited(db, clusterings.load(db, tree, []), []).clustering.topics
+    topics = clusterings.replay_edits(db, clusterings.load(db, tree, []), []).clustering.topics
     shown: list[bool] = []
     for topic in topics:
         shown.append(not topic.is_hidden and (topic.parent < 0 or shown[topic.parent]))

@@ -1,4 +1,4 @@
-"""Writes a new snapshot (index, tree and profiles) after each change to the store."""
+"""Writes a new snapshot after each change: reindexes, files new records, and replays edits."""
 
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -16,7 +16,8 @@ from catalog.model.topics import EditRow
 from catalog.settings import Settings
 from catalog.snapshot import Snapshot, seal
 from catalog.store import edit_log, records, trees
-from catalog.support.arrays import Ints, NamedArrays, link_or_copy, save_arrays
+from catalog.support.array_file import link_or_copy, save_arrays
+from catalog.support.arrays import Ints, NamedArrays
 from catalog.support.instance import Instance
 from catalog.support.progress import Progress
 from catalog.topics.assignments import Assignments
@@ -77,7 +78,7 @@ class SnapshotWriter:
             reinstated.topics if relabelled else existing.topics,
             Assignments.concatenate([existing.assignments, reinstated.assignments]),
         )
-        self._publish(folder, index, self._with_all_filed(clustering, index), same_shape=True)
+        self._publish(folder, index, self._file_unassigned(clustering, index), same_shape=True)
 
     def apply_display_edit(self, edit: EditRow) -> None:
         """Publish a new rename, hide or show. It is the last edit, so no replay is needed."""
@@ -127,18 +128,18 @@ class SnapshotWriter:
         self._check_labels(index)
         result = self._edited()
         self._publish(folder, index, result.clustering)
-        if (filed := self._with_all_filed(result.clustering, index)) is not result.clustering:
+        if (filed := self._file_unassigned(result.clustering, index)) is not result.clustering:
             self._publish(*self._copy_index(), filed)
         return result
 
     def _edited(self, records: Sequence[int] | None = None) -> Replay:
         if self.tree_number is None:
-            return Replay(Clustering.bare())
-        return clusterings.edited(
+            return Replay(Clustering.empty())
+        return clusterings.replay_edits(
             self.db, clusterings.load(self.db, self.tree_number, records), records
         )
 
-    def _with_all_filed(self, clustering: Clustering, index: Index) -> Clustering:
+    def _file_unassigned(self, clustering: Clustering, index: Index) -> Clustering:
         """File the records that have no leaf by the current snapshot's profiles, and store that."""
         docs = clustering.unassigned_docs(index)
         if not (self.tree_number and len(docs)):
@@ -169,7 +170,7 @@ class SnapshotWriter:
             if trees.tree_row(self.db, number).named_from != signature:
                 self.progress("Checking the topics' names", None)
                 altered |= checker.check(number, None)
-                trees.set_named_from(self.db, number, signature)
+                trees.set_label_signature(self.db, number, signature)
             elif changed:
                 altered |= checker.check(number, changed)
         return altered
@@ -192,7 +193,7 @@ class SnapshotWriter:
         """With `same_shape`, unchanged segments keep their leaves, so their profiles are reused."""
         save_arrays(folder / TREE_FILE, arrays)
         tree, old = Tree.open(folder), self.snapshot.folder
-        for base, segment in index.parts():
+        for base, segment in index.segments_with_bases():
             if same_shape and old and profile_path(old, segment).exists():
                 link_or_copy(profile_path(old, segment), folder)
             else:

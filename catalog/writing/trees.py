@@ -138,7 +138,7 @@ def _switch(writer: SnapshotWriter, tree: int) -> TreeDiff:
         log = clusterings.log_with_hiding_carried_over(
             writer.db, before, clusterings.load(writer.db, tree)
         )
-        edit_log.save_taken(writer.db, log)
+        edit_log.save_operands(writer.db, log)
     inapplicable = clusterings.newly_inapplicable(writer.db, was_inapplicable, writer.reshape(tree))
     trees.drop_old(writer.db)
     return diff_trees(tree, before.tree, writer.snapshot.tree, before.index.live, inapplicable)
@@ -149,7 +149,7 @@ def _preview_diff(db: Connection, live: Snapshot, tree: int) -> TreeDiff:
     if is_preview:
         clustering = clusterings.as_successor(db, live, clustering)
     log = clusterings.log_with_hiding_carried_over(db, live, clustering)
-    result = clusterings.edited(db, clustering, log=log)
+    result = clusterings.replay_edits(db, clustering, log=log)
     inapplicable = clusterings.newly_inapplicable(db, clusterings.inapplicable_edits(db), result)
-    new = with_all_filed(result.clustering, live.index).over(live.index)
+    new = with_all_filed(result.clustering, live.index).to_tree(live.index)
     return diff_trees(tree, live.tree, new, live.index.live, inapplicable)

@@ -61,7 +61,7 @@ class Bisecting:
     def split(self, corpus: Corpus, k: int, rng: np.random.Generator) -> list[Cluster]:
         if not len(corpus.filled):
             return []
-        vectors = corpus.vectors(svd_width(k, 1), rough=True)[corpus.filled]
+        vectors = corpus.vectors(svd_width(k, per_cluster=1), rough=True)[corpus.filled]
         root, leaves = self._grow(vectors, k, rng)
         if not self.refine:
             return [branch.as_cluster(corpus.filled) for branch in root.halves or [root]]

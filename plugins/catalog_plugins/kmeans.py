@@ -1,4 +1,4 @@
-"""The `kmeans` algorithm: spherical k-means, or the Euclidean form of Ning (2005, section 5.1)."""
+"""The `kmeans` algorithm on SVD vectors: the core's spherical form, or a Euclidean Lloyd loop."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -20,7 +20,7 @@ from catalog.plugin import (
 
 @dataclass(frozen=True)
 class KMeans:
-    """Moves each record to the nearest centre, and each centre to its records, until all rest."""
+    """Moves each record to the nearest centre, and each centre to its records, until none moves."""
 
     form: Literal["spherical", "euclidean"] = parameter(
         "spherical", "Cosines from k-means++ seeds, or distances from a random partition."
@@ -31,7 +31,7 @@ class KMeans:
     def split(self, corpus: Corpus, k: int, rng: np.random.Generator) -> list[Cluster]:
         if not len(corpus.filled):
             return []
-        vectors = corpus.vectors(svd_width(k, 3), rough=True)[corpus.filled]
+        vectors = corpus.vectors(svd_width(k, per_cluster=3), rough=True)[corpus.filled]
         if self.form == "spherical":
             labels, _ = best_kmeans(vectors, k, rng, self.starts, self.rounds)
         else:

@@ -74,7 +74,7 @@ class NMF:
             return rng.random((k, rows), np.float32), unit_rows(rng.random((k, terms), np.float32))
         if self.start == "svd":
             return svd_start(matrix, k, rng)
-        reduced = corpus.vectors(svd_width(k, 2), rough=True)[corpus.filled]
+        reduced = corpus.vectors(svd_width(k, per_cluster=2), rough=True)[corpus.filled]
         labels, sums = best_kmeans(reduced, k, rng)
         topics = unit_rows(group_sums(matrix, labels, len(sums)))
         return indicator(labels, len(sums)).toarray() * (matrix @ topics.T).T, topics

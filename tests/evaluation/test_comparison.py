@@ -51,7 +51,7 @@ def test_a_worked_case_with_overlap_depth_and_unsorted(library):
     with library.reading() as reader:
         index = reader.snapshot.index
         scores = scorer.score(
-            Clustering(topics, Assignments.from_rows(assignments)).over(index), index
+            Clustering(topics, Assignments.from_rows(assignments)).to_tree(index), index
         )
 
     assert (scores.records, scores.unsorted, scores.topics) == (6, 1, 3)

@@ -18,7 +18,7 @@ from whoosh.filedb.filestore import RamStorage
 from catalog.analysis.words import words
 from catalog.index import bm25
 from catalog.index.building.index_writer import update_index
-from catalog.index.evaluator import Evaluator
+from catalog.index.evaluator import QueryEvaluator
 from catalog.index.index import Index
 from catalog.index.matches import union
 from catalog.index.queries import Word
@@ -116,7 +116,7 @@ def ids_by_whoosh(searcher, tree):
 
 
 def scores(index, tree):
-    matches = Evaluator(index).run(tree)
+    matches = QueryEvaluator(index).run(tree)
     return dict(zip((f"r{n}" for n in index.numbers[matches.docs]), matches.scores, strict=True))
 
 
@@ -162,7 +162,7 @@ def test_the_default_fields_sum_the_frequencies_of_each(history, leaf):
     def frequencies(field):
         in_field = copy(leaf)
         in_field.fieldname = field
-        return Evaluator(index).postings(in_field)
+        return QueryEvaluator(index).postings(in_field)
 
     with indexed(history) as (index, _, _):
         together, apart = frequencies(None), union([frequencies(field) for field in SEARCHED])
@@ -176,8 +176,8 @@ def test_searching_within_docs_equals_filtering_the_full_result(history, tree, r
     with indexed(history) as (index, _, _):
         within = np.array(sorted(rng.sample(index.live.tolist(), 10)), np.int32)
         whole, narrowed = (
-            Evaluator(index).run(tree).within(within),
-            Evaluator(index).run(tree, within),
+            QueryEvaluator(index).run(tree).within(within),
+            QueryEvaluator(index).run(tree, within),
         )
         assert narrowed.docs.tolist() == whole.docs.tolist()
         assert narrowed.scores == pytest.approx(whole.scores)

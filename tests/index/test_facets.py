@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from catalog.index.building.facets import FacetShard, facet_arrays
 from catalog.index.facets import FacetColumn
-from catalog.support.arrays import Strings
+from catalog.support.strings import Strings
 
 DOCS = 60_000
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from rapidfuzz.distance import OSA
 
 from catalog.index.fuzzy import FuzzyMatcher
-from catalog.support.arrays import Strings
+from catalog.support.strings import Strings
 
 words = st.text("abcé茶", min_size=1, max_size=5)
 

@@ -24,6 +24,7 @@ BINDERS = """\
         sort=SortKey("binder", "Binder", names.first_name_key, ("binders",)),
     )
     price: str = declare("", "Price", cleaning.line, index=IndexField("price"), is_public=False)
+    lot: int | None = declare(None, "Lot", cleaning.year, is_public=False, is_identifying=True)
 """
 SHEET = """\
 id,title,Bindery,Paid
@@ -82,7 +83,7 @@ def test_a_declared_field_reaches_every_interface(source, tmp_path):
     instance, sheet = tmp_path / "instance", tmp_path / "books.csv"
     sheet.write_text(SHEET)
     source.run("add", sheet, "--map=Bindery=binders", "--map=Paid=price", instance=instance)
-    source.run("correct", "r3", "binders=Cockerell", instance=instance)
+    source.run("correct", "r3", "binders=Cockerell", "lot=1234", instance=instance)
 
     def found(*query):
         return [hit["id"] for hit in source.json("search", *query, instance=instance)["hits"]]

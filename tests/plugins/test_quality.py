@@ -1,4 +1,4 @@
-"""Tests each algorithm's NMI on real labelled corpora against a floor.
+"""Tests each algorithm's NMI against a floor, which it must miss with a feature switched off.
 
 Each floor is also tested from the other side: with a feature of the algorithm switched off, the
 NMI must fall below it. The corpora are loaded and scored as in `benchmarks.clustering`.

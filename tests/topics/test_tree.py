@@ -25,7 +25,7 @@ def test_a_record_in_several_leaves_counts_once_in_each_topic_above_them(small):
             for d, leaves in enumerate(leaves_of)
             for leaf in leaves
         ]
-        tree = Clustering(topics, Assignments.from_rows(rows)).over(index)
+        tree = Clustering(topics, Assignments.from_rows(rows)).to_tree(index)
         counts = tree.counts(np.array(sorted(docs), np.int32))
         for topic in range(1, len(PARENTS)):
             held = [

@@ -1,4 +1,4 @@
-"""Tests backups and restores: damaged stores and zips, older formats, and private settings."""
+"""Tests backup and restore: damage, old formats, and that a restore exposes no private field."""
 
 import shutil
 import sqlite3

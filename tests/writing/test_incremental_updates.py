@@ -1,4 +1,4 @@
-"""Tests changes to a built catalog: corrections, drift, and searches that equal a fresh build's."""
+"""Tests corrections, drift, a format 1 store, and that updates equal a fresh build in search."""
 
 import shutil
 import sqlite3

@@ -15,14 +15,13 @@ from catalog.support.arrays import (
     Array,
     Ints,
     NamedArrays,
-    SortedStrings,
-    Strings,
     distinct,
     group_by_key,
     joined_offsets,
     offsets,
     run_lengths,
 )
+from catalog.support.strings import SortedStrings, Strings
 
 
 @dataclass(frozen=True, eq=False)

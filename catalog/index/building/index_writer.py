@@ -14,7 +14,8 @@ from catalog.index.index import DELETIONS, MANIFEST, Index
 from catalog.index.segment import Segment
 from catalog.index.whoosh.codec import write_table_of_contents
 from catalog.model.record import Record
-from catalog.support.arrays import Mask, link_or_copy, save_arrays
+from catalog.support.array_file import link_or_copy, save_arrays
+from catalog.support.arrays import Mask
 
 logger = logging.getLogger(__name__)
 
@@ -69,7 +70,10 @@ def update_index(
 
 def _segments_to_keep(index: Index, is_live: Mask, incoming: int) -> int:
     """How many of the leading segments stay unmerged."""
-    live = [int(is_live[base : base + len(segment)].sum()) for base, segment in index.parts()]
+    live = [
+        int(is_live[base : base + len(segment)].sum())
+        for base, segment in index.segments_with_bases()
+    ]
     too_deleted = (
         n for n, s in enumerate(index.segments) if live[n] < (1 - _MAX_DELETED_SHARE) * len(s)
     )

@@ -98,7 +98,7 @@ def posting_arrays(
         base = 0
         for table in map_in_threads(frequencies, shards):
             docs = table.indices.astype(np.int32, copy=False) + base
-            # Every record holds the break, and nobody looks it up.
+            # The separator after each value is in every record, and needs no postings.
             yield _ShardLists.of(table.indptr, docs, table.data, first_key=BREAK + 1)
             base += table.shape[0]
 

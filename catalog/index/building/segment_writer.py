@@ -17,17 +17,10 @@ from catalog.index.schema import DEFAULT_FIELDS, INDEX_FIELDS, TERM_FACETS
 from catalog.index.segment import CollectionStatistics
 from catalog.model.record import Record
 from catalog.parallel import map_in_processes
-from catalog.support.arrays import (
-    Array,
-    Ints,
-    NamedArrays,
-    SortedStrings,
-    Strings,
-    group_by_key,
-    joined_offsets,
-    save_arrays,
-)
+from catalog.support.array_file import save_arrays
+from catalog.support.arrays import Array, Ints, NamedArrays, group_by_key, joined_offsets
 from catalog.support.spool import Spool
+from catalog.support.strings import SortedStrings, Strings
 
 _PROSE_FIELDS = ("title", "abstract", "text")
 

@@ -17,7 +17,8 @@ from catalog.index.schema import (
 from catalog.index.segment import NO_YEAR
 from catalog.model.ids import RECORD_IDS
 from catalog.model.record import FACETS, Record
-from catalog.support.arrays import Array, ComparableStrings, Strings
+from catalog.support.arrays import Array
+from catalog.support.strings import ComparableStrings, Strings
 
 
 @dataclass(frozen=True, eq=False)

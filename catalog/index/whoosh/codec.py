@@ -20,7 +20,8 @@ from catalog.index.index import Index
 from catalog.index.segment import FieldIndex, Segment
 from catalog.index.whoosh.schema import make_schema
 from catalog.model.ids import RECORD_IDS
-from catalog.support.arrays import Ints, SortedStrings
+from catalog.support.arrays import Ints
+from catalog.support.strings import SortedStrings
 
 _INDEX_NAME = "MAIN"
 Term = tuple[str, bytes]

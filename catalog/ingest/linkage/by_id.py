@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from sqlite3 import Connection
 
-from catalog.ingest.linkage.comparison import Comparison, compare, have_same_title, years_differ
+from catalog.ingest.linkage.comparison import MatchLevel, compare, have_same_title, years_differ
 from catalog.ingest.linkage.links import LinkCandidates, Links, PossibleLink
 from catalog.ingest.linkage.rows import Rows
 from catalog.ingest.linkage.thresholds import MIN_EVIDENCE, is_most
@@ -23,7 +23,7 @@ class _IdPair:
 
     row: int
     record: int
-    comparison: Comparison
+    comparison: MatchLevel
     is_trusted: bool
     same_title: bool
     """Whether an untrusted pair has one title, and so may be one item whatever else differs."""
@@ -44,9 +44,9 @@ def link_by_id(
         if numbers := [n for n in candidates.by_id.get(id, ())[:MIN_EVIDENCE] if n not in linked]:
             is_unique = source.profile.has_unique_ids and rows.id_counts[id] == 1
             pairs.append(_best_pair(i, rows[i], db, numbers, is_unique))
-    links.id_comparisons[Comparison.SAME] += sum(bool(rows.ids[i]) for i in links.identical)
+    links.id_comparisons[MatchLevel.SAME] += sum(bool(rows.ids[i]) for i in links.identical)
     links.id_comparisons.update(pair.comparison for pair in pairs)
-    differing = [pair for pair in pairs if pair.comparison is not Comparison.SAME]
+    differing = [pair for pair in pairs if pair.comparison is not MatchLevel.SAME]
     if _are_unrelated(links.id_comparisons):
         return False
     if _has_work_under_new_id(db, rows, differing, unlinked):
@@ -75,16 +75,16 @@ def _best_pair(
     best, *others = sorted(numbers, key=lambda number: comparisons[number].value)
     comparison, old = comparisons[best], stored[best]
     if old.is_document:  # Its title was a guess, and a row that describes it knows better.
-        comparison = Comparison.SAME
+        comparison = MatchLevel.SAME
     runners_up = [comparisons[number] for number in others]
     if (
         is_unique
         and not _CONTAINER_ID.match(row.source_id)
-        and {*runners_up} <= {Comparison.CONTRADICTION}
+        and {*runners_up} <= {MatchLevel.CONTRADICTION}
     ):
-        is_trusted = comparison is not Comparison.CONTRADICTION
+        is_trusted = comparison is not MatchLevel.CONTRADICTION
     else:
-        is_confirmed = comparison is Comparison.SAME and not years_differ(old, row)
+        is_confirmed = comparison is MatchLevel.SAME and not years_differ(old, row)
         is_trusted = is_confirmed and comparison not in runners_up and _has_no_conflict(old, row)
     return _IdPair(
         position, best, comparison, is_trusted, not is_trusted and have_same_title(old, row)
@@ -98,9 +98,9 @@ def _has_no_conflict(old: Record, row: Record) -> bool:
     return not any(before and after and before != after for before, after in pairs)
 
 
-def _are_unrelated(comparisons: Counter[Comparison]) -> bool:
+def _are_unrelated(comparisons: Counter[MatchLevel]) -> bool:
     """Whether most shared ids name other works, as in two sheets that both count from 1."""
-    unrelated = comparisons[Comparison.NONE] + comparisons[Comparison.CONTRADICTION]
+    unrelated = comparisons[MatchLevel.NONE] + comparisons[MatchLevel.CONTRADICTION]
     return unrelated > 1 and not is_most(comparisons.total() - unrelated, comparisons.total())
 
 

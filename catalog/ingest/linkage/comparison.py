@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import OSA, Hamming
 
-from catalog.ingest.linkage.keys import key_words, standard_numbers, surname, title_words
+from catalog.ingest.linkage.keys import folded_words, standard_numbers, surname, title_words
 from catalog.ingest.linkage.thresholds import is_most
 from catalog.model.record import Record
 
@@ -19,7 +19,7 @@ _ANONYMOUS = re.compile(r"anon(ym\w*)?|unknown( author)?|author unknown|various(
 _MAX_AUTHORS = 20
 
 
-class Comparison(Enum):
+class MatchLevel(Enum):
     """The result of comparing two records that have the same id, from best to worst."""
 
     SAME = auto()
@@ -32,29 +32,29 @@ class Comparison(Enum):
     """They differ in DOI; in author and also year or title; or, authorless, in title and year."""
 
 
-def compare(old: Record, new: Record) -> Comparison:
+def compare(old: Record, new: Record) -> MatchLevel:
     numbers = standard_numbers(old), standard_numbers(new)
     dois = [{value for scheme, value in side if scheme == "doi"} for side in numbers]
     if all(dois) and dois[0].isdisjoint(dois[1]):
-        return Comparison.CONTRADICTION
+        return MatchLevel.CONTRADICTION
     if numbers[0] & numbers[1]:
-        return Comparison.SAME
+        return MatchLevel.SAME
     shorter, longer = sorted((title_words(r.display_title) for r in (old, new)), key=len)
     same_title, same_author = is_spelling_variant(shorter, longer), have_same_author(old, new)
     if same_author is False and (years_differ(old, new) or not same_title):
-        return Comparison.CONTRADICTION
+        return MatchLevel.CONTRADICTION
     if same_title or longer[: len(shorter)] == shorter:
         # Titles such as "Notes" and "Annual report" are shared by unrelated works.
         is_title_only = same_author is False or (not same_author and _texts_differ(old, new))
-        return Comparison.POSSIBLE if is_title_only else Comparison.SAME
+        return MatchLevel.POSSIBLE if is_title_only else MatchLevel.SAME
     same_content = any(
         getattr(old, n) == getattr(new, n) != "" for n in ("abstract", "text", "url")
     )
     if same_content:
-        return Comparison.POSSIBLE
+        return MatchLevel.POSSIBLE
     if same_author and not _has_citation_key(new):
-        return Comparison.NONE if years_differ(old, new) else Comparison.POSSIBLE
-    return Comparison.CONTRADICTION if same_author or years_differ(old, new) else Comparison.NONE
+        return MatchLevel.NONE if years_differ(old, new) else MatchLevel.POSSIBLE
+    return MatchLevel.CONTRADICTION if same_author or years_differ(old, new) else MatchLevel.NONE
 
 
 def have_same_title(old: Record, new: Record) -> bool:
@@ -90,7 +90,7 @@ def have_same_author(old: Record, new: Record) -> bool | None:
 def _has_citation_key(record: Record) -> bool:
     """Whether the id is like `smith2020`, which all of an author's papers of one year get."""
     name = surname(record.authors[0])
-    return len(name) > 1 and "".join(key_words(record.source_id)).startswith(name)
+    return len(name) > 1 and "".join(folded_words(record.source_id)).startswith(name)
 
 
 class _Person(NamedTuple):
@@ -100,7 +100,7 @@ class _Person(NamedTuple):
 
 
 def _people(names: Sequence[str]) -> list[_Person]:
-    folded = ((name, key_words(name)) for name in names[:_MAX_AUTHORS])
+    folded = ((name, folded_words(name)) for name in names[:_MAX_AUTHORS])
     return [
         _Person(surname(name), [word for word in words if not word.isdecimal()])
         for name, words in folded

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from catalog.formats.crosswalk import column_key
 from catalog.ingest.linkage.comparison import have_same_author, have_same_title
-from catalog.ingest.linkage.keys import key_words, standard_numbers, title_words
+from catalog.ingest.linkage.keys import folded_words, standard_numbers, title_words
 from catalog.model.record import FIELDS, Record
 from catalog.store.sources import ColumnFields
 
@@ -111,7 +111,9 @@ class SharedColumns:
         return hash((record.display_title, frozenset(self.values(record).items())))
 
     def features(self, number: int, record: Record) -> Features:
-        hashes = {name: hash("".join(key_words(str(v)))) for name, v in self.values(record).items()}
+        hashes = {
+            name: hash("".join(folded_words(str(v)))) for name, v in self.values(record).items()
+        }
         if dois := frozenset(value for scheme, value in standard_numbers(record) if scheme == DOI):
             hashes[DOI] = hash(dois)
         title = record.display_title

@@ -32,7 +32,7 @@ _ARTICLES = frozenset({"the", "a", "an", "le", "la", "les", "l", "der", "die", "
 """Unlike a sort key's, these ignore the record's language, which a later file may lack."""
 
 
-def key_words(text: str) -> list[str]:
+def folded_words(text: str) -> list[str]:
     """Words folded as for search, but split only at spaces and punctuation, apostrophes included.
 
     The search tokenizer makes a word of each Korean or Chinese character, so all people with one
@@ -44,8 +44,8 @@ def key_words(text: str) -> list[str]:
 
 
 def title_words(title: str) -> list[str]:
-    """The title's `key_words` without a leading article, or an inverted one ("Hobbit, The")."""
-    return _without_article(key_words(title), title)
+    """The title's `folded_words` without a leading article, or an inverted one ("Hobbit, The")."""
+    return _without_article(folded_words(title), title)
 
 
 def _without_article(words: list[str], title: str) -> list[str]:
@@ -71,7 +71,7 @@ def surname(name: str) -> str:
     parts = before_comma.split()
     if not comma and len(parts) > 1 and parts[-1].isupper() and len(parts[-1].replace(".", "")) < 4:
         parts.pop()
-    return "".join(key_words(" ".join(parts))[-1:])
+    return "".join(folded_words(" ".join(parts))[-1:])
 
 
 def standard_numbers(record: Record) -> set[tuple[str, str]]:
@@ -90,7 +90,7 @@ def standard_numbers(record: Record) -> set[tuple[str, str]]:
 def stored_keys(record: Record, number: int, source: int) -> tuple[list[MatchKey], list[TitleKey]]:
     """The record's match keys and its one title key, as rows for the store."""
     title, keys = record.display_title, []
-    words = key_words(title)
+    words = folded_words(title)
     if record.identifiers:
         keys += [
             (hashed(value.encode()), number, source, _SCHEME_KINDS[scheme])

@@ -5,7 +5,7 @@ from collections.abc import Container
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from catalog.ingest.linkage.comparison import Comparison
+from catalog.ingest.linkage.comparison import MatchLevel
 
 
 @dataclass
@@ -36,7 +36,7 @@ class Links:
     """The rows that equal their stored records."""
     possible: dict[int, PossibleLink] = field(default_factory=dict)
 
-    id_comparisons: Counter[Comparison] = field(default_factory=Counter)
+    id_comparisons: Counter[MatchLevel] = field(default_factory=Counter)
     """How the rows whose id the source knows compare with the records that have it."""
     same_item_count: int = 0
     """Rows linked without an id, which agree with their record in all distinguishing values."""

@@ -8,7 +8,7 @@ from catalog.numerics.vectors import Matrix, indicator, unit_rows
 from catalog.support.arrays import Ints
 
 
-def sum_groups(groups: Sequence[Ints], vectors: Matrix) -> Matrix:
+def sparse_group_sums(groups: Sequence[Ints], vectors: Matrix) -> Matrix:
     """Groups × columns, sparse: the sum of each group's rows. No row may be in two groups."""
     group_of_row = np.full(vectors.shape[0], -1, np.int32)
     for group, rows in enumerate(groups):

@@ -9,7 +9,7 @@ from catalog.plugin.cluster import Cluster
 from catalog.plugin.corpus import Corpus
 from catalog.support.arrays import Ints, locate
 from catalog.topics.building import cluster_count
-from catalog.topics.building.centroids import nearest_groups, sum_groups
+from catalog.topics.building.centroids import nearest_groups, sparse_group_sums
 from catalog.topics.building.nodes import Node
 
 _SMALLEST_GENERAL = 5
@@ -50,7 +50,7 @@ def absorb_outliers(branches: list[Branch], corpus: Corpus) -> list[Branch]:
     if not last or last.kind != "general" or len(last.rows) >= _SMALLEST_GENERAL:
         return branches
     *nodes, outliers = (node for node, _ in branches)
-    sums = sum_groups([corpus.rows.searchsorted(node.rows) for node in nodes], corpus.tfidf)
+    sums = sparse_group_sums([corpus.rows.searchsorted(node.rows) for node in nodes], corpus.tfidf)
     primary = nearest_groups(corpus.tfidf[corpus.rows.searchsorted(outliers.rows)], sums)
     for number, node in enumerate(nodes):
         node.rows = np.union1d(node.rows, outliers.rows[primary == number])

@@ -7,7 +7,7 @@ from catalog.index.segment import Segment
 from catalog.numerics.vectors import Matrix, document_frequencies, with_data
 from catalog.plugin.corpus import Corpus
 from catalog.support.arrays import Ints, distinct
-from catalog.topics.building.centroids import sum_groups
+from catalog.topics.building.centroids import sparse_group_sums
 from catalog.topics.building.nodes import Node
 from catalog.topics.features.term_counts import TermCounts, facet_matrix
 
@@ -25,7 +25,7 @@ def assign_outliers(root: Node, segment: Segment, terms: TermCounts, corpus: Cor
     if not (len(outliers) and leaves):
         return
     features = _features(segment, terms, corpus, outliers)
-    by_feature = sum_groups([leaf.rows for leaf in leaves], features).sqrt().T.tocsr()
+    by_feature = sparse_group_sums([leaf.rows for leaf in leaves], features).sqrt().T.tocsr()
     for first in range(0, len(outliers), _OUTLIERS_AT_ONCE):
         rows = outliers[first : first + _OUTLIERS_AT_ONCE]
         scores = (features[rows] @ by_feature).toarray()

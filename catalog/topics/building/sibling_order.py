@@ -3,7 +3,7 @@
 import numpy as np
 
 from catalog.numerics.vectors import Matrix, unit_rows
-from catalog.topics.building.centroids import nearest_groups, sum_groups
+from catalog.topics.building.centroids import nearest_groups, sparse_group_sums
 from catalog.topics.building.nodes import Node
 
 
@@ -12,7 +12,7 @@ def order_siblings(root: Node, tfidf: Matrix) -> None:
     level = [root]
     while parents := [node for node in level if node.children]:
         level = [child for parent in parents for child in parent.children]
-        sums, first = sum_groups([node.rows for node in level], tfidf), 0
+        sums, first = sparse_group_sums([node.rows for node in level], tfidf), 0
         for parent in parents:
             end = first + len(parent.children)
             _order_children(parent, sums[first:end], tfidf)

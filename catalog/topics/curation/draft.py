@@ -31,7 +31,7 @@ class Draft:
 
     def __init__(self, base: Clustering, edits: Sequence[EditRow], parts: SplitParts) -> None:
         """`edits` only size the arrays. None of them is applied yet."""
-        moved = [record for edit in edits if edit.action == "move" for record in edit.taken]
+        moved = [record for edit in edits if edit.action == "move" for record in edit.operands]
         highest = [int(tree.assignments.records.max(initial=0)) for tree in (base, *parts.values())]
         self.parts = parts
         self.rows: dict[int, TopicRow] = {ROOT: base.topics[ROOT]}
@@ -59,11 +59,11 @@ class Draft:
         try:
             match edit.action:
                 case "merge":
-                    self._merge(edit.taken, edit.topic, edit.spare)
+                    self._merge(edit.operands, edit.topic, edit.reserved_number)
                 case "split":
                     self._split(edit)
                 case "move":
-                    self._move(edit.taken, edit.topic, edit.spare)
+                    self._move(edit.operands, edit.topic, edit.reserved_number)
                 case "rename":
                     self.staff_labels[edit.topic] = edit.name
                 case "hide":
@@ -123,7 +123,7 @@ class Draft:
         self.hidden |= dict.fromkeys(topics, edit)
         self._targets[edit] += topics
 
-    def _merge(self, topics: Sequence[int], into: int, spare: int) -> None:
+    def _merge(self, topics: Sequence[int], into: int, reserved_number: int) -> None:
         """Give the subtopics and the remaining records of `topics` to `into`."""
         present = [topic for topic in topics if topic in self.rows]
         for topic in present or topics:
@@ -137,15 +137,15 @@ class Draft:
         for topic in present:
             if topic in self.rows:
                 pooled += self._dissolve(topic, into)
-        leaf = self._general_leaf(into, spare)
+        leaf = self._general_leaf(into, reserved_number)
         self.primary_leaves[np.isin(self.primary_leaves, pooled)] = leaf
         leaves = np.where(np.isin(self.secondary.leaves, pooled), leaf, self.secondary.leaves)
         self.secondary = replace(self.secondary, leaves=leaves)
 
-    def _move(self, records: Sequence[int], topic: int, spare: int) -> None:
+    def _move(self, records: Sequence[int], topic: int, reserved_number: int) -> None:
         below, moved = self._subtree(topic), np.array(records)
         outside = moved[~np.isin(self.primary_leaves[moved], below)]
-        self.primary_leaves[outside] = self._general_leaf(topic, spare)
+        self.primary_leaves[outside] = self._general_leaf(topic, reserved_number)
         self.secondary = self.secondary.without_records(moved)
 
     def _split(self, edit: EditRow) -> None:
@@ -190,7 +190,7 @@ class Draft:
 
     def _kept_whole(self, split: EditRow) -> set[int]:
         """The topics that a split does not take apart: those hidden now, or when it was made."""
-        return {*self.hidden, *split.taken}
+        return {*self.hidden, *split.operands}
 
     def _graft(self, tree: Clustering, parent: int, slot: int, outlier_leaf: int) -> None:
         """Insert a tree's topics among the children of `parent`, and assign its records.
@@ -269,12 +269,12 @@ class Draft:
         is_effective = (self.primary_leaves[records] != leaves) & np.isin(leaves, list(self.rows))
         return self.secondary.select(is_effective).sorted_unique()
 
-    def _general_leaf(self, topic: int, spare: int) -> int:
-        """The topic if it is a leaf, or else its "General" leaf, added as `spare` if missing."""
+    def _general_leaf(self, topic: int, reserved_number: int) -> int:
+        """The topic if it is a leaf, or else its "General" leaf, which is added if missing."""
         if not self.children[topic]:
             return topic
         if self.rows[self.children[topic][-1]].kind != "general":
-            self._attach(TopicRow(topic, spare, "general", "General"))
+            self._attach(TopicRow(topic, reserved_number, "general", "General"))
         return self.children[topic][-1]
 
     def _attach(self, row: TopicRow) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from catalog.errors import CatalogError
-from catalog.topics.curation.lookup import cite_topic, general_leaf, short_list
+from catalog.topics.curation.lookup import describe_topic, general_leaf, short_list
 from catalog.topics.tree import Tree
 
 
@@ -20,8 +20,8 @@ def hidden_ancestor(tree: Tree, position: int) -> int | None:
     return next((step for step in tree.hierarchy.path(position) if tree.is_hidden[step]), None)
 
 
-def refuse_to_hide(tree: Tree, into: int, public: Sequence[str]) -> None:
-    """Raise `HidingError` if `into` is hidden and `public` names anything that is to go there."""
-    if public and (hidden := hidden_ancestor(tree, general_leaf(tree, into))):
-        topic, leaving = cite_topic(tree, hidden), short_list(public)
+def check_destination_visible(tree: Tree, destination: int, public_names: Sequence[str]) -> None:
+    """Raise `HidingError` if public topics or records would go into a hidden destination."""
+    if public_names and (hidden := hidden_ancestor(tree, general_leaf(tree, destination))):
+        topic, leaving = describe_topic(tree, hidden), short_list(public_names)
         raise HidingError(f"{topic} is hidden, so {leaving} would leave the public topics.")

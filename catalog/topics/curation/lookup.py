@@ -33,7 +33,7 @@ def general_leaf(tree: Tree, position: int) -> int:
     return next((child for child in children if tree.kind(child) == "general"), position)
 
 
-def cite_topic(tree: Tree, position: int) -> str:
+def describe_topic(tree: Tree, position: int) -> str:
     return f"“{tree.labels[position]}” ({tree.id(position)})"
 
 

@@ -52,7 +52,7 @@ def _dependence(
         with_edit.records_to_split(later), without_edit.records_to_split(later)
     ):
         return "split the result"
-    if undone.action == later.action == "move" and set(undone.taken) & set(later.taken):
+    if undone.action == later.action == "move" and set(undone.operands) & set(later.operands):
         return "moved the same records again"
     if undone.action == "split":
         # A part may have the id of the topic that comes back, which would inherit the later edit.

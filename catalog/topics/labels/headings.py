@@ -74,17 +74,17 @@ def heading_labels(
     """
     parts = (part.lstrip(" .*").rstrip(" *") for part in _DASHES.split(heading))
     main, *subdivisions = (_FULL_STOP.sub("", part).rstrip() for part in parts)
-    main = natural_order(main, sentence_case)
+    main = heading_in_direct_order(main, sentence_case)
     yield main, _MAIN
     for part in subdivisions:
         # "Civil War, 1861-1865" is a subject, but "Early works to 1800" is only a period.
-        subdivision = natural_order(part, sentence_case)
+        subdivision = heading_in_direct_order(part, sentence_case)
         if subdivision and not re.search(r"\d", subdivision):
             yield subdivision, _SUBDIVISION if " " in subdivision else _ONE_WORD_SUBDIVISION
             yield f"{main}: {subdivision}", _QUALIFIED
 
 
-def natural_order(heading: str, sentence_case: Callable[[str], str]) -> str:
+def heading_in_direct_order(heading: str, sentence_case: Callable[[str], str]) -> str:
     """A heading as it would be said: "Abraham Lincoln", "American cooking", "Napoleon I"."""
     if heading in _WARS:
         return _WARS[heading]

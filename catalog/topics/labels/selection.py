@@ -15,6 +15,8 @@ from catalog.topics.labels.candidates import LabelCandidates
 from catalog.topics.labels.surface_forms import capitalised
 
 _SHORTLIST = 30
+_DISCOUNT = 0.3
+"""Subtracted from each count, so that a phrase in only a record or two covers little."""
 _COVERAGE_EXPONENT = 0.6
 """How much covering the topic matters, against being peculiar to it."""
 _MIN_COVERAGE = (0.6, 0.25)
@@ -114,12 +116,12 @@ class Labeller:
         candidates, counts = self.counts.indices[run], self.counts.data[run]
         size, parent_size = self.sizes[[topic, self.hierarchy.parents[topic]]]
         elsewhere = (in_parent[candidates] - counts) / max(parent_size - size, 1)
-        coverage = np.maximum((counts - 0.3) / size - elsewhere, 0)
+        coverage = np.maximum((counts - _DISCOUNT) / size - elsewhere, 0)
         # Chiefly against its siblings, but a word that is all over the catalog says little.
         precision = counts / (in_parent[candidates] ** 0.75 * self.doc_freqs[candidates] ** 0.25)
         fit = coverage**_COVERAGE_EXPONENT * precision ** (1 - _COVERAGE_EXPONENT)
         scores = fit * self.candidates.quality[candidates]
-        # The tiny slope settles ties the same way whatever the order of the entries.
+        # Ties go to the lower candidate number, whatever the order of the entries.
         best = top_k(scores * (1 - candidates * 1e-14), _SHORTLIST)
         return [
             _ScoredCandidate(int(candidates[i]), float(scores[i])) for i in best if scores[i] > 0

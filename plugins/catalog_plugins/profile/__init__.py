@@ -123,7 +123,9 @@ def _seed_clusters(corpus: Corpus, k: int, rng: np.random.Generator) -> Ints:
     """Clusters of similar documents to start from, by k-means on a sample. The rest are loose."""
     primary = np.full(len(corpus.filled), LOOSE)
     sample = sample_rows(np.arange(len(primary)), _SEEDS_PER_CLUSTER * k, rng)
-    primary[sample], _ = best_kmeans(corpus.vectors(svd_width(k, 2))[corpus.filled[sample]], k, rng)
+    primary[sample], _ = best_kmeans(
+        corpus.vectors(svd_width(k, per_cluster=2))[corpus.filled[sample]], k, rng
+    )
     return primary
 
 

@@ -5,7 +5,7 @@ from itertools import permutations
 
 import pytest
 
-from catalog.topics.labels.headings import natural_order
+from catalog.topics.labels.headings import heading_in_direct_order
 from support import configure, records_on, three_subjects, walk
 
 
@@ -99,7 +99,7 @@ def test_an_acronym_joins_what_it_stands_for(library):
     ],
 )
 def test_headings_are_put_in_natural_order(heading, name):
-    assert natural_order(heading, str.lower) == name
+    assert heading_in_direct_order(heading, str.lower) == name
 
 
 def test_a_catalog_in_capitals_gets_labels_in_ordinary_case(library):

@@ -1,4 +1,4 @@
-"""Tests the public HTML pages: paging, facets, bad parameters, escaping and redirects."""
+"""Tests the public pages: paging, facets, errors, escaping, metadata, privacy and redirects."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""Tests the staff's topic forms: double submission, topics given by name, and hidden targets."""
+"""Tests the staff topic pages: double submission, hidden targets, and use during a write."""
 
 import re
 from concurrent.futures import ThreadPoolExecutor

@@ -56,7 +56,7 @@ _MARC21 = Crosswalk(
         "520$ab": _paragraphs,
         "041$ad": _languages,
         "010$a": lambda numbers: identifiers.number("lccn", numbers[0].replace(" ", "")),
-        "035$a": lambda numbers: cleaning.distinct(
+        "035$a": lambda numbers: cleaning.deduplicated(
             f"oclc:{number}" for number in re.findall(r"\(OCoLC\)[a-z]*0*(\d+)", " ".join(numbers))
         ),
     },

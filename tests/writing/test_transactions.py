@@ -1,4 +1,4 @@
-"""Tests that store, index and tree change atomically, and that a damaged snapshot is rebuilt."""
+"""Tests atomic changes and withdrawals, concurrent readers and writers, and snapshot rebuilds."""
 
 import logging
 import shutil
