@@ -68,7 +68,7 @@ class Catalog:
         self.progress, self.timeout = progress, timeout
         self._database = Database(self.instance.store)
         self._settings = SettingsFile(self.instance.settings)
-        self._snapshots = SnapshotCache()
+        self._snapshots = SnapshotCache(self.instance.snapshots)
         self._readers = ReaderManager(
             self.instance, self._database, self._settings, self._snapshots, self._transaction
         )

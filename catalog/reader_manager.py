@@ -49,7 +49,6 @@ class ReaderManager:
     def _snapshot(self, name: str | None, public: PublicFields, verify: bool) -> Snapshot | None:
         if name is None:
             return Snapshot.empty(public)
-        folder = self._instance.snapshots / name
-        if verify and not is_intact(folder):
+        if verify and not is_intact(self._instance.snapshots / name):
             return None
-        return self._snapshots.get(folder, public)
+        return self._snapshots.get(name, public)

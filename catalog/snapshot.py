@@ -85,16 +85,17 @@ class SnapshotCache:
     """Keeps the last snapshot that it opened. Threads may share it."""
 
     def __init__(
-        self, opener: Callable[[Path, PublicFields], Snapshot | None] = Snapshot.open
+        self, parent: Path, opener: Callable[[Path, PublicFields], Snapshot | None] = Snapshot.open
     ) -> None:
-        self._open = opener
-        self._last: tuple[tuple[Path, PublicFields] | None, Snapshot | None] = None, None
+        self._parent, self._open = parent, opener
+        self._last: tuple[tuple[str, PublicFields] | None, Snapshot | None] = None, None
 
-    def get(self, folder: Path, public: PublicFields) -> Snapshot | None:
+    def get(self, name: str, public: PublicFields) -> Snapshot | None:
+        """The snapshot in the folder of this name, or None if it cannot be used."""
         key, snapshot = self._last
-        if key != (folder, public) or snapshot is None:
-            snapshot = self._open(folder, public)
-            self._last = (folder, public), snapshot
+        if key != (name, public) or snapshot is None:
+            snapshot = self._open(self._parent / name, public)
+            self._last = (name, public), snapshot
         return snapshot
 
     def clear(self) -> None:

@@ -84,13 +84,21 @@ def most_common_values(index: Index, name: str, docs: Ints, limit: int) -> list[
         all_keys = np.concatenate([columns[0].keys[values], other_keys])
         distinct_keys, inverse = np.unique(all_keys, return_inverse=True)
         totals = np.bincount(inverse, np.concatenate([totals, *counts])).astype(np.int64)
-        best = top_k(totals, limit)
-        labels = [_label(index, name, key) for key in distinct_keys[best].tolist()]
+        best_keys, totals = _most_frequent(distinct_keys, totals, limit)
+        labels = [_label(index, name, key) for key in best_keys.tolist()]
     else:
-        best = top_k(totals, limit)
-        labels = [columns[0].labels[value] for value in values[best].tolist()]
-    found = map(FacetValue, labels, labels, totals[best].tolist())
+        values, totals = _most_frequent(values, totals, limit)
+        labels = [columns[0].labels[value] for value in values.tolist()]
+    found = map(FacetValue, labels, labels, totals.tolist())
     return sorted(found, key=lambda value: (-value.count, value.value))
+
+
+def _most_frequent(values: Ints, counts: Ints, limit: int) -> tuple[Ints, Ints]:
+    """The `limit` values with the highest counts, and those counts, in no particular order."""
+    if len(values) <= limit:
+        return values, counts
+    best = top_k(counts, limit)
+    return values.take(best), counts.take(best)
 
 
 def _label(index: Index, name: str, key: int) -> str:

@@ -89,9 +89,9 @@ class Results:
 
 def hits_of(index: Index, matches: Matches) -> list[Hit]:
     hits = []
-    for doc, score in zip(matches.docs.tolist(), matches.scores.tolist(), strict=True):
+    ids = map(RECORD_IDS.of, index.numbers.take(matches.docs).tolist())
+    for id, doc, score in zip(ids, matches.docs.tolist(), matches.scores.tolist(), strict=True):
         segment, local_doc = index.segment_of(doc)
-        id = RECORD_IDS.of(segment.numbers[local_doc])
         hits.append(
             Hit(id, segment.source_ids[local_doc], segment.titles[local_doc], round(score, 4))
         )

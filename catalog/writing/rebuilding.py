@@ -62,8 +62,8 @@ class Rebuilder:
         snapshots: SnapshotCache,
     ) -> None:
         self._instance, self._database, self._settings = instance, database, settings
-        self._published, self._interim = snapshots, SnapshotCache()
-        self._subset = SnapshotCache(Snapshot.open_subset)
+        self._published, self._interim = snapshots, SnapshotCache(instance.snapshots)
+        self._subset = SnapshotCache(instance.snapshots, Snapshot.open_subset)
         self._opened_inode: int | None = None
         self._rebuild: Rebuild | None = None
         self._thread = Thread()
@@ -74,18 +74,18 @@ class Rebuilder:
         return self._inode() in (None, self._opened_inode)
 
     def published(self, target: RebuildTarget) -> Snapshot | None:
-        snapshot = self._published.get(self._instance.snapshots / target.name, target.public)
+        snapshot = self._published.get(target.name, target.public)
         if snapshot:
             self.drop_substitutes()
         return snapshot
 
     def interim(self, target: RebuildTarget) -> Snapshot | None:
         folder = interim_folder(self._instance, target.name, target.public)
-        return self._interim.get(folder, target.public)
+        return self._interim.get(folder.name, target.public)
 
     def subset(self, target: RebuildTarget) -> Snapshot | None:
         """The published snapshot, if fields have since been made public and none private."""
-        return self._subset.get(self._instance.snapshots / target.name, target.public)
+        return self._subset.get(target.name, target.public)
 
     def drop_substitutes(self) -> None:
         """Release the interim and subset snapshots."""
