@@ -11,8 +11,6 @@ from catalog.search.sorting import first_in_order
 from catalog.snapshot import Snapshot
 
 _HITS_PER_TOPIC = 3
-_SMALL_TOPIC_RATIO = 20
-"""If the matches outnumber a topic's docs by this much, looking those up beats filtering."""
 
 
 def collect_page(context: SearchContext, ranked: MatchResult) -> Matches:
@@ -47,9 +45,6 @@ def collect_results(
 def _topic_hit(snapshot: Snapshot, matches: Matches, position: int, count: int) -> TopicHit:
     tree = snapshot.tree
     *ancestors, label = (tree.labels[topic] for topic in tree.hierarchy.path(position))
-    if tree.sizes[position] * _SMALL_TOPIC_RATIO < len(matches.docs):
-        in_topic = matches.within(tree.docs(position))
-    else:
-        in_topic = matches.where(tree.contains(position, matches.docs))
+    in_topic = matches.where(tree.contains(position, matches.docs))
     best = hits_of(snapshot.index, in_topic.best(_HITS_PER_TOPIC))
     return TopicHit(tree.id(position), label, count, tuple(ancestors), best)

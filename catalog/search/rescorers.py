@@ -34,6 +34,8 @@ def order_by_topic_keywords(context: SearchContext, matched: MatchResult) -> Flo
     if context.text:
         return None
     keywords = words(" ".join(context.snapshot.tree.keywords(context.scope)))
+    if not keywords:
+        return None
     weights = {word: 1 / (rank + 2) for rank, word in enumerate(keywords)}
     matches = matched.matches
     return matches.plus(context.evaluator.run(weighted_query(weights), matches.docs)).scores
