@@ -1,4 +1,4 @@
-"""Reads one file of records for an import: streamed, buffered, or again with another mapping."""
+"""An import file's rows, streamed, buffered or remapped, with edited exports set aside."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing

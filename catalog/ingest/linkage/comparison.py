@@ -1,4 +1,4 @@
-"""Compares two records' titles, authors, years and standard numbers, allowing for typing errors."""
+"""Grades whether two records are the same work, and compares titles and names despite typos."""
 
 import re
 from collections.abc import Sequence
