@@ -7,6 +7,7 @@ from sqlite3 import Connection
 
 import orjson
 
+from catalog.errors import CatalogError
 from catalog.store import records
 from catalog.store.database import is_damage, translating_errors
 
@@ -47,7 +48,7 @@ def _damaged_table(db: Connection) -> str | None:
     for (table,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall():
         try:
             _read_all_values(db, table, page_size)
-        except (ValueError, TypeError):
+        except (ValueError, TypeError, CatalogError):
             return f"a value in the table {table} cannot be read"
     return None
 

@@ -10,6 +10,7 @@ from sqlite3 import Connection
 import orjson
 
 from catalog import parallel
+from catalog.errors import CatalogError
 from catalog.model.ids import RECORD_IDS
 from catalog.model.privacy import PublicFields
 from catalog.model.record import FIELDS, LIST_FIELDS, Record
@@ -53,7 +54,14 @@ def decode(number: int, fields: str, original: str = "", correction: str | None 
     for name in LIST_FIELDS:
         if name in values:
             values[name] = tuple(values[name])
-    return Record(**values, id=RECORD_IDS.of(number), original=original)
+    try:
+        return Record(**values, id=RECORD_IDS.of(number), original=original)
+    except TypeError as error:
+        unknown = ", ".join(sorted(values.keys() - _STORED_FIELDS))
+        raise CatalogError(
+            f"{RECORD_IDS.of(number)} has a field that this version does not declare ({unknown})."
+            " Use the version that stored it."
+        ) from error
 
 
 def fetch(db: Connection, numbers: Iterable[int], originals: bool = False) -> Iterator[Record]:

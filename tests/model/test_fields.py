@@ -147,6 +147,14 @@ def test_a_declared_field_survives_a_marc_correction_and_an_export(source, tmp_p
     assert "ninepence" not in public
 
 
+def test_a_version_without_the_field_names_it_in_one_line(source, small):
+    source.add_fields()
+    source.run("correct", "r1", "binders=Riviere", instance=small.instance.folder)
+    result = run("show", "r1", instance=small.instance.folder)
+    assert result.returncode == 1
+    assert "does not declare (binders)" in result.stderr and "Traceback" not in result.stderr
+
+
 def test_a_catalog_and_its_exports_outlast_a_new_field(source, small, tmp_path):
     instance, export = small.instance.folder, tmp_path / "export.jsonl"
     export.write_text("".join(small.export_text("jsonl")), "utf-8")
