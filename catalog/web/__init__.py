@@ -79,6 +79,7 @@ def _install_templates(app: Flask, overrides: Path) -> None:
     app.jinja_env.globals.update(
         record_fields=FIELDS,
         facets=FACETS,
+        facet_labels=formatting.FACET_LABELS,
         sort_labels=formatting.SORT_LABELS,
         sort_fields=formatting.SORT_FIELDS,
     )

@@ -13,6 +13,7 @@ from catalog.search.snippets import TextSpan
 from catalog.web import charts
 
 _SORTABLE = {field.sort: name for name, field in FIELDS.items() if field.sort}
+FACET_LABELS = {"topic": "Topic"} | {name: facet.label for name, facet in FACETS.items()}
 SORT_LABELS = {"year": "Newest", "oldest": "Oldest"} | {sort.name: sort.label for sort in _SORTABLE}
 SORT_FIELDS = {"year": "year", "oldest": "year"} | {s.name: name for s, name in _SORTABLE.items()}
 """The field that each sort order uses. An order is not offered while its field is private."""
