@@ -25,18 +25,14 @@ def index_values(records: Sequence[Record]) -> dict[str, list[Sequence[str]]]:
     found: dict[str, list[Sequence[str]]] = {}
     for field in FIELDS.values():
         if field.index:
-            values = list(map(attrgetter(field.name), records))
             if convert := field.index_values:
+                values = map(attrgetter(field.name), records)
                 texts = [convert(value) if value else () for value in values]
             else:
-                texts = field.texts(values)
+                texts = field.texts(records)
             earlier = found.get(field.index.name)
             found[field.index.name] = list(map(add, earlier, texts)) if earlier else texts
     return found | {COLUMNS.name: [tuple(record.columns.values()) for record in records]}
-
-
-def facet_values(field: Field, records: Sequence[Record]) -> list[Sequence[str]]:
-    return field.texts(list(map(attrgetter(field.name), records)))
 
 
 def sort_values(sort: SortKey, records: Sequence[Record]) -> Iterator[str]:
@@ -56,7 +52,7 @@ def _shape(field: Field) -> tuple[object, ...]:
 
 
 def _name_of(function: object) -> str:
-    """A function's name. Its code is covered by `ANALYSIS_VERSION`."""
+    """A function's name. Keep it in `analysis/`, where `ANALYSIS_VERSION` covers its code."""
     return getattr(function, "__qualname__", "")
 
 

@@ -4,8 +4,9 @@ The declarations themselves are the attributes of `Record`.
 """
 
 import dataclasses
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any, TypeVar
 
 from catalog.analysis.sort_keys import plain_key
@@ -87,8 +88,9 @@ class Field:
     def is_list(self) -> bool:
         return isinstance(self.default, tuple)
 
-    def texts(self, values: list[Any]) -> list[Sequence[str]]:
-        """Each of these values of the field as a sequence of texts. An empty value has none."""
+    def texts(self, records: Iterable[object]) -> list[Sequence[str]]:
+        """Each record's value of this field, as a sequence of texts. An empty value has none."""
+        values = list(map(attrgetter(self.name), records))
         return values if self.is_list else [(str(value),) if value else () for value in values]
 
 

@@ -89,7 +89,7 @@ def _redactions(
 def _keys(record: Record, field: str) -> list[str]:
     if field == "identifiers":
         return [_key(identifier.split(":", 1)[-1]) for identifier in record.identifiers]
-    return list(map(_key, *FIELDS[field].texts([getattr(record, field)])))
+    return list(map(_key, *FIELDS[field].texts([record])))
 
 
 def _key(value: str) -> str:

@@ -61,13 +61,17 @@ class SearchState:
 
     def arguments(self) -> dict[str, Any]:
         """The URL parameters that are not defaults, in a fixed order, so a state has one URL."""
-        filtered = filter(dict(self.filters).__contains__, FILTERS)
+        filtered = dict(self.filters)
         arguments = {
             "q": self.q,
             "topic": self.topic,
             "any": int(self.any) if self.q else None,
             "scan": self.scan if self.q else None,
-            **{facet: [v for f, v in self.filters if f == facet] for facet in filtered},
+            **{
+                facet: [v for f, v in self.filters if f == facet]
+                for facet in FILTERS
+                if facet in filtered
+            },
             "sort": self.sort if self.sort != "relevance" else None,
             "view": self.view if self.view != "list" else None,
             "page": self.page if self.page > 1 else None,

@@ -10,7 +10,6 @@ from catalog.index.building.facets import FacetShard
 from catalog.index.schema import (
     SORT_KEYS,
     TERM_FACETS,
-    facet_values,
     index_values,
     sort_values,
 )
@@ -44,7 +43,7 @@ def analyse(batch: Iterable[Record]) -> Shard:
     return Shard(
         text=ChunkedText.of(index_values(records)),
         facets={
-            name: FacetShard.of(FACETS[name], facet_values(field, records))
+            name: FacetShard.of(FACETS[name], field.texts(records))
             for name, field in TERM_FACETS.items()
         },
         declared_languages=[record.languages[0] if record.languages else "" for record in records],
